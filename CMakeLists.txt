@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(tdmacheck VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+option(TDMACHECK_WERROR "Treat warnings in src/ as errors" OFF)
+option(TDMACHECK_TESTS "Build the tests" ON)
+
+find_package(BISON 3.8 REQUIRED)
+find_package(FLEX REQUIRED)
+find_package(Boost 1.74 REQUIRED COMPONENTS graph)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+add_subdirectory(src)
+
+if(TDMACHECK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

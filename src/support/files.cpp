@@ -1,0 +1,75 @@
+#include "support/files.hpp"
+
+#include "support/input_error.hpp"
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/locale/encoding_utf.hpp>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+namespace tdmacheck {
+namespace fs = std::filesystem;
+namespace {
+
+using stream = std::unique_ptr<std::FILE, decltype([](std::FILE* open) { std::fclose(open); })>;
+
+bool put(const stream& out, std::string_view text) {
+  return out && std::fwrite(text.data(), 1, text.size(), out.get()) == text.size() &&
+         std::fflush(out.get()) == 0;
+}
+
+} // namespace
+
+std::string read_text(const fs::path& file) {
+  const stream in(std::fopen(file.c_str(), "rb"));
+  std::string text;
+  std::array<char, 65536> block{};
+  while (const std::size_t count = in ? std::fread(block.data(), 1, block.size(), in.get()) : 0) {
+    text.append(block.data(), count);
+    if (text.size() > max_file_bytes)
+      throw input_error("{}: the file is larger than the limit of {} MiB", file.string(), max_file_bytes >> 20U);
+  }
+  if (!in || std::ferror(in.get()) != 0)
+    throw input_error("{}: cannot read the file: {}", file.string(), std::strerror(errno));
+  if (text.find('\0') != std::string::npos || boost::locale::conv::utf_to_utf<char>(text) != text)
+    throw input_error("{}: the file is not UTF-8 text; save it with the encoding UTF-8", file.string());
+  if (text.starts_with("\xEF\xBB\xBF"))
+    text.erase(0, 3);
+  boost::replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
+void write_text(const fs::path& file, std::string_view text) {
+  const auto failure = [&] {
+    return input_error("{}: cannot write the file: {}", file.string(), std::strerror(errno));
+  };
+  std::error_code ignored;
+  const fs::file_status old = fs::status(file, ignored);
+  if (fs::exists(old) && !fs::is_regular_file(old)) { // A pipe or device must not be renamed over.
+    if (!put(stream(std::fopen(file.c_str(), "wb")), text))
+      throw failure();
+    return;
+  }
+  const fs::path target = fs::exists(old) ? fs::canonical(file) : file;
+  const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+  const stream out(std::fopen(draft.c_str(), "wbx"));
+  if (!out)
+    throw failure();
+  if (fs::exists(old))
+    fs::permissions(draft, old.permissions(), ignored);
+  if (!put(out, text) || fsync(fileno(out.get())) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
+    const int cause = errno;
+    fs::remove(draft, ignored);
+    errno = cause;
+    throw failure();
+  }
+}
+
+} // namespace tdmacheck

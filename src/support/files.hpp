@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace tdmacheck {
+
+inline constexpr std::uint64_t max_file_bytes = std::uint64_t{256} << 20U;
+
+/// The content of a UTF-8 file, without a byte-order mark and with "\n" ending its lines.
+std::string read_text(const std::filesystem::path& file);
+
+/// Replaces `file` in one step, so that a crash or a full disk leaves the old content.
+void write_text(const std::filesystem::path& file, std::string_view text);
+
+} // namespace tdmacheck

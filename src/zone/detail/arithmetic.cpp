@@ -1,0 +1,243 @@
+#include "zone/detail/arithmetic.hpp"
+
+#include "zone/detail/portable_kernels.hpp"
+#if defined(__x86_64__)
+#include "zone/detail/avx2_kernels.hpp"
+#endif
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace tdmacheck::zone::detail {
+namespace {
+
+/// One value per clock; on the stack for all but very large models.
+template <class Value>
+class scratch_row {
+public:
+  explicit scratch_row(std::size_t size) : heap_(size > stack_.size() ? size : 0) {}
+  Value* data() { return heap_.empty() ? stack_.data() : heap_.data(); }
+  Value& operator[](std::size_t k) { return data()[k]; }
+
+private:
+  std::array<Value, 128> stack_;
+  std::vector<Value> heap_;
+};
+
+/// Computes in `Raw` and packs into `Packed`. Entry (i, j) bounds x_i - x_j.
+template <class Raw, class Packed, class Kernels>
+class matrix_arithmetic final : public arithmetic {
+  using code = encoding<Raw>;
+  using matrix = Eigen::Array<Raw, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+  using square = Eigen::Map<matrix, Eigen::Unaligned, Eigen::OuterStride<>>;
+  using const_square = Eigen::Map<const matrix, Eigen::Unaligned, Eigen::OuterStride<>>;
+
+  static Raw* raw(cells m) { return reinterpret_cast<Raw*>(m); }
+  static const Raw* raw(const_cells m) { return reinterpret_cast<const Raw*>(m); }
+  static square view(shape s, cells m) { return {raw(m), s.dimension, s.dimension, {s.stride}}; }
+  static const_square view(shape s, const_cells m) { return {raw(m), s.dimension, s.dimension, {s.stride}}; }
+  static std::uint32_t size(shape s) { return s.dimension * s.stride; }
+
+  /// Shortens the paths from `i` by those that reach `via` at the cost `lead`.
+  static void relax(square& d, shape s, clock_id i, Raw lead, clock_id via) {
+    if (!Kernels::relax(&d(i, 0), code::checked(lead), &d(via, 0), s.stride))
+      throw bound_overflow();
+  }
+
+  /// One new edge can shorten a path only once, so a single pass over the rows restores canonical form.
+  static bool tighten(square& d, shape s, clock_id x, clock_id y, Raw limit) {
+    if (limit >= d(x, y))
+      return true;
+    if (code::add(limit, d(y, x)) < code::zero)
+      return false;
+    for (clock_id i = 0; i < s.dimension; ++i)
+      if (const Raw lead = code::add(d(i, x), limit); lead < d(i, y))
+        relax(d, s, i, lead, y);
+    return true;
+  }
+
+  /// Floyd-Warshall over the given rows; the others must be final already.
+  static bool close(square& d, shape s, std::span<const clock_id> rows) {
+    for (clock_id k = 0; k < s.dimension; ++k)
+      for (const clock_id i : rows)
+        if (i != k && d(i, k) != code::infinity) {
+          if (code::add(d(i, k), d(k, i)) < code::zero)
+            return false;
+          relax(d, s, i, d(i, k), k);
+        }
+    return true;
+  }
+
+public:
+  void set_zero(shape s, cells m) const override {
+    row_map<Raw>(raw(m), size(s)).setConstant(code::infinity);
+    view(s, m).setConstant(code::zero);
+  }
+
+  bound at(shape s, const_cells m, clock_id left, clock_id right) const override {
+    return code::widen(view(s, m)(left, right));
+  }
+
+  bool constrain(shape s, cells m, std::span<const constraint> conditions) const override {
+    return Kernels::run([=] {
+      square d = view(s, m);
+      return std::ranges::all_of(conditions, [&](const constraint& c) {
+        return tighten(d, s, c.left, c.right, code::narrow(c.limit));
+      });
+    });
+  }
+
+  bool intersect(shape s, cells m, const_cells other) const override {
+    square d = view(s, m);
+    d = d.min(view(s, other));
+    scratch_row<clock_id> rows(s.dimension);
+    for (clock_id i = 0; i < s.dimension; ++i)
+      rows[i] = i;
+    return Kernels::run([&] { return close(d, s, {rows.data(), s.dimension}); });
+  }
+
+  void delay(shape s, cells m) const override {
+    view(s, m).col(0).tail(s.dimension - 1).setConstant(code::infinity);
+  }
+
+  void past(shape s, cells m) const override {
+    square d = view(s, m);
+    for (clock_id j = 1; j < s.dimension; ++j)
+      d(0, j) = d.col(j).tail(s.dimension - 1).minCoeff();
+  }
+
+  void reset(shape s, cells m, clock_id clock, std::int64_t value) const override {
+    square d = view(s, m);
+    const auto shifted = [](std::int64_t by) {
+      return [shift = code::narrow(bound::at_most(by))](Raw b) { return code::checked(code::add(b, shift)); };
+    };
+    if (value == 0) {
+      d.row(clock) = d.row(0);
+      d.col(clock) = d.col(0);
+    } else {
+      d.row(clock) = d.row(0).unaryExpr(shifted(value));
+      d.col(clock) = d.col(0).unaryExpr(shifted(-value));
+    }
+    d(clock, clock) = code::zero;
+  }
+
+  void release(shape s, cells m, clock_id clock) const override {
+    square d = view(s, m);
+    d.row(clock).setConstant(code::infinity);
+    d.col(clock) = d.col(0);
+    d(clock, clock) = code::zero;
+  }
+
+  void join(shape s, cells m, const_cells other) const override {
+    row_map<Raw> all(raw(m), size(s));
+    all = all.max(const_row_map<Raw>(raw(other), size(s)));
+  }
+
+  // A bound on x_i - x_j goes if it exceeds L(x_i), if x_i > L(x_i) throughout, or if x_j > U(x_j)
+  // throughout. In the last case the lower bound of x_j becomes x_j > U(x_j).
+  void extrapolate(shape s, cells m, const lu_bounds& bounds) const override {
+    Kernels::run([&] {
+      constexpr Raw everything = std::numeric_limits<Raw>::min();
+      square d = view(s, m);
+      const auto always_above = [&](clock_id x, std::int64_t limit) { return -(d(0, x) >> 1) > limit; };
+      scratch_row<Raw> column_limits(s.stride);
+      std::fill_n(column_limits.data(), s.stride, code::infinity);
+      for (clock_id j = 1; j < s.dimension; ++j)
+        if (always_above(j, bounds.upper[j]))
+          column_limits[j] = everything;
+
+      scratch_row<clock_id> changed(s.dimension);
+      std::size_t count = 0;
+      for (clock_id i = 1; i < s.dimension; ++i) {
+        const std::int64_t lower = bounds.lower[i];
+        const Raw row_limit = always_above(i, lower) ? everything : code::narrow(bound::at_most(lower));
+        d(i, i) = code::infinity;
+        if (Kernels::drop_above(&d(i, 0), row_limit, column_limits.data(), s.stride))
+          changed[count++] = i;
+        d(i, i) = code::zero;
+      }
+      bool loosened = false;
+      for (clock_id j = 1; j < s.dimension; ++j)
+        if (column_limits[j] == everything) {
+          const Raw lowest = std::min(code::zero, code::narrow(bound::less(-bounds.upper[j])));
+          loosened |= std::exchange(d(0, j), lowest) != lowest;
+        }
+      if (loosened)
+        changed[count++] = 0;
+      return close(d, s, {changed.data(), count});
+    });
+  }
+
+  relation compare(shape s, const_cells a, const_cells b) const override {
+    return Kernels::compare(raw(a), raw(b), size(s));
+  }
+
+  std::optional<constraint> first_cut(shape s, const_cells m, const_cells other) const override {
+    const auto k = static_cast<clock_id>(Kernels::first_below(raw(m), raw(other), size(s)));
+    if (k == size(s))
+      return std::nullopt;
+    return constraint{k / s.stride, k % s.stride, code::widen(raw(m)[k])};
+  }
+
+  bool separated(shape s, const_cells a, const_cells b) const override {
+    const auto opposed = [](Raw x, Raw y) { return code::add(x, y) < code::zero; };
+    return view(s, a).binaryExpr(view(s, b).transpose(), opposed).any();
+  }
+
+  void pack(shape s, const_cells m, std::span<std::byte> out) const override {
+    constexpr Packed infinity = encoding<Packed>::infinity;
+    std::fill_n(out.last<16>().begin(), 16, std::byte{});
+    auto* next = reinterpret_cast<Packed*>(out.data());
+    bool unfit = false;
+    for (const Raw* row = raw(m); row != raw(m) + size(s); row += s.stride, next += s.dimension)
+      if constexpr (std::is_same_v<Raw, Packed>) {
+        std::copy_n(row, s.dimension, next);
+      } else {
+        for (clock_id j = 0; j < s.dimension; ++j) {
+          unfit |= (row[j] != code::infinity) & ((row[j] >= infinity) | (row[j] <= -infinity));
+          next[j] = static_cast<Packed>(std::min<Raw>(row[j], infinity));
+        }
+      }
+    if (unfit)
+      throw bound_overflow();
+  }
+
+  void unpack(shape s, cells m, const std::byte* in) const override {
+    using packed_matrix = Eigen::Array<Packed, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+    const Eigen::Map<const packed_matrix> packed(reinterpret_cast<const Packed*>(in), s.dimension, s.dimension);
+    view(s, m) =
+        packed.unaryExpr([](Packed b) -> Raw { return b == encoding<Packed>::infinity ? code::infinity : b; });
+  }
+
+  relation compare_packed(const std::byte* a, const std::byte* b, std::size_t bytes) const override {
+    return Kernels::compare(reinterpret_cast<const Packed*>(a), reinterpret_cast<const Packed*>(b),
+                            bytes / sizeof(Packed));
+  }
+};
+
+template <class Kernels>
+const arithmetic& with_kernels(width bits) {
+  static const matrix_arithmetic<std::int16_t, std::int8_t, Kernels> bits8;
+  static const matrix_arithmetic<std::int16_t, std::int16_t, Kernels> bits16;
+  static const matrix_arithmetic<std::int32_t, std::int32_t, Kernels> bits32;
+  static const matrix_arithmetic<std::int64_t, std::int64_t, Kernels> bits64;
+  switch (bits) {
+  case width::bits8: return bits8;
+  case width::bits16: return bits16;
+  case width::bits32: return bits32;
+  default: return bits64;
+  }
+}
+
+} // namespace
+
+const arithmetic& arithmetic_for(width bits, [[maybe_unused]] instructions set) {
+#if defined(__x86_64__)
+  if (set == instructions::avx2)
+    return with_kernels<avx2_kernels>(bits);
+#endif
+  return with_kernels<portable_kernels>(bits);
+}
+
+} // namespace tdmacheck::zone::detail
