@@ -1,0 +1,118 @@
+#include "explore/conjunction.hpp"
+
+#include "support/budget.hpp"
+
+#include <algorithm>
+
+namespace tdmacheck::explore {
+namespace {
+
+using model::formula;
+
+void check_size(const disjunction& cases) {
+  constexpr std::size_t max_cases = 100'000;
+  if (cases.size() > max_cases)
+    throw limit_reached(fmt::format("a condition on clocks splits into more than {} cases", max_cases));
+}
+
+} // namespace
+
+condition::condition(const formula& source, const model::program& code) {
+  const bool is_conjunction = source.kind == formula::form::all;
+  for (const formula& part : is_conjunction ? std::span(source.parts) : std::span(&source, 1)) {
+    const model::clock_atom& atom = part.atom;
+    const auto left = code.constant(atom.left);
+    const auto right = code.constant(atom.right);
+    const auto limit = code.constant(atom.limit);
+    if (part.kind == formula::form::test)
+      test = part.test;
+    else if (part.kind != formula::form::atom)
+      others.push_back(&part);
+    else if (left && right && limit)
+      fixed.push_back({static_cast<zone::clock_id>(*left), static_cast<zone::clock_id>(*right),
+                       zone::bound::of(*limit, atom.strict)});
+    else
+      varying.push_back(atom);
+  }
+}
+
+zone::constraint evaluate(const model::clock_atom& atom, model::machine& state) {
+  return {static_cast<zone::clock_id>(state.value(atom.left)), static_cast<zone::clock_id>(state.value(atom.right)),
+          zone::bound::of(state.value(atom.limit), atom.strict)};
+}
+
+void restrict(disjunction& where, const formula& f, model::machine& state, const deadlock_oracle& deadlock) {
+  if (where.empty())
+    return;
+  disjunction result;
+  switch (f.kind) {
+  case formula::form::test:
+    if (state.value(f.test) == 0)
+      where.clear();
+    return;
+  case formula::form::atom:
+    for (const zone::constraint added = evaluate(f.atom, state); conjunction& each : where)
+      each.push_back(added);
+    return;
+  case formula::form::all:
+    for (const formula& part : f.parts)
+      restrict(where, part, state, deadlock);
+    return;
+  case formula::form::any:
+    for (const formula& part : f.parts) {
+      disjunction branch = where;
+      restrict(branch, part, state, deadlock);
+      if (branch == where)
+        return;
+      result.insert(result.end(), branch.begin(), branch.end());
+      check_size(result);
+    }
+    break;
+  default:
+    for (const conjunction& added : deadlock(f.kind == formula::form::deadlock))
+      for (const conjunction& each : where) {
+        result.push_back(each);
+        result.back().insert(result.back().end(), added.begin(), added.end());
+        check_size(result);
+      }
+  }
+  where = std::move(result);
+}
+
+void subtract(disjunction& from, std::span<const zone::constraint> removed, std::size_t clocks) {
+  disjunction result;
+  for (conjunction& each : from) {
+    std::optional<zone::dbm> rest = zone_of(each, clocks);
+    if (!rest)
+      continue;
+    if (zone::dbm overlap = *rest; !overlap.constrain(removed)) {
+      result.push_back(std::move(each));
+      continue;
+    }
+    for (const zone::constraint& cut : removed)
+      if (rest->admits(cut.complement())) {
+        result.push_back(each);
+        result.back().push_back(cut.complement());
+        each.push_back(cut);
+        (void)rest->constrain(cut); // The overlap remains.
+      }
+    check_size(result);
+  }
+  from = std::move(result);
+}
+
+conjunction constraints_of(const zone::dbm& z) {
+  conjunction result;
+  for (zone::clock_id i = 0; i < z.dimension(); ++i)
+    for (zone::clock_id j = 0; j < z.dimension(); ++j)
+      if (const zone::bound limit = z.at(i, j); i != j && limit.is_finite())
+        result.push_back({i, j, limit});
+  return result;
+}
+
+std::optional<zone::dbm> zone_of(std::span<const zone::constraint> constraints, std::size_t clocks) {
+  zone::dbm result = zone::dbm::universe(zone::space(clocks, zone::width::bits64));
+  return result.constrain(constraints) ? std::optional(std::move(result)) : std::nullopt;
+}
+
+} // namespace tdmacheck::explore

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/machine.hpp"
+#include "model/network.hpp"
+#include "zone/dbm.hpp"
+
+#include <functional>
+
+namespace tdmacheck::explore {
+
+using conjunction = std::vector<zone::constraint>;
+/// Holds where any of its conjunctions does.
+using disjunction = std::vector<conjunction>;
+
+/// A formula prepared for the common case: one integer test and constant clock constraints.
+struct condition {
+  condition() = default;
+  condition(const model::formula& source, const model::program& code);
+
+  model::term_id test = model::program::one;
+  conjunction fixed;
+  /// Constraints whose clocks or limit depend on the state.
+  std::vector<model::clock_atom> varying;
+  /// Parts with a choice in them.
+  std::vector<const model::formula*> others;
+};
+
+zone::constraint evaluate(const model::clock_atom& atom, model::machine& state);
+
+/// Supplies where `deadlock` (true) or its negation (false) holds.
+using deadlock_oracle = std::function<disjunction(bool)>;
+
+/// Keeps of `where` only the valuations at which `f` holds in `state`.
+void restrict(disjunction& where, const model::formula& f, model::machine& state,
+              const deadlock_oracle& deadlock = {});
+
+/// Takes `removed` out of `from`, leaving no empty conjunction.
+void subtract(disjunction& from, std::span<const zone::constraint> removed, std::size_t clocks);
+
+/// The finite bounds of a zone, and back. Exact work is done in 64 bits, whatever the search uses.
+conjunction constraints_of(const zone::dbm& z);
+std::optional<zone::dbm> zone_of(std::span<const zone::constraint> constraints, std::size_t clocks);
+
+} // namespace tdmacheck::explore

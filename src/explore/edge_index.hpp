@@ -1,0 +1,51 @@
+#pragma once
+
+#include "explore/conjunction.hpp"
+
+namespace tdmacheck::explore {
+
+/// A network's guards and invariants compiled once, with edges by location and receivers by channel.
+struct edge_index {
+  struct edge_entry {
+    model::participant who;
+    model::cell_id at;
+    model::location_id source;
+    const model::edge* edge;
+    condition guard;
+    /// Unset where it depends on the state.
+    std::optional<model::channel_id> channel;
+    bool from_committed;
+  };
+
+  struct location_entry {
+    /// The edges that start a transition: internal ones and senders.
+    std::vector<const edge_entry*> active;
+    condition invariant;
+    bool committed = false;
+    bool stops_time = false;
+  };
+
+  struct process_entry {
+    model::cell_id at;
+    std::vector<location_entry> locations;
+    std::vector<edge_entry> edges;
+  };
+
+  explicit edge_index(const model::network& network);
+  edge_index(const edge_index&) = delete;
+
+  const model::network& net;
+  std::vector<process_entry> processes;
+  /// By channel, in process order.
+  std::vector<std::vector<const edge_entry*>> receivers;
+  std::vector<const edge_entry*> urgent_senders;
+
+  /// The processes that have such a location at all, so that the others cost nothing per state.
+  std::vector<const process_entry*> with_active;
+  std::vector<const process_entry*> with_invariant;
+  std::vector<const process_entry*> with_committed;
+  std::vector<const process_entry*> stopping_time;
+  bool has_priorities = false;
+};
+
+} // namespace tdmacheck::explore

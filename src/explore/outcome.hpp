@@ -1,0 +1,32 @@
+#pragma once
+
+#include "model/run.hpp"
+
+#include <string>
+
+namespace tdmacheck::explore {
+
+/// No option changes a verdict.
+struct search_options {
+  /// Replace a state's zones by their union where that is convex.
+  bool merge = true;
+  /// Give the run that leads to what was found. That takes a second search, which keeps its history.
+  bool want_run = true;
+};
+
+struct statistics {
+  std::uint64_t discrete_states = 0;
+  std::uint64_t zones_stored = 0;
+  std::uint64_t zones_visited = 0;
+};
+
+struct outcome {
+  enum class end : std::uint8_t { exhausted, found, fault, unknown };
+  end kind = end::exhausted;
+  statistics counts{};
+  /// The fault, or the limit that was reached.
+  std::string reason{};
+  model::run run{};
+};
+
+} // namespace tdmacheck::explore

@@ -1,0 +1,110 @@
+#include "explore/schedule.hpp"
+
+#include <algorithm>
+
+namespace tdmacheck::explore {
+namespace {
+
+using zone::bound;
+
+std::int64_t times(std::int64_t value, std::int64_t scale) {
+  std::int64_t product = 0;
+  return __builtin_mul_overflow(value, scale, &product) ? throw zone::bound_overflow() : product;
+}
+
+/// The leg on a grid of 1/scale, where a strict bound is a weak one a step further in.
+leg on_grid(leg l, std::int64_t scale) {
+  for (conjunction* constraints : {&l.invariant, &l.guard})
+    for (zone::constraint& c : *constraints)
+      c.limit = bound::at_most(times(c.limit.value(), scale) - (c.limit.is_strict() ? 1 : 0));
+  for (model::clock_reset& reset : l.resets)
+    reset.value = times(reset.value, scale);
+  return l;
+}
+
+std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::size_t clocks, std::int64_t scale) {
+  // Going forward, the lower bounds of each leg's last moment decide its delay.
+  std::vector<std::int64_t> lowest(path.size() * (clocks + 1));
+  const zone::space exact(clocks, zone::width::bits64);
+  zone::dbm wanted = zone::dbm::universe(exact);
+  for (std::size_t k = path.size(); k-- > 0;) {
+    const leg l = on_grid(path[k], scale);
+    if (!before_move(wanted, l))
+      return std::nullopt;
+    for (zone::clock_id x = 1; x <= clocks; ++x)
+      lowest[k * (clocks + 1) + x] = -wanted.at(0, x).value();
+    if (!before_stay(wanted, l))
+      return std::nullopt;
+  }
+  if (!zone::dbm(exact).compare(wanted).subset)
+    return std::nullopt;
+
+  model::run result{.scale = scale};
+  std::vector<std::int64_t> valuation(clocks + 1);
+  bound elapsed = bound::at_most(0); // As a bound, so that its overflow is caught.
+  for (std::size_t k = 0; k < path.size(); ++k) {
+    std::int64_t delay = 0;
+    for (std::size_t x = 1; x <= clocks; ++x)
+      delay = std::max(delay, lowest[k * (clocks + 1) + x] - valuation[x]);
+    elapsed = elapsed + bound::at_most(delay);
+    for (std::int64_t& value : valuation)
+      value += delay;
+    for (const model::clock_reset& reset : path[k].resets)
+      valuation[reset.clock] = times(reset.value, scale);
+    if (delay != 0 || !path[k].participants.empty())
+      result.steps.push_back({delay, path[k].participants});
+  }
+  return result;
+}
+
+} // namespace
+
+leg stay_of(stepper& steps) {
+  leg result;
+  steps.invariant(result.invariant);
+  result.may_delay = steps.may_delay();
+  return result;
+}
+
+leg leg_of(stepper& steps, const stepper::move& m) {
+  leg result = stay_of(steps);
+  result.guard.assign(steps.guard(m).begin(), steps.guard(m).end());
+  result.participants.assign(steps.participants(m).begin(), steps.participants(m).end());
+  try {
+    steps.fire(m);
+  } catch (const model::fault&) {
+    // Such a move ends its path, so its resets do not matter.
+  }
+  result.resets.assign(steps.state().resets().begin(), steps.state().resets().end());
+  steps.state().undo();
+  return result;
+}
+
+bool before_move(zone::dbm& wanted, const leg& l) {
+  for (auto reset = l.resets.rbegin(); reset != l.resets.rend(); ++reset) {
+    if (!wanted.constrain({reset->clock, 0, bound::at_most(reset->value)}) ||
+        !wanted.constrain({0, reset->clock, bound::at_most(-reset->value)}))
+      return false;
+    wanted.release(reset->clock);
+  }
+  return wanted.constrain(l.guard) && wanted.constrain(l.invariant);
+}
+
+bool before_stay(zone::dbm& wanted, const leg& l) {
+  if (l.may_delay)
+    wanted.past();
+  return wanted.constrain(l.invariant);
+}
+
+model::run schedule(const std::vector<leg>& path, std::size_t clocks) {
+  // A cycle of constraints between the path's moments has at most one strict bound for each of them, so a
+  // grid finer than their number loses no solution.
+  for (std::int64_t scale = 1;; scale = scale == 1 ? 2 : scale == 2 ? 10 : 10 * scale) {
+    if (std::optional<model::run> found = schedule_on_grid(path, clocks, scale))
+      return std::move(*found);
+    if (scale > std::ssize(path) + 1)
+      throw std::logic_error("a path of the zone graph has no timed run");
+  }
+}
+
+} // namespace tdmacheck::explore

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "explore/abstraction.hpp"
+#include "explore/outcome.hpp"
+#include "explore/stepper.hpp"
+#include "support/budget.hpp"
+
+namespace tdmacheck::explore {
+
+/// Looks at a reachable zone, with the stepper in its discrete state and its moves listed. It ends the
+/// search by returning constraints that some valuation of the zone meets within the invariant.
+using inspector = std::function<std::optional<conjunction>(stepper&, const zone::dbm&)>;
+
+struct question {
+  inspector inspect;
+  /// Every formula that `inspect` evaluates on clocks.
+  std::vector<model::formula> observed{};
+  precision needs = precision::simulation;
+};
+
+/// Explores the zone graph, dropping each zone that another includes.
+outcome search(const model::network& net, const question& asked, const search_options& options,
+               const budget& limits);
+
+/// Is a state reachable in which `goal` holds?
+outcome reach(const model::network& net, const model::formula& goal, const search_options& options,
+              const budget& limits);
+
+} // namespace tdmacheck::explore

@@ -1,0 +1,37 @@
+#include "explore/state_codec.hpp"
+
+#include <bit>
+
+namespace tdmacheck::explore {
+
+state_codec::state_codec(const model::program& code) : field_of_(code.cells.size(), unpacked) {
+  std::uint32_t used = 0;
+  for (model::cell_id id = 0; id < code.cells.size(); ++id) {
+    const model::cell& c = code.cells[id];
+    const auto low = static_cast<std::uint64_t>(c.range.low);
+    const auto bits = static_cast<std::uint32_t>(std::bit_width(static_cast<std::uint64_t>(c.range.high) - low));
+    if (c.kind != model::cell::role::state || bits == 0)
+      continue;
+    if (used + bits > 64) {
+      ++words_;
+      used = 0;
+    }
+    field_of_[id] = static_cast<std::uint32_t>(fields_.size());
+    fields_.push_back({low, UINT64_MAX >> (64 - bits), id, words_ - 1, used});
+    used += bits;
+  }
+}
+
+state_key state_codec::encode(const model::machine& state) const {
+  state_key key(words_);
+  for (const field& f : fields_)
+    put(key, f, state);
+  return key;
+}
+
+void state_codec::decode(const std::uint64_t* key, model::machine& state) const {
+  for (const field& f : fields_)
+    state.memory[f.cell] = static_cast<std::int64_t>((key[f.word] >> f.shift & f.mask) + f.low);
+}
+
+} // namespace tdmacheck::explore

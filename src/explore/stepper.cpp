@@ -1,0 +1,223 @@
+#include "explore/stepper.hpp"
+
+#include "support/budget.hpp"
+
+#include <algorithm>
+
+namespace tdmacheck::explore {
+namespace {
+
+constexpr std::size_t max_moves = 4'000'000;
+
+template <class Item>
+std::uint32_t count(const std::vector<Item>& items) {
+  return static_cast<std::uint32_t>(items.size());
+}
+
+} // namespace
+
+void stepper::add_option(const edge_entry* e, std::span<const zone::constraint> guard) {
+  options_.push_back({e, count(option_constraints_), static_cast<std::uint32_t>(guard.size())});
+  for (const zone::constraint& c : guard)
+    option_constraints_.push_back(c);
+}
+
+void stepper::add_options(const edge_entry& e) {
+  if (e.guard.others.empty()) {
+    add_option(&e, e.guard.fixed);
+    for (const model::clock_atom& atom : e.guard.varying) {
+      option_constraints_.push_back(evaluate(atom, state_));
+      ++options_.back().constraints;
+    }
+    return;
+  }
+  disjunction pieces{{}};
+  restrict(pieces, e.edge->guard, state_);
+  for (const conjunction& piece : pieces)
+    add_option(&e, piece);
+}
+
+void stepper::close_group(bool may_stay_out) {
+  const auto group = std::span(options_).subspan(group_ends_.empty() ? 0 : group_ends_.back());
+  if (may_stay_out && std::ranges::none_of(group, [](const option& o) { return o.constraints == 0; })) {
+    disjunction unable{{}};
+    for (const option& o : group)
+      subtract(unable, {&option_constraints_[o.first_constraint], o.constraints}, index_.net.clocks());
+    for (const conjunction& piece : unable)
+      add_option(nullptr, piece);
+  }
+  group_ends_.push_back(count(options_));
+}
+
+void stepper::combine_options() {
+  chosen_.clear();
+  for (std::uint32_t first = 0; const std::uint32_t end : group_ends_) {
+    if (first == end)
+      return;
+    chosen_.push_back(std::exchange(first, end));
+  }
+  for (;;) {
+    move m{count(participants_), 0, count(constraints_), 0};
+    bool allowed = !committed_;
+    for (const std::uint32_t k : chosen_) {
+      const option& o = options_[k];
+      for (std::uint32_t c = 0; c < o.constraints; ++c)
+        constraints_.push_back(option_constraints_[o.first_constraint + c]);
+      if (o.edge != nullptr) {
+        participants_.push_back(o.edge->who);
+        allowed |= o.edge->from_committed;
+      }
+    }
+    m.participants = count(participants_) - m.first_participant;
+    m.constraints = count(constraints_) - m.first_constraint;
+    if (allowed && m.participants != 0)
+      moves_.push_back(m);
+    if (participants_.size() + constraints_.size() > 16 * max_moves || moves_.size() > max_moves)
+      throw limit_reached(fmt::format("a state has more than {} transitions", max_moves));
+
+    std::size_t group = 0;
+    for (; group < chosen_.size() && ++chosen_[group] == group_ends_[group]; ++group)
+      chosen_[group] = group == 0 ? 0 : group_ends_[group - 1];
+    if (group == chosen_.size())
+      return;
+  }
+}
+
+void stepper::send(const edge_entry& sender) {
+  const model::channel_id channel = channel_of(sender);
+  const bool broadcast = index_.net.channels[channel].broadcast;
+  const edge_entry* previous = nullptr;
+  for (const edge_entry* receiver : index_.receivers[channel]) {
+    if (!receives(*receiver, sender, channel))
+      continue;
+    if (broadcast && previous != nullptr && previous->who.process != receiver->who.process)
+      close_group(true);
+    add_options(*receiver);
+    previous = receiver;
+  }
+  if (!broadcast || previous != nullptr)
+    close_group(broadcast);
+}
+
+std::span<const stepper::move> stepper::list_moves() {
+  moves_.clear();
+  participants_.clear();
+  constraints_.clear();
+  committed_ = std::ranges::any_of(index_.with_committed, [&](const auto* p) { return location_of(*p).committed; });
+  for (const edge_index::process_entry* p : index_.with_active)
+    for (const edge_entry* e : location_of(*p).active) {
+      const bool internal = e->edge->kind == model::edge::action::internal;
+      if ((committed_ && internal && !e->from_committed) || state_.value(e->guard.test) == 0)
+        continue;
+      options_.clear();
+      option_constraints_.clear();
+      group_ends_.clear();
+      add_options(*e);
+      close_group(false);
+      if (!internal)
+        send(*e);
+      combine_options();
+    }
+  if (index_.has_priorities)
+    apply_priorities();
+  return moves_;
+}
+
+void stepper::apply_priorities() {
+  const std::vector<move> all = std::exchange(moves_, {});
+  std::vector<std::pair<int, int>> ranks;
+  for (const move& m : all) {
+    const edge_entry& first = index_.processes[participants(m)[0].process].edges[participants(m)[0].edge];
+    const bool internal = first.edge->kind == model::edge::action::internal;
+    auto& [of_channel, of_process] = ranks.emplace_back(internal ? 0 : net().channels[channel_of(first)].priority, 0);
+    for (const model::participant& who : participants(m))
+      of_process = std::max(of_process, net().processes[who.process].priority);
+  }
+  std::vector<std::optional<conjunction>> possible;
+  possible.reserve(all.size());
+  for (const move& m : all)
+    possible.push_back(enabling(m));
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    disjunction pieces{conjunction(guard(all[k]).begin(), guard(all[k]).end())};
+    for (std::size_t other = 0; other < all.size() && !pieces.empty(); ++other)
+      if (ranks[other] > ranks[k] && possible[other])
+        subtract(pieces, *possible[other], net().clocks());
+    for (const conjunction& piece : pieces) {
+      moves_.push_back({all[k].first_participant, all[k].participants, count(constraints_), count(piece)});
+      constraints_.insert(constraints_.end(), piece.begin(), piece.end());
+    }
+  }
+}
+
+void stepper::fire(const move& m) {
+  for (const model::participant& who : participants(m))
+    if (const model::edge& e = *index_.processes[who.process].edges[who.edge].edge; e.update != model::program::zero)
+      state_.run(e.update);
+  for (const model::participant& who : participants(m))
+    if (const edge_entry& e = index_.processes[who.process].edges[who.edge]; e.edge->target != e.source)
+      state_.set(e.at, e.edge->target);
+}
+
+bool stepper::invariant(conjunction& out) {
+  out.clear();
+  for (const edge_index::process_entry* p : index_.with_invariant) {
+    const condition& c = location_of(*p).invariant;
+    if (c.test != model::program::one && state_.value(c.test) == 0)
+      return false;
+    for (const zone::constraint& fixed : c.fixed)
+      out.push_back(fixed);
+    for (const model::clock_atom& atom : c.varying)
+      out.push_back(evaluate(atom, state_));
+    for (const model::formula* other : c.others) {
+      disjunction convex{{}};
+      restrict(convex, *other, state_);
+      if (convex.empty())
+        return false;
+      out.insert(out.end(), convex[0].begin(), convex[0].end());
+    }
+  }
+  return true;
+}
+
+bool stepper::may_delay() {
+  for (const edge_index::process_entry* p : index_.stopping_time)
+    if (location_of(*p).stops_time)
+      return false;
+  return std::ranges::none_of(index_.urgent_senders, [&](const edge_entry* sender) {
+    if (!enabled(*sender))
+      return false;
+    const model::channel_id channel = channel_of(*sender);
+    return net().channels[channel].broadcast ||
+           std::ranges::any_of(index_.receivers[channel], [&](const auto* e) { return receives(*e, *sender, channel); });
+  });
+}
+
+std::optional<conjunction> stepper::enabling(const move& m) {
+  std::optional<conjunction> result(std::in_place, guard(m).begin(), guard(m).end());
+  try {
+    fire(m);
+    conjunction after;
+    if (!invariant(after))
+      result.reset();
+    for (std::size_t k = 0; result && k < after.size(); ++k) {
+      // A clock that the move resets is a constant in the invariant.
+      zone::constraint c = after[k];
+      for (auto reset = state_.resets().rbegin(); reset != state_.resets().rend(); ++reset) {
+        if (c.left == reset->clock)
+          c = {0, c.right, c.limit + zone::bound::at_most(-reset->value)};
+        if (c.right == reset->clock)
+          c = {c.left, 0, c.limit + zone::bound::at_most(reset->value)};
+      }
+      if (c.left != c.right)
+        result->push_back(c);
+      else if (c.limit < zone::bound::at_most(0))
+        result.reset();
+    }
+  } catch (const model::fault&) {
+    // The search reports the fault if the guard can hold.
+  }
+  state_.undo();
+  return result;
+}
+
+} // namespace tdmacheck::explore

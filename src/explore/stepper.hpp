@@ -1,0 +1,87 @@
+#pragma once
+
+#include "explore/edge_index.hpp"
+
+namespace tdmacheck::explore {
+
+/// The discrete half of the semantics: from locations and integers, the transitions and what they ask of
+/// the clocks. Every guard that it yields is convex; where a choice, a broadcast receiver that stays out or
+/// a priority makes one non-convex, it yields the transition once for each piece.
+class stepper {
+public:
+  struct move {
+    std::uint32_t first_participant;
+    std::uint32_t participants;
+    std::uint32_t first_constraint;
+    std::uint32_t constraints;
+  };
+
+  explicit stepper(const edge_index& index) : index_(index), state_(index.net.code, index.net.initial_memory) {}
+
+  model::machine& state() { return state_; }
+  [[nodiscard]] const model::network& net() const { return index_.net; }
+
+  /// The moves whose integer guards hold. They stay valid until the next call.
+  std::span<const move> list_moves();
+  [[nodiscard]] std::span<const move> moves() const { return moves_; }
+  [[nodiscard]] std::span<const model::participant> participants(const move& m) const {
+    return {participants_.data() + m.first_participant, m.participants};
+  }
+  [[nodiscard]] std::span<const zone::constraint> guard(const move& m) const {
+    return {constraints_.data() + m.first_constraint, m.constraints};
+  }
+
+  /// Changes the state, until state().undo(). Kept apart from list_moves because an update may fault, which
+  /// counts only if the clocks allow the move.
+  void fire(const move& m);
+  /// The state's clock invariant; false if an integer invariant fails.
+  bool invariant(conjunction& out);
+  bool may_delay();
+
+  /// The valuations from which `m` can be taken at once, the target's invariant included.
+  std::optional<conjunction> enabling(const move& m);
+
+private:
+  using edge_entry = edge_index::edge_entry;
+
+  /// One way for a process to take part in the transition being built; without an edge it stays out.
+  struct option {
+    const edge_entry* edge;
+    std::uint32_t first_constraint;
+    std::uint32_t constraints;
+  };
+
+  [[nodiscard]] const edge_index::location_entry& location_of(const edge_index::process_entry& p) const {
+    return p.locations[static_cast<std::size_t>(state_.memory[p.at])];
+  }
+  bool enabled(const edge_entry& e) { return state_.memory[e.at] == e.source && state_.value(e.guard.test) != 0; }
+  model::channel_id channel_of(const edge_entry& e) {
+    return e.channel ? *e.channel : static_cast<model::channel_id>(state_.value(e.edge->channel));
+  }
+  bool receives(const edge_entry& e, const edge_entry& sender, model::channel_id channel) {
+    return enabled(e) && e.who.process != sender.who.process && channel_of(e) == channel;
+  }
+
+  void add_options(const edge_entry& e);
+  void add_option(const edge_entry* e, std::span<const zone::constraint> guard);
+  void close_group(bool may_stay_out);
+  void send(const edge_entry& sender);
+  void combine_options();
+  void apply_priorities();
+
+  const edge_index& index_;
+  model::machine state_;
+  bool committed_ = false;
+
+  std::vector<move> moves_;
+  std::vector<model::participant> participants_;
+  conjunction constraints_;
+
+  /// The options of each process involved, one group after the other.
+  std::vector<option> options_;
+  conjunction option_constraints_;
+  std::vector<std::uint32_t> group_ends_;
+  std::vector<std::uint32_t> chosen_;
+};
+
+} // namespace tdmacheck::explore

@@ -1,0 +1,22 @@
+#include "formats/uppaal.hpp"
+
+#include "formats/uppaal_context.hpp"
+
+namespace tdmacheck::formats {
+namespace {
+
+detail::reading parsed(model::source text, detail::part expected) {
+  detail::reading result{std::make_shared<const model::source>(std::move(text)), expected};
+  detail::parse(result);
+  return result;
+}
+
+} // namespace
+
+model::syntax::document read_xta(model::source text) { return parsed(std::move(text), detail::part::model).document; }
+
+model::syntax::expression read_expression(model::source text) {
+  return parsed(std::move(text), detail::part::condition).expression;
+}
+
+} // namespace tdmacheck::formats

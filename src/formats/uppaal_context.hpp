@@ -1,0 +1,70 @@
+#pragma once
+
+#include "model/syntax.hpp"
+
+#include <string>
+#include <vector>
+
+/// What the UPPAAL lexer and grammar share, and the grammar's larger actions.
+namespace tdmacheck::formats::detail {
+
+namespace syntax = model::syntax;
+
+struct extent {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+};
+
+/// Which part of the language a text holds.
+enum class part : std::uint8_t { model, declarations, parameters, condition, selects, sync, update };
+
+struct reading {
+  static constexpr int max_brackets = 200;
+
+  std::shared_ptr<const model::source> file;
+  part expected;
+
+  void* scanner = nullptr;
+  extent token{};
+  bool started = false;
+  bool after_system = false;
+  int open_brackets = 0;
+
+  syntax::document document{};
+  std::vector<syntax::variable> variables{};
+  syntax::expression expression{};
+  syntax::synchronisation sync{};
+
+  [[nodiscard]] model::position at(extent where) const { return {file, where.begin}; }
+  syntax::expression unary(syntax::op kind, extent where, syntax::expression operand) const;
+  syntax::expression binary(syntax::op kind, extent where, syntax::expression left, syntax::expression right) const;
+  syntax::expression logical(syntax::op kind, bool spelled_out, extent where, syntax::expression left,
+                             syntax::expression right);
+  syntax::expression modify(syntax::op kind, syntax::op arithmetic, extent where, syntax::expression target,
+                            syntax::expression by) const;
+  [[nodiscard]] syntax::expression literal(std::int64_t value, extent where) const;
+  [[nodiscard]] syntax::expression name(std::string text, extent where) const;
+};
+
+/// Runs the lexer and the grammar over `text.file`, and leaves the result in `text`.
+void parse(reading& text);
+
+std::vector<syntax::variable> typed(const syntax::type& of, std::vector<syntax::variable> declarators);
+std::vector<syntax::declaration> declarations_of(syntax::declaration::form kind,
+                                                 std::vector<syntax::variable> variables);
+void mark(std::vector<syntax::location>& locations, const std::vector<syntax::identifier>& names,
+          bool syntax::location::*flag);
+
+template <class Item>
+std::vector<Item> append(std::vector<Item> items, Item last) {
+  items.push_back(std::move(last));
+  return items;
+}
+
+template <class Item>
+std::vector<Item> append(std::vector<Item> items, std::vector<Item> more) {
+  items.insert(items.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+  return items;
+}
+
+} // namespace tdmacheck::formats::detail

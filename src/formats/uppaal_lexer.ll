@@ -1,0 +1,140 @@
+%option reentrant noyywrap nounput noinput nodefault never-interactive 8bit prefix="uppaal_"
+
+%{
+#include "support/text.hpp"
+#include "uppaal_grammar.hpp"
+
+using namespace tdmacheck::formats::detail;
+using syntax::op;
+
+#define YY_DECL static grammar::symbol_type next_token(reading& text, yyscan_t yyscanner)
+#define YY_USER_ACTION text.token = {text.token.end, text.token.end + static_cast<std::uint32_t>(yyleng)};
+#define TOKEN(kind, ...) return grammar::make_##kind(__VA_ARGS__ __VA_OPT__(,) text.token)
+%}
+
+space [ \t\n\r\f\v]|\xC2\xA0
+name [A-Za-z_][A-Za-z0-9_$#]*
+
+%%
+
+{space}+|"//".*|"/*"([^*]|"*"+[^*/])*"*"+"/"|\\\n ;
+"/*" text.at(text.token).refuse("this comment is never closed");
+
+  /* Version 3 has no type after const: `const N 4;`, or `const id` as a parameter. */
+"const"/{space}+("int"|"scalar"){space}*"[" TOKEN(CONST);
+"const"/{space}+{name}{space}*[;,)\[] TOKEN(OLD_CONST);
+"const"/{space}+{name}{space}+([0-9(\-]|{name}{space}*([-+*]|"/"[^/*])) TOKEN(OLD_CONST);
+"const" TOKEN(CONST);
+
+"forall" TOKEN(QUANTIFIER, op::forall);
+"exists" TOKEN(QUANTIFIER, op::exists);
+"sum"/{space}*"("{space}*{name}{space}*":" TOKEN(QUANTIFIER, op::sum);
+
+  /* Progress measures and Gantt charts follow the system line, and change no verdict. */
+("progress"|"gantt")/{space}*"{" {
+  if (text.after_system)
+    TOKEN(END);
+  TOKEN(NAME, yytext);
+}
+"system" text.after_system = true; TOKEN(SYSTEM);
+("before_update"|"after_update"|"dynamic"|"spawn"|"import"|"switch"|"break"|"continue") {
+  text.at(text.token).refuse("'{}' is not supported", yytext);
+}
+
+"int" TOKEN(INT);
+"bool" TOKEN(BOOL);
+"clock" TOKEN(CLOCK);
+"chan" TOKEN(CHAN);
+"scalar" TOKEN(SCALAR);
+"struct" TOKEN(STRUCT);
+"void" TOKEN(VOID);
+"double" TOKEN(DOUBLE);
+"hybrid" TOKEN(HYBRID);
+"meta" TOKEN(META);
+"urgent" TOKEN(URGENT);
+"broadcast" TOKEN(BROADCAST);
+"typedef" TOKEN(TYPEDEF);
+"if" TOKEN(IF);
+"else" TOKEN(ELSE);
+"while" TOKEN(WHILE);
+"do" TOKEN(DO);
+"for" TOKEN(FOR);
+"return" TOKEN(RETURN);
+"process" TOKEN(PROCESS);
+"state" TOKEN(STATE);
+"commit" TOKEN(COMMIT);
+"branchpoint" TOKEN(BRANCHPOINT);
+"init" TOKEN(INIT);
+"trans" TOKEN(TRANS);
+"select" TOKEN(SELECT);
+"guard" TOKEN(GUARD);
+"sync" TOKEN(SYNC);
+"assign" TOKEN(UPDATES);
+"probability" TOKEN(PROBABILITY);
+"priority" TOKEN(PRIORITY);
+"default" TOKEN(DEFAULT);
+"deadlock" TOKEN(DEADLOCK);
+"true"|"false" TOKEN(NUMBER, yytext[0] == 't');
+"not" TOKEN(NOT);
+"imply" TOKEN(IMPLY);
+"xor" TOKEN(XOR);
+"and"|"&&" TOKEN(AND, yyleng == 3);
+"or"|"||" TOKEN(OR, yytext[0] == 'o');
+{name} TOKEN(NAME, yytext);
+
+[0-9]+ {
+  if (const auto value = tdmacheck::parse_integer(yytext))
+    TOKEN(NUMBER, *value);
+  text.at(text.token).refuse("the number does not fit in 64 bits");
+}
+[0-9]+("."[0-9]+)?([eE][-+]?[0-9]+)? TOKEN(REAL);
+
+"="|":=" TOKEN(ASSIGN);
+"+=" TOKEN(MODIFY, op::add);
+"-=" TOKEN(MODIFY, op::subtract);
+"*=" TOKEN(MODIFY, op::multiply);
+"/=" TOKEN(MODIFY, op::divide);
+"%=" TOKEN(MODIFY, op::remainder);
+"&=" TOKEN(MODIFY, op::bit_and);
+"|=" TOKEN(MODIFY, op::bit_or);
+"^=" TOKEN(MODIFY, op::bit_xor);
+"<<=" TOKEN(MODIFY, op::shift_left);
+">>=" TOKEN(MODIFY, op::shift_right);
+"++" TOKEN(STEP, op::add);
+"--" TOKEN(STEP, op::subtract);
+"<=" TOKEN(ORDER, op::less_equal);
+">=" TOKEN(ORDER, op::greater_equal);
+">" TOKEN(ORDER, op::greater);
+"==" TOKEN(EQUALITY, op::equal);
+"!=" TOKEN(EQUALITY, op::not_equal);
+"<<" TOKEN(SHIFT, op::shift_left);
+">>" TOKEN(SHIFT, op::shift_right);
+"<?" TOKEN(EXTREME, op::minimum);
+">?" TOKEN(EXTREME, op::maximum);
+"**" TOKEN(POWER);
+"->" TOKEN(ARROW);
+
+[-+*/%&|^~!?:;,.<'(){}\[\]] {
+  text.open_brackets += std::strchr("({[", yytext[0]) ? 1 : std::strchr(")}]", yytext[0]) ? -1 : 0;
+  if (text.open_brackets > reading::max_brackets)
+    text.at(text.token).refuse("brackets nest deeper than the limit of {} levels", reading::max_brackets);
+  return grammar::symbol_type(yytext[0], text.token);
+}
+.[\x80-\xBF]* text.at(text.token).refuse("unexpected character '{}'", yytext);
+<<EOF>> text.token.begin = text.token.end; TOKEN(END);
+
+%%
+
+grammar::symbol_type tdmacheck::formats::detail::yylex(reading& text) {
+  if (std::exchange(text.started, true))
+    return next_token(text, text.scanner);
+  // The first token tells the grammar which part of the language follows.
+  return grammar::symbol_type(grammar::token::T_MODEL + static_cast<int>(text.expected), text.token);
+}
+
+void tdmacheck::formats::detail::parse(reading& text) {
+  yylex_init(&text.scanner);
+  const std::unique_ptr<void, int (*)(void*)> owner(text.scanner, yylex_destroy);
+  yy_scan_bytes(text.file->text.data(), static_cast<int>(text.file->text.size()), text.scanner);
+  grammar(text).parse();
+}

@@ -1,0 +1,184 @@
+#include "model/detail/term_builder.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace tdmacheck::model::detail {
+
+using syntax::op;
+
+term_id term_builder::add(term t, std::initializer_list<term_id> children) {
+  if (code_.terms.size() >= max_terms)
+    where_->refuse("the model expands to more than the limit of {} operations", max_terms);
+  std::uint32_t height = 0;
+  for (const term_id child : children)
+    height = std::max(height, heights_[child]);
+  if (height >= max_height)
+    where_->refuse("expressions and calls nest deeper than the limit of {} levels", max_height);
+  if (t.code > opcode::cell_outside) {
+    if (code_.places.back().file != where_->file || code_.places.back().offset != where_->offset)
+      code_.places.push_back(*where_);
+    t.place = static_cast<std::uint32_t>(code_.places.size() - 1);
+  }
+  code_.terms.push_back(t);
+  heights_.push_back(height + 1);
+  return static_cast<term_id>(code_.terms.size() - 1);
+}
+
+term_id term_builder::number(std::int64_t value) {
+  if (const auto found = numbers_.find(value); found != numbers_.end())
+    return found->second;
+  return numbers_[value] = add({.range = {value, value}}, {});
+}
+
+term_id term_builder::fold(term_id id) {
+  try {
+    const std::int64_t value = machine_.value(id);
+    if (id + 1 == code_.terms.size() && !known(id)) {
+      code_.terms.pop_back();
+      heights_.pop_back();
+    }
+    return number(value);
+  } catch (const fault&) {
+    return id;
+  }
+}
+
+term_id term_builder::load(term_id address, interval range) {
+  const std::optional<std::int64_t> fixed = known(address);
+  if (!fixed)
+    return add({.code = opcode::load_at, .a = address, .range = range}, {address});
+  const auto from = static_cast<cell_id>(*fixed);
+  if (code_.cells[from].kind == cell::role::constant)
+    return number(machine_.memory[from]);
+  return add({.code = opcode::load, .a = from}, {});
+}
+
+term_id term_builder::index(term_id value, interval range) {
+  if (const auto fixed = known(value); fixed && range.contains(*fixed))
+    return value;
+  return add({.code = opcode::index, .a = value, .range = range}, {value});
+}
+
+term_id term_builder::binary(op arithmetic, term_id a, term_id b) {
+  if ((b == program::zero && (arithmetic == op::add || arithmetic == op::subtract)) ||
+      (b == program::one && arithmetic == op::multiply))
+    return a;
+  if (a == program::zero && arithmetic == op::add)
+    return b;
+  if (const auto c = known(b); c && code_.terms[a].code == opcode::load) {
+    constexpr std::int64_t top = std::numeric_limits<std::int64_t>::max();
+    const auto test = [&](bool inside, interval range) {
+      return add({.code = inside ? opcode::cell_within : opcode::cell_outside, .a = code_.terms[a].a, .range = range},
+                 {});
+    };
+    if (arithmetic == op::equal || arithmetic == op::not_equal)
+      return test(arithmetic == op::equal, {*c, *c});
+    if (arithmetic == op::greater_equal || arithmetic == op::less)
+      return test(arithmetic == op::greater_equal, {*c, top});
+    if (arithmetic == op::less_equal || arithmetic == op::greater)
+      return test(arithmetic == op::less_equal, {-top - 1, *c});
+  }
+  const term_id result = add({.code = opcode::binary, .arithmetic = arithmetic, .a = a, .b = b}, {a, b});
+  return known(a) && known(b) ? fold(result) : result;
+}
+
+term_id term_builder::negation(term_id a) {
+  term flipped = code_.terms[a];
+  if (flipped.code != opcode::cell_within && flipped.code != opcode::cell_outside)
+    return binary(op::equal, a, program::zero);
+  flipped.code = flipped.code == opcode::cell_within ? opcode::cell_outside : opcode::cell_within;
+  return add(flipped, {});
+}
+
+term_id term_builder::truth(term_id a) {
+  const interval range = code_.range_of(a);
+  return range.low >= 0 && range.high <= 1 ? a : binary(op::not_equal, a, program::zero);
+}
+
+term_id term_builder::choose(term_id condition, term_id then, term_id otherwise) {
+  if (const auto fixed = known(condition))
+    return *fixed != 0 ? then : otherwise;
+  return add({.code = opcode::choose, .a = condition, .b = then, .c = otherwise}, {condition, then, otherwise});
+}
+
+term_id term_builder::modify(op arithmetic, term_id address, term_id by, bool yields_old) {
+  return add({.code = opcode::modify, .arithmetic = arithmetic, .a = address, .b = by, .c = yields_old},
+             {address, by});
+}
+
+term_id term_builder::plain(opcode code, term_id a, term_id b, std::size_t count) {
+  return add({.code = code, .a = a, .b = b, .c = static_cast<std::uint32_t>(count)}, {a, b});
+}
+
+term_id term_builder::pair(opcode code, term_id a, term_id b) {
+  if (code == opcode::binary)
+    return binary(op::add, a, b);
+  if (code == opcode::sequence)
+    return known(a) ? b : plain(code, a, b);
+  const bool neutral = code == opcode::both;
+  if (const auto fixed = known(a))
+    return (*fixed != 0) == neutral ? truth(b) : truth(a);
+  if (const auto fixed = known(b)) {
+    if ((*fixed != 0) == neutral)
+      return truth(a);
+    if (code_.terms[a].code <= opcode::cell_outside) // Only a leaf can neither fault nor write.
+      return truth(b);
+  }
+  return plain(code, a, b);
+}
+
+term_id term_builder::chain(opcode code, std::span<const term_id> parts) {
+  if (parts.empty())
+    return code == opcode::both ? program::one : program::zero;
+  if (parts.size() == 1)
+    return code == opcode::both || code == opcode::either ? truth(parts[0]) : parts[0];
+  const term_id first_half = chain(code, parts.first(parts.size() / 2));
+  return pair(code, first_half, chain(code, parts.subspan(parts.size() / 2)));
+}
+
+formula term_builder::junction(formula::form kind, std::vector<formula> parts) {
+  std::vector<term_id> tests;
+  formula result{.kind = kind};
+  const auto take = [&](formula& part) {
+    if (part.kind == formula::form::test)
+      tests.push_back(part.test);
+    else
+      result.parts.push_back(std::move(part));
+  };
+  for (formula& part : parts)
+    if (part.kind == kind)
+      std::ranges::for_each(part.parts, take);
+    else
+      take(part);
+
+  // The integer tests go first, as one term: they are cheap, and they may protect an index in the rest.
+  const bool all = kind == formula::form::all;
+  const term_id test = chain(all ? opcode::both : opcode::either, tests);
+  const term_id neutral = all ? program::one : program::zero;
+  if (result.parts.empty() || (known(test) && test != neutral))
+    return {.test = test};
+  if (test != neutral)
+    result.parts.insert(result.parts.begin(), {.test = test});
+  return result.parts.size() == 1 ? std::move(result.parts[0]) : std::move(result);
+}
+
+formula term_builder::negation(formula positive) {
+  using form = formula::form;
+  const clock_atom& atom = positive.atom;
+  switch (positive.kind) {
+  case form::test: return {.test = negation(positive.test)};
+  case form::atom:
+    return {.kind = form::atom,
+            .atom = {atom.right, atom.left, binary(op::subtract, program::zero, atom.limit), !atom.strict}};
+  case form::deadlock: return {.kind = form::no_deadlock};
+  case form::no_deadlock: return {.kind = form::deadlock};
+  default:
+    for (formula& part : positive.parts)
+      part = negation(std::move(part));
+    positive.kind = positive.kind == form::all ? form::any : form::all;
+    return positive;
+  }
+}
+
+} // namespace tdmacheck::model::detail

@@ -1,0 +1,185 @@
+#include "model/machine.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace tdmacheck::model {
+
+using syntax::op;
+
+void machine::undo() {
+  for (; !writes_.empty(); writes_.pop_back())
+    memory[writes_.back().target] = writes_.back().old;
+  resets_.clear();
+}
+
+void machine::commit() {
+  writes_.clear();
+  resets_.clear();
+}
+
+void machine::fail(const term& t, std::string_view message, fault::cause why) const {
+  throw fault(why, code_->places[t.place], message);
+}
+
+void machine::count_step(const term& t) {
+  if (++steps_ > max_steps)
+    code_->places[t.place].refuse("one evaluation takes more than the limit of {} iterations and calls", max_steps);
+}
+
+std::int64_t machine::start(const term& t, bool may_write) {
+  may_write_ = may_write;
+  leaving_ = false;
+  steps_ = 0;
+  return evaluate(t);
+}
+
+std::int64_t machine::store(const term& t, cell_id target, std::int64_t to) {
+  const cell& declared = code_->cells[target];
+  if (!declared.range.contains(to))
+    fail(t,
+         fmt::format("the value {} is outside the range [{}, {}] of {}", to, declared.range.low,
+                     declared.range.high, name_at(code_->variables, target)),
+         fault::cause::out_of_range);
+  if (declared.kind == cell::role::local)
+    return memory[target] = to;
+  if (!may_write_)
+    code_->places[t.place].refuse("a guard, invariant, channel or query may not change {}",
+                                  name_at(code_->variables, target));
+  if (memory[target] != to)
+    set(target, to);
+  return to;
+}
+
+std::int64_t machine::calculate(const term& t, std::int64_t x, std::int64_t y) const {
+  std::int64_t result = 0;
+  bool overflow = false;
+  switch (t.arithmetic) {
+  case op::add: overflow = __builtin_add_overflow(x, y, &result); break;
+  case op::subtract: overflow = __builtin_sub_overflow(x, y, &result); break;
+  case op::multiply: overflow = __builtin_mul_overflow(x, y, &result); break;
+  case op::divide:
+  case op::remainder:
+    if (y == 0)
+      fail(t, "division by zero");
+    overflow = y == -1 && x == std::numeric_limits<std::int64_t>::min();
+    result = overflow ? 0 : t.arithmetic == op::divide ? x / y : x % y;
+    break;
+  case op::power:
+    if (y < 0)
+      fail(t, "a negative exponent");
+    result = 1;
+    // Past 64 factors only 0, 1 and -1 have not overflowed, and for them only the parity matters.
+    for (std::int64_t k = std::min(y, 64 + y % 2); k > 0 && !overflow; --k)
+      overflow = __builtin_mul_overflow(result, x, &result);
+    break;
+  case op::shift_left:
+  case op::shift_right:
+    if (y < 0)
+      fail(t, "a shift by a negative count");
+    if (t.arithmetic == op::shift_right)
+      return x >> std::min<std::int64_t>(y, 63);
+    overflow = x != 0 && (y > 62 || __builtin_mul_overflow(x, std::int64_t{1} << y, &result));
+    break;
+  case op::minimum: return std::min(x, y);
+  case op::maximum: return std::max(x, y);
+  case op::bit_and: return x & y;
+  case op::bit_or: return x | y;
+  case op::bit_xor: return x ^ y;
+  case op::less: return x < y;
+  case op::less_equal: return x <= y;
+  case op::equal: return x == y;
+  case op::not_equal: return x != y;
+  case op::greater_equal: return x >= y;
+  case op::greater: return x > y;
+  default: throw std::logic_error("not a binary operator");
+  }
+  if (overflow)
+    fail(t, "the result does not fit in 64 bits");
+  return result;
+}
+
+std::int64_t machine::evaluate(const term& t) {
+  switch (t.code) {
+  case opcode::constant:
+  case opcode::load:
+  case opcode::cell_within:
+  case opcode::cell_outside: return leaf(t);
+  case opcode::load_at: return memory[address(t.a)];
+  case opcode::binary: {
+    const std::int64_t x = operand(t.a);
+    return calculate(t, x, operand(t.b));
+  }
+  case opcode::both: return operand(t.a) != 0 && operand(t.b) != 0;
+  case opcode::either: return operand(t.a) != 0 || operand(t.b) != 0;
+  case opcode::choose: return operand(operand(t.a) != 0 ? t.b : t.c);
+  case opcode::store: {
+    const cell_id target = address(t.a);
+    return store(t, target, operand(t.b));
+  }
+  case opcode::sequence: operand(t.a); return leaving_ ? 0 : operand(t.b);
+  case opcode::reset: {
+    const clock_reset reset{address(t.a), operand(t.b)};
+    if (!may_write_ || reset.value < 0)
+      return evaluate_rare(t);
+    resets_.push_back(reset);
+    return reset.value;
+  }
+  default: return evaluate_rare(t);
+  }
+}
+
+std::int64_t machine::evaluate_rare(const term& t) {
+  switch (t.code) {
+  case opcode::index: {
+    const std::int64_t index = operand(t.a);
+    if (!t.range.contains(index))
+      fail(t, fmt::format("the index {} is outside the range [{}, {}]", index, t.range.low, t.range.high));
+    return index;
+  }
+  case opcode::modify: {
+    const cell_id target = address(t.a);
+    const std::int64_t by = operand(t.b);
+    const std::int64_t old = memory[target];
+    const std::int64_t now = store(t, target, calculate(t, old, by));
+    return t.c != 0 ? old : now;
+  }
+  case opcode::copy:
+  case opcode::same: {
+    const cell_id first = address(t.a);
+    const cell_id second = address(t.b);
+    if (t.code == opcode::same)
+      return std::equal(&memory[first], &memory[first] + t.c, &memory[second]);
+    for (cell_id k = 0; k < t.c; ++k)
+      store(t, first + k, memory[second + k]);
+    return first;
+  }
+  case opcode::clear: std::fill_n(&memory[address(t.a)], t.c, 0); return 0;
+  case opcode::reset:
+    if (!may_write_)
+      code_->places[t.place].refuse("a guard, invariant, channel or query may not reset a clock");
+    fail(t, "a clock is set to a negative value");
+  case opcode::loop:
+    while (!leaving_ && operand(t.a) != 0) {
+      count_step(t);
+      operand(t.b);
+    }
+    return 0;
+  case opcode::invoke:
+    count_step(t);
+    operand(t.a);
+    leaving_ = false;
+    return operand(t.b);
+  case opcode::leave:
+    operand(t.a);
+    leaving_ = true;
+    return 0;
+  case opcode::require:
+    if (operand(t.a) == 0)
+      fail(t, "the assertion fails", fault::cause::assertion);
+    return 0;
+  default: fail(t, "the function ends without returning a value");
+  }
+}
+
+} // namespace tdmacheck::model

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "model/program.hpp"
+
+namespace tdmacheck::model {
+
+using process_id = std::uint32_t;
+using location_id = std::uint32_t;
+using edge_id = std::uint32_t;
+using channel_id = std::uint32_t;
+
+/// `left - right` is below, or at most, `limit`. All three are terms; clock 0 is always zero.
+struct clock_atom {
+  term_id left = program::zero;
+  term_id right = program::zero;
+  term_id limit = program::zero;
+  bool strict = false;
+};
+
+/// A condition on a state, with negations pushed down to the leaves. It is true as constructed.
+struct formula {
+  enum class form : std::uint8_t { test, atom, all, any, deadlock, no_deadlock };
+  form kind = form::test;
+  term_id test = program::one;
+  clock_atom atom{};
+  std::vector<formula> parts{};
+
+  template <class Visitor>
+  void for_each_leaf(const Visitor& visit) const {
+    if (parts.empty())
+      visit(*this);
+    for (const formula& part : parts)
+      part.for_each_leaf(visit);
+  }
+};
+
+struct location {
+  std::string name;
+  formula invariant;
+  bool urgent = false;
+  bool committed = false;
+  std::vector<std::string> labels;
+};
+
+struct edge {
+  enum class action : std::uint8_t { internal, send, receive };
+  location_id source = 0;
+  location_id target = 0;
+  formula guard{};
+  action kind = action::internal;
+  term_id channel = program::zero;
+  term_id update = program::zero;
+  /// The values that `select` gave this edge, as in "j=2".
+  std::string selection{};
+};
+
+struct process {
+  std::string name;
+  /// The cell that holds its current location.
+  cell_id at = 0;
+  std::vector<location> locations;
+  std::vector<location_id> initial;
+  std::vector<edge> edges;
+  int priority = 0;
+};
+
+struct channel {
+  bool urgent = false;
+  bool broadcast = false;
+  /// Internal edges have priority 0.
+  int priority = 0;
+};
+
+/// A network of timed automata with every template instantiated and every name resolved.
+struct network {
+  program code;
+  std::vector<std::int64_t> initial_memory;
+  std::vector<std::string> clock_names{"0"};
+  std::vector<channel> channels;
+  std::vector<object> channel_names;
+  std::vector<process> processes;
+
+  [[nodiscard]] std::size_t clocks() const { return clock_names.size() - 1; }
+};
+
+/// One edge of one process, as part of a transition.
+struct participant {
+  process_id process;
+  edge_id edge;
+  friend auto operator<=>(participant, participant) = default;
+};
+
+} // namespace tdmacheck::model

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "model/source.hpp"
+#include "model/syntax.hpp"
+
+#include <vector>
+
+namespace tdmacheck::model {
+
+using term_id = std::uint32_t;
+using cell_id = std::uint32_t;
+
+struct interval {
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+
+  [[nodiscard]] bool contains(std::int64_t value) const { return low <= value && value <= high; }
+  friend bool operator==(interval, interval) = default;
+};
+
+struct data_type;
+using type_ref = std::shared_ptr<const data_type>;
+
+struct data_type {
+  enum class form : std::uint8_t { integer, clock, channel, array, record, nothing, real };
+  struct field {
+    std::string name;
+    type_ref type;
+    std::size_t offset;
+  };
+
+  form kind = form::integer;
+  /// An integer's values, or an array's indices.
+  interval range{};
+  /// False for plain `int`, which is no domain to select from or quantify over.
+  bool bounded = false;
+  bool boolean = false;
+  bool urgent = false;
+  bool broadcast = false;
+  type_ref element{};
+  std::vector<field> fields{};
+  /// How many cells, clocks or channels it takes.
+  std::size_t size = 1;
+
+  [[nodiscard]] const data_type& leaf() const { return kind == form::array ? element->leaf() : *this; }
+  /// The indices and fields that lead to `offset`, as in "[2].head".
+  [[nodiscard]] std::string path_to(std::size_t offset) const;
+};
+
+/// One integer of memory. Functions cannot recurse, so their variables have fixed cells too.
+struct cell {
+  enum class role : std::uint8_t { state, constant, local };
+  interval range;
+  role kind;
+};
+
+/// A run of cells or channels under one name.
+struct object {
+  std::string name;
+  type_ref type;
+  std::uint32_t first;
+};
+
+/// The name of one element of `objects`, which are in order of address.
+std::string name_at(const std::vector<object>& objects, std::uint32_t address);
+
+enum class opcode : std::uint8_t {
+  constant,     ///< range.low
+  load,         ///< cell a
+  cell_within,  ///< cell a lies in range
+  cell_outside, ///< cell a does not
+  load_at,      ///< the cell at address a
+  index,        ///< a, which must lie in range
+  binary,       ///< a `arithmetic` b
+  both,         ///< a && b
+  either,       ///< a || b
+  choose,       ///< a ? b : c
+  store,        ///< the cell at address a := b
+  modify,       ///< the cell at address a `arithmetic`= b; its old value if c is set
+  copy,         ///< c cells from address b to address a
+  clear,        ///< c cells from address a become 0
+  same,         ///< c cells at addresses a and b are equal
+  reset,        ///< clock a := b
+  sequence,     ///< a, then b
+  loop,         ///< while (a) b
+  invoke,       ///< runs the function body a, then yields b
+  leave,        ///< a, then returns from the function
+  require,      ///< assert(a)
+  no_result,    ///< the end of a function that had to return a value
+};
+
+/// A node of a typed expression or statement. Unless its opcode says otherwise, a, b and c are terms.
+struct term {
+  opcode code = opcode::constant;
+  syntax::op arithmetic = syntax::op::add;
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t c = 0;
+  interval range{};
+  std::uint32_t place = 0;
+};
+
+/// The discrete half of a model: its memory and the code that reads and writes it.
+struct program {
+  static constexpr term_id zero = 0;
+  static constexpr term_id one = 1;
+
+  std::vector<term> terms{{}, {.range = {1, 1}}};
+  std::vector<position> places{1};
+  std::vector<cell> cells;
+  std::vector<object> variables;
+
+  [[nodiscard]] std::optional<std::int64_t> constant(term_id id) const {
+    return terms[id].code == opcode::constant ? std::optional(terms[id].range.low) : std::nullopt;
+  }
+  /// Holds every value that the term can take, and maybe more.
+  [[nodiscard]] interval range_of(term_id id) const;
+};
+
+} // namespace tdmacheck::model

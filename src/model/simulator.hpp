@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/machine.hpp"
+#include "model/run.hpp"
+
+namespace tdmacheck::model {
+
+/// The semantics of a network on concrete clock values, written plainly and without zones, so that it can
+/// judge the runs that the explorer reports. Clocks count in units of 1/scale. Any method may throw a fault.
+class simulator {
+public:
+  using transition = std::vector<participant>;
+
+  struct state {
+    std::vector<std::int64_t> memory;
+    std::vector<std::int64_t> clocks;
+    friend auto operator<=>(const state&, const state&) = default;
+  };
+
+  simulator(const network& net, std::int64_t scale) : net_(net), scale_(scale), machine_(net.code, {}) {}
+
+  /// Each of these gives nothing if the step is not allowed.
+  std::optional<state> start(std::span<const location_id> locations);
+  std::optional<state> after_delay(const state& s, std::int64_t delay);
+  std::optional<state> after(const state& s, const transition& taken);
+
+  /// The transitions whose guards hold and that no higher priority blocks; `after` may still refuse one.
+  std::vector<transition> offered(const state& s);
+  bool holds(const state& s, const formula& f);
+
+private:
+  template <class Visitor>
+  void for_each_outgoing(const state& s, process_id p, const Visitor& visit);
+  std::vector<transition> guarded(const state& s);
+  void add_synchronisations(const state& s, participant sender, std::vector<transition>& out);
+  std::pair<int, int> priority_of(const state& s, const transition& t);
+  std::int64_t value(const state& s, term_id id);
+  bool meets_invariants(const state& s);
+  bool is_urgent(const state& s);
+  [[nodiscard]] std::int64_t scaled(std::int64_t value) const;
+  [[nodiscard]] const edge& edge_of(participant who) const { return net_.processes[who.process].edges[who.edge]; }
+  [[nodiscard]] const location& location_of(const state& s, process_id p) const;
+
+  const network& net_;
+  std::int64_t scale_;
+  machine machine_;
+};
+
+} // namespace tdmacheck::model

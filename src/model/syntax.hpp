@@ -1,0 +1,147 @@
+#pragma once
+
+#include "model/source.hpp"
+
+#include <optional>
+#include <vector>
+
+/// A model as it was written: templates not instantiated, names not resolved.
+namespace tdmacheck::model::syntax {
+
+/// The deepest tree that a reader may build, since everything after it recurses.
+inline constexpr std::uint32_t max_depth = 1000;
+
+// clang-format off
+enum class op : std::uint8_t {
+  literal, real, name, type, list, index, member, call, deadlock, rate,
+  negate, logical_not, bit_not,
+  add, subtract, multiply, divide, remainder, power, shift_left, shift_right, minimum, maximum,
+  bit_and, bit_or, bit_xor,
+  less, less_equal, equal, not_equal, greater_equal, greater,
+  logical_and, logical_or, logical_xor, imply, conditional,
+  assign, modify, modify_after, comma,
+  forall, exists, sum,
+};
+// clang-format on
+
+struct variable;
+
+struct expression {
+  op kind = op::literal;
+  position where{};
+  std::vector<expression> operands{};
+  /// A name, or a member's.
+  std::string name{};
+  std::int64_t value = 0;
+  /// The arithmetic of `+=` and `++`.
+  op modifier = op::add;
+  /// What a quantifier binds; for a type, a nameless variable of it.
+  std::vector<variable> bound{};
+  std::uint32_t depth = 1;
+  bool parenthesised = false;
+  /// Written as `not`, `and`, `or` or `imply`, whose precedence differs between UPPAAL versions.
+  bool spelled_out = false;
+};
+
+struct type {
+  enum class base : std::uint8_t { integer, boolean, clock, channel, scalar, record, named, nothing, real };
+  base kind = base::integer;
+  position where{};
+  /// The two ends of an integer range, or a scalar set's size.
+  std::vector<expression> range{};
+  std::string name{};
+  std::vector<variable> fields{};
+  bool constant = false;
+  bool urgent = false;
+  bool broadcast = false;
+};
+
+struct variable {
+  type of{};
+  std::string name{};
+  position where{};
+  std::vector<expression> dimensions{};
+  std::optional<expression> initialiser{};
+  bool reference = false;
+};
+
+struct statement {
+  // clang-format off
+  enum class form : std::uint8_t {
+    block, evaluate, declare, define_type, branch, while_loop, do_loop, for_loop, for_each, leave
+  };
+  // clang-format on
+  form kind = form::block;
+  position where{};
+  /// A for loop has its start, condition and step here.
+  std::vector<expression> expressions{};
+  std::vector<statement> body{};
+  std::vector<variable> variables{};
+  std::uint32_t depth = 1;
+};
+
+struct identifier {
+  std::string name{};
+  position where{};
+};
+
+struct location {
+  std::string name{};
+  position where{};
+  std::optional<expression> invariant{};
+  bool initial = false;
+  bool urgent = false;
+  bool committed = false;
+  std::vector<std::string> labels{};
+};
+
+struct synchronisation {
+  expression channel{};
+  bool sends = false;
+};
+
+struct edge {
+  identifier source{};
+  identifier target{};
+  std::vector<variable> selects{};
+  std::optional<expression> guard{};
+  std::optional<synchronisation> sync{};
+  std::optional<statement> update{};
+};
+
+struct declaration {
+  enum class form : std::uint8_t { variable, type, function, process, instance, priorities };
+  form kind = form::variable;
+  /// The name declared, with the type of a variable or of a function's result.
+  variable subject{};
+  std::vector<variable> parameters{};
+  statement body{};
+  /// An instance's call of its template, or channels in lists of rising priority.
+  std::vector<expression> expressions{};
+  std::vector<declaration> locals{};
+  std::vector<location> locations{};
+  std::vector<edge> edges{};
+};
+
+struct document {
+  std::vector<declaration> declarations{};
+  /// The system line, in groups of rising priority.
+  std::vector<std::vector<identifier>> system{};
+  position start{};
+};
+
+/// A node over `operands`, refused if it nests too deeply.
+expression make(op kind, position where, std::vector<expression> operands = {});
+statement make(statement::form kind, position where, std::vector<expression> expressions,
+               std::vector<statement> body = {});
+
+/// Moves its arguments into a vector, which a braced list would copy.
+template <class Item, class... Items>
+std::vector<Item> list(Item first, Items... others) {
+  std::vector<Item> items;
+  items.push_back(std::move(first));
+  (items.push_back(std::move(others)), ...);
+  return items;
+}
+
+} // namespace tdmacheck::model::syntax
