@@ -11,7 +11,7 @@ function(add_part name)
   target_link_libraries(tdmacheck_${name} PUBLIC ${part_PUBLIC} PRIVATE ${part_PRIVATE})
 endfunction()
 
-add_part(support PUBLIC fmt::fmt PRIVATE Boost::headers)
+add_part(support PUBLIC fmt::fmt PRIVATE Boost::headers ${CSV_LIBRARY})
 add_part(zone PRIVATE Eigen3::Eigen)
 add_part(model PUBLIC tdmacheck::support)
 
@@ -22,3 +22,18 @@ set_source_files_properties(${BISON_grammar_OUTPUT_SOURCE} ${FLEX_lexer_OUTPUTS}
 add_part(formats PUBLIC tdmacheck::model)
 target_sources(tdmacheck_formats PRIVATE ${BISON_grammar_OUTPUTS} ${FLEX_lexer_OUTPUTS})
 add_part(explore PUBLIC tdmacheck::zone tdmacheck::model PRIVATE Boost::headers)
+add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boost::graph tomlplusplus::tomlplusplus)
+
+file(READ ${PROJECT_SOURCE_DIR}/models/gmac.xta gmac_model)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/gmac.xta)
+configure_file(analysis/shipped.cpp.in shipped.cpp @ONLY)
+add_part(analysis PUBLIC tdmacheck::tdma tdmacheck::explore tdmacheck::formats)
+target_sources(tdmacheck_analysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
+
+add_part(report PUBLIC tdmacheck::analysis)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(tdmacheck ${cli_sources})
+target_link_libraries(tdmacheck PRIVATE tdmacheck::report CLI11::CLI11)
+target_compile_definitions(tdmacheck PRIVATE TDMACHECK_VERSION="${PROJECT_VERSION}")
+set_target_properties(tdmacheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

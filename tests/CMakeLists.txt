@@ -1,16 +1,22 @@
 find_package(doctest REQUIRED)
 
 add_compile_options(-O1 -Wall -Wextra)
-add_compile_definitions(DOCTEST_CONFIG_SUPER_FAST_ASSERTS TDMACHECK_ROOT="${PROJECT_SOURCE_DIR}")
-add_library(test_main STATIC main.cpp)
-target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_main PUBLIC doctest::doctest)
+add_compile_definitions(DOCTEST_CONFIG_SUPER_FAST_ASSERTS TDMACHECK_ROOT="${PROJECT_SOURCE_DIR}"
+                        TDMACHECK_BUILD="${PROJECT_BINARY_DIR}")
+file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
+add_library(test_common STATIC ${common_sources})
+target_include_directories(test_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_common PUBLIC doctest::doctest tdmacheck::tdma)
 
 function(add_suite name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
   add_executable(${name}_test ${sources})
-  target_link_libraries(${name}_test PRIVATE test_main ${ARGN})
+  target_link_libraries(${name}_test PRIVATE test_common ${ARGN})
   add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
 add_suite(zone tdmacheck::zone)
+add_suite(language tdmacheck::analysis)
+add_suite(engines tdmacheck::analysis)
+add_suite(cli)
+add_dependencies(cli_test tdmacheck)

@@ -33,8 +33,8 @@ std::int64_t magnitude(model::interval range) {
 } // namespace
 
 abstraction::abstraction(const model::network& net, std::span<const formula> observed, precision wanted)
-    : net_(net), precision_(wanted),
-      everywhere_{std::vector(net.clocks() + 1, none), std::vector(net.clocks() + 1, none)} {
+    : net_(net), precision_(wanted), everywhere_{std::vector(net.clocks() + 1, none),
+                                                 std::vector(net.clocks() + 1, none)} {
   const bool priorities = std::ranges::any_of(net.channels, [](const auto& c) { return c.priority != 0; }) ||
                           std::ranges::any_of(net.processes, [](const auto& p) { return p.priority != 0; });
   if (priorities)
@@ -114,7 +114,8 @@ void abstraction::analyse(const model::process& automaton) {
                          net_.channels[static_cast<std::size_t>(net_.code.range_of(e.channel).low)].broadcast;
     collect(e.guard, negated, own[e.source]);
     if (e.source != e.target)
-      certain_resets(net_.code, e.update, incoming[e.target].emplace_back(e.source, std::set<clock_id>{}).second);
+      certain_resets(net_.code, e.update,
+                     incoming[e.target].emplace_back(e.source, std::set<clock_id>{}).second);
   }
 
   std::vector<std::map<clock_id, clock_bound>> known(locations);
@@ -125,7 +126,8 @@ void abstraction::analyse(const model::process& automaton) {
   if (pending.empty())
     return;
   // The largest first, so that each location is raised only a few times.
-  std::ranges::sort(pending, {}, [](const auto& entry) { return std::max(entry.second.lower, entry.second.upper); });
+  std::ranges::sort(pending, {},
+                    [](const auto& entry) { return std::max(entry.second.lower, entry.second.upper); });
   while (!pending.empty()) {
     const auto [l, b] = pending.back();
     pending.pop_back();

@@ -13,7 +13,8 @@ enum class precision : std::uint8_t {
 
 /// Keeps the zone graph finite. The constants that a clock can still meet before its next reset are worked
 /// out per location (Behrmann, Bouyer, Fleury and Larsen, "Static guard analysis"). Clock differences make
-/// extrapolation unsound, so zones are first split along each of them and kept on their side (Bengtsson and Yi).
+/// extrapolation unsound, so zones are first split along each of them and kept on their side (Bengtsson and
+/// Yi).
 class abstraction {
 public:
   /// `observed` are the formulas that will be evaluated on the zones.

@@ -17,7 +17,8 @@ public:
 
   arena(std::size_t record_bytes, const budget& limits)
       : record_bytes_(record_bytes), limits_(limits),
-        shift_(static_cast<unsigned>(std::bit_width(std::max<std::size_t>(chunk_bytes / record_bytes, 1))) - 1) {}
+        shift_(static_cast<unsigned>(std::bit_width(std::max<std::size_t>(chunk_bytes / record_bytes, 1))) -
+               1) {}
 
   std::uint32_t add() {
     if (size_ >> shift_ == chunks_.size()) {
@@ -33,7 +34,8 @@ public:
 
   template <class Part = std::byte>
   [[nodiscard]] Part* at(std::uint32_t index, std::size_t offset = 0) const {
-    return reinterpret_cast<Part*>(&chunks_[index >> shift_][(index & ((1U << shift_) - 1)) * record_bytes_ + offset]);
+    return reinterpret_cast<Part*>(
+        &chunks_[index >> shift_][(index & ((1U << shift_) - 1)) * record_bytes_ + offset]);
   }
 
 private:

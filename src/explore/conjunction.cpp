@@ -37,7 +37,8 @@ condition::condition(const formula& source, const model::program& code) {
 }
 
 zone::constraint evaluate(const model::clock_atom& atom, model::machine& state) {
-  return {static_cast<zone::clock_id>(state.value(atom.left)), static_cast<zone::clock_id>(state.value(atom.right)),
+  return {static_cast<zone::clock_id>(state.value(atom.left)),
+          static_cast<zone::clock_id>(state.value(atom.right)),
           zone::bound::of(state.value(atom.limit), atom.strict)};
 }
 
@@ -51,7 +52,7 @@ void restrict(disjunction& where, const formula& f, model::machine& state, const
       where.clear();
     return;
   case formula::form::atom:
-    for (const zone::constraint added = evaluate(f.atom, state); conjunction& each : where)
+    for (const zone::constraint added = evaluate(f.atom, state); conjunction & each : where)
       each.push_back(added);
     return;
   case formula::form::all:

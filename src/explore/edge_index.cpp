@@ -21,12 +21,18 @@ edge_index::edge_index(const model::network& network)
     for (const model::edge& e : automaton.edges) {
       const model::interval channels = net.code.range_of(e.channel);
       const auto first = static_cast<model::channel_id>(channels.low);
-      const edge_entry& added = entry.edges.emplace_back(edge_entry{
-          {p, static_cast<model::edge_id>(entry.edges.size())}, automaton.at, e.source, &e, condition(e.guard, net.code),
-          net.code.constant(e.channel) ? std::optional(first) : std::nullopt, automaton.locations[e.source].committed});
+      const edge_entry& added = entry.edges.emplace_back(
+          edge_entry{{p, static_cast<model::edge_id>(entry.edges.size())},
+                     automaton.at,
+                     e.source,
+                     &e,
+                     condition(e.guard, net.code),
+                     net.code.constant(e.channel) ? std::optional(first) : std::nullopt,
+                     automaton.locations[e.source].committed});
       if (e.kind == model::edge::action::receive) {
         if (listed += static_cast<std::size_t>(channels.high - channels.low + 1); listed > max_listed)
-          throw input_error("the model has more than the limit of {} pairs of channel and receiver", max_listed);
+          throw input_error("the model has more than the limit of {} pairs of channel and receiver",
+                            max_listed);
         for (model::channel_id c = first; c <= channels.high; ++c)
           receivers[c].push_back(&added);
         continue;

@@ -17,11 +17,12 @@ void history::arrived(state_id target, std::uint32_t parent, std::uint32_t move)
   while (last_arrival_.size() <= target)
     *last_arrival_.at<std::uint32_t>(last_arrival_.add()) = arena::none;
   const std::uint32_t added = arrivals_.add();
-  *arrivals_.at<arrival>(added) = {parent, move, std::exchange(*last_arrival_.at<std::uint32_t>(target), added)};
+  *arrivals_.at<arrival>(added) = {parent, move,
+                                   std::exchange(*last_arrival_.at<std::uint32_t>(target), added)};
 }
 
-std::vector<leg> history::path_to(std::uint32_t expansion, leg ending, stepper& steps, const state_codec& codec,
-                                  const state_store& store) const {
+std::vector<leg> history::path_to(std::uint32_t expansion, leg ending, stepper& steps,
+                                  const state_codec& codec, const state_store& store) const {
   const zone::space exact(steps.net().clocks(), zone::width::bits64);
   zone::dbm wanted = zone::dbm::universe(exact);
   zone::dbm parent_zone(space_);
@@ -32,7 +33,8 @@ std::vector<leg> history::path_to(std::uint32_t expansion, leg ending, stepper& 
       limits_.check();
     const state_id state = *expansions_.at<state_id>(expansion);
     candidates.clear();
-    for (std::uint32_t k = *last_arrival_.at<std::uint32_t>(state); k != arena::none; k = candidates.back()->earlier)
+    for (std::uint32_t k = *last_arrival_.at<std::uint32_t>(state); k != arena::none;
+         k = candidates.back()->earlier)
       candidates.push_back(arrivals_.at<arrival>(k));
 
     feasible = false;

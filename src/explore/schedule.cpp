@@ -22,7 +22,8 @@ leg on_grid(leg l, std::int64_t scale) {
   return l;
 }
 
-std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::size_t clocks, std::int64_t scale) {
+std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::size_t clocks,
+                                           std::int64_t scale) {
   // Going forward, the lower bounds of each leg's last moment decide its delay.
   std::vector<std::int64_t> lowest(path.size() * (clocks + 1));
   const zone::space exact(clocks, zone::width::bits64);

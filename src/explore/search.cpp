@@ -15,10 +15,11 @@ namespace {
 /// guards and updates run once for them all, and they have the chance to merge first.
 class searcher {
 public:
-  searcher(const edge_index& index, const abstraction& abstract, const question& asked, const search_options& options,
-           zone::width bits, bool keep_history, const budget& limits)
-      : abstract_(abstract), asked_(asked), options_(options), limits_(limits), steps_(index), codec_(index.net.code),
-        space_(index.net.clocks(), bits), store_(codec_.words(), space_, limits), scratch_(space_) {
+  searcher(const edge_index& index, const abstraction& abstract, const question& asked,
+           const search_options& options, zone::width bits, bool keep_history, const budget& limits)
+      : abstract_(abstract), asked_(asked), options_(options), limits_(limits), steps_(index),
+        codec_(index.net.code), space_(index.net.clocks(), bits), store_(codec_.words(), space_, limits),
+        scratch_(space_) {
     if (keep_history)
       history_.emplace(space_, limits);
   }
@@ -48,7 +49,8 @@ private:
       scratch_ = zone::dbm(space_);
       if (describe_target() && enter())
         store_pieces(scratch_, 0, arena::none, 0);
-      for (changed = 0; changed < choice.size() && ++choice[changed] == processes[changed].initial.size(); ++changed)
+      for (changed = 0; changed < choice.size() && ++choice[changed] == processes[changed].initial.size();
+           ++changed)
         choice[changed] = 0;
       if (choice.empty())
         break;
@@ -182,7 +184,8 @@ private:
     if (!history_)
       return;
     const model::network& net = steps_.net();
-    result.run = schedule(history_->path_to(expansion, std::move(ending), steps_, codec_, store_), net.clocks());
+    result.run =
+        schedule(history_->path_to(expansion, std::move(ending), steps_, codec_, store_), net.clocks());
     for (const model::process& p : net.processes)
       result.run.initial.push_back(static_cast<model::location_id>(steps_.state().memory[p.at]));
   }
@@ -196,8 +199,9 @@ private:
     work_ = 0;
     limits_.check_time();
     if (limits_.progress)
-      limits_.progress(fmt::format("{} stored, {} waiting{}", counted(static_cast<std::int64_t>(store_.zones()), "zone"),
-                                   counted(std::ssize(queue_), "state"), history_ ? "; building the trace" : ""));
+      limits_.progress(
+          fmt::format("{} stored, {} waiting{}", counted(static_cast<std::int64_t>(store_.zones()), "zone"),
+                      counted(std::ssize(queue_), "state"), history_ ? "; building the trace" : ""));
   }
 
   const abstraction& abstract_;

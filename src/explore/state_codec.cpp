@@ -9,7 +9,8 @@ state_codec::state_codec(const model::program& code) : field_of_(code.cells.size
   for (model::cell_id id = 0; id < code.cells.size(); ++id) {
     const model::cell& c = code.cells[id];
     const auto low = static_cast<std::uint64_t>(c.range.low);
-    const auto bits = static_cast<std::uint32_t>(std::bit_width(static_cast<std::uint64_t>(c.range.high) - low));
+    const auto bits =
+        static_cast<std::uint32_t>(std::bit_width(static_cast<std::uint64_t>(c.range.high) - low));
     if (c.kind != model::cell::role::state || bits == 0)
       continue;
     if (used + bits > 64) {

@@ -15,7 +15,8 @@ std::uint32_t hash_of(const state_key& key) {
 } // namespace
 
 state_store::state_store(std::size_t key_words, const zone::space& zones, const budget& limits)
-    : key_words_(key_words), space_(zones), limits_(limits), states_(8 * key_words + sizeof(state_head), limits),
+    : key_words_(key_words), space_(zones), limits_(limits),
+      states_(8 * key_words + sizeof(state_head), limits),
       zones_(sizeof(zone_link) + zones.packed_bytes(), limits), table_(256), spare_(zones_.add()) {
   link(spare_).next = arena::none;
 }
@@ -40,7 +41,8 @@ state_id state_store::intern(const state_key& key) {
   const std::uint32_t hash = hash_of(key);
   std::size_t k = hash & (table_.size() - 1);
   for (; table_[k].state != arena::none; k = (k + 1) & (table_.size() - 1))
-    if (table_[k].hash == hash && std::equal(key.begin(), key.end(), key_of(table_[k].state), std::equal_to<>()))
+    if (table_[k].hash == hash &&
+        std::equal(key.begin(), key.end(), key_of(table_[k].state), std::equal_to<>()))
       return table_[k].state;
   const state_id added = states_.add();
   std::ranges::copy(key, states_.at<std::uint64_t>(added));

@@ -66,7 +66,9 @@ private:
     std::uint32_t hash = 0;
   };
 
-  [[nodiscard]] state_head& head(state_id state) const { return *states_.at<state_head>(state, 8 * key_words_); }
+  [[nodiscard]] state_head& head(state_id state) const {
+    return *states_.at<state_head>(state, 8 * key_words_);
+  }
   [[nodiscard]] zone_link& link(std::uint32_t z) const { return *zones_.at<zone_link>(z); }
   [[nodiscard]] std::byte* matrix(std::uint32_t z) const { return zones_.at(z, sizeof(zone_link)); }
   void grow_table();

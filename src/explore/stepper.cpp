@@ -103,7 +103,8 @@ std::span<const stepper::move> stepper::list_moves() {
   moves_.clear();
   participants_.clear();
   constraints_.clear();
-  committed_ = std::ranges::any_of(index_.with_committed, [&](const auto* p) { return location_of(*p).committed; });
+  committed_ =
+      std::ranges::any_of(index_.with_committed, [&](const auto* p) { return location_of(*p).committed; });
   for (const edge_index::process_entry* p : index_.with_active)
     for (const edge_entry* e : location_of(*p).active) {
       const bool internal = e->edge->kind == model::edge::action::internal;
@@ -129,7 +130,8 @@ void stepper::apply_priorities() {
   for (const move& m : all) {
     const edge_entry& first = index_.processes[participants(m)[0].process].edges[participants(m)[0].edge];
     const bool internal = first.edge->kind == model::edge::action::internal;
-    auto& [of_channel, of_process] = ranks.emplace_back(internal ? 0 : net().channels[channel_of(first)].priority, 0);
+    auto& [of_channel, of_process] =
+        ranks.emplace_back(internal ? 0 : net().channels[channel_of(first)].priority, 0);
     for (const model::participant& who : participants(m))
       of_process = std::max(of_process, net().processes[who.process].priority);
   }
@@ -151,7 +153,8 @@ void stepper::apply_priorities() {
 
 void stepper::fire(const move& m) {
   for (const model::participant& who : participants(m))
-    if (const model::edge& e = *index_.processes[who.process].edges[who.edge].edge; e.update != model::program::zero)
+    if (const model::edge& e = *index_.processes[who.process].edges[who.edge].edge;
+        e.update != model::program::zero)
       state_.run(e.update);
   for (const model::participant& who : participants(m))
     if (const edge_entry& e = index_.processes[who.process].edges[who.edge]; e.edge->target != e.source)
@@ -188,7 +191,8 @@ bool stepper::may_delay() {
       return false;
     const model::channel_id channel = channel_of(*sender);
     return net().channels[channel].broadcast ||
-           std::ranges::any_of(index_.receivers[channel], [&](const auto* e) { return receives(*e, *sender, channel); });
+           std::ranges::any_of(index_.receivers[channel],
+                               [&](const auto* e) { return receives(*e, *sender, channel); });
   });
 }
 

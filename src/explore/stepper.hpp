@@ -16,7 +16,8 @@ public:
     std::uint32_t constraints;
   };
 
-  explicit stepper(const edge_index& index) : index_(index), state_(index.net.code, index.net.initial_memory) {}
+  explicit stepper(const edge_index& index)
+      : index_(index), state_(index.net.code, index.net.initial_memory) {}
 
   model::machine& state() { return state_; }
   [[nodiscard]] const model::network& net() const { return index_.net; }
@@ -54,7 +55,9 @@ private:
   [[nodiscard]] const edge_index::location_entry& location_of(const edge_index::process_entry& p) const {
     return p.locations[static_cast<std::size_t>(state_.memory[p.at])];
   }
-  bool enabled(const edge_entry& e) { return state_.memory[e.at] == e.source && state_.value(e.guard.test) != 0; }
+  bool enabled(const edge_entry& e) {
+    return state_.memory[e.at] == e.source && state_.value(e.guard.test) != 0;
+  }
   model::channel_id channel_of(const edge_entry& e) {
     return e.channel ? *e.channel : static_cast<model::channel_id>(state_.value(e.edge->channel));
   }

@@ -13,10 +13,12 @@ detail::reading parsed(model::source text, detail::part expected) {
 
 } // namespace
 
-model::syntax::document read_xta(model::source text) { return parsed(std::move(text), detail::part::model).document; }
+model::syntax::document read_xta(model::source text) {
+  return parsed(std::move(text), detail::part::model).document;
+}
 
-model::syntax::expression read_expression(model::source text) {
-  return parsed(std::move(text), detail::part::condition).expression;
+model::syntax::query read_query(model::source text) {
+  return parsed(std::move(text), detail::part::query).query;
 }
 
 } // namespace tdmacheck::formats

@@ -10,7 +10,8 @@ syntax::expression reading::unary(op kind, extent where, syntax::expression oper
   return syntax::make(kind, at(where), syntax::list(std::move(operand)));
 }
 
-syntax::expression reading::binary(op kind, extent where, syntax::expression left, syntax::expression right) const {
+syntax::expression reading::binary(op kind, extent where, syntax::expression left,
+                                   syntax::expression right) const {
   return syntax::make(kind, at(where), syntax::list(std::move(left), std::move(right)));
 }
 

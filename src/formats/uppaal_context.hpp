@@ -16,7 +16,7 @@ struct extent {
 };
 
 /// Which part of the language a text holds.
-enum class part : std::uint8_t { model, declarations, parameters, condition, selects, sync, update };
+enum class part : std::uint8_t { model, declarations, parameters, condition, selects, sync, update, query };
 
 struct reading {
   static constexpr int max_brackets = 200;
@@ -34,10 +34,12 @@ struct reading {
   std::vector<syntax::variable> variables{};
   syntax::expression expression{};
   syntax::synchronisation sync{};
+  syntax::query query{};
 
   [[nodiscard]] model::position at(extent where) const { return {file, where.begin}; }
   syntax::expression unary(syntax::op kind, extent where, syntax::expression operand) const;
-  syntax::expression binary(syntax::op kind, extent where, syntax::expression left, syntax::expression right) const;
+  syntax::expression binary(syntax::op kind, extent where, syntax::expression left,
+                            syntax::expression right) const;
   syntax::expression logical(syntax::op kind, bool spelled_out, extent where, syntax::expression left,
                              syntax::expression right);
   syntax::expression modify(syntax::op kind, syntax::op arithmetic, extent where, syntax::expression target,

@@ -19,11 +19,12 @@
 
 %code provides {
 namespace tdmacheck::formats::detail {
-grammar::symbol_type yylex(reading& text);
+grammar::symbol_type scan(reading& text);
 }
 }
 
 %code {
+#define yylex scan
 using namespace tdmacheck::model::syntax;
 using base = type::base;
 using declared = declaration::form;
@@ -35,7 +36,9 @@ void tdmacheck::formats::detail::grammar::error(const extent& where, const std::
 }
 
 %token END 0 "end of text"
-%token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE
+%token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE QUERY
+%token <syntax::query::form> PATH "path quantifier" BOUND "sup or inf"
+%token LEADS_TO "'-->'"
 %token <std::string> NAME "name"
 %token <std::int64_t> NUMBER "number"
 %token <syntax::op> MODIFY "compound assignment" STEP "'++' or '--'" QUANTIFIER "quantifier"
@@ -100,6 +103,10 @@ start
   | SELECTS binders { text.variables = $2; }
   | SYNC_LABEL offer { text.sync = $2; }
   | UPDATE sequence { text.expression = $2; }
+  | QUERY PATH expr { text.query = {$2, list($3)}; }
+  | QUERY expr LEADS_TO expr { text.query = {query::form::leads_to, list($2, $4)}; }
+  | QUERY BOUND ':' exprs { text.query = {$2, append(list(text.literal(1, @2)), $4)}; }
+  | QUERY BOUND '{' expr '}' ':' exprs { text.query = {$2, append(list($4), $7)}; }
   ;
 
 name: NAME { $$ = {$1, text.at(@1)}; };

@@ -12,6 +12,8 @@ using syntax::op;
 #define TOKEN(kind, ...) return grammar::make_##kind(__VA_ARGS__ __VA_OPT__(,) text.token)
 %}
 
+%s IN_QUERY
+
 space [ \t\n\r\f\v]|\xC2\xA0
 name [A-Za-z_][A-Za-z0-9_$#]*
 
@@ -25,6 +27,16 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "const"/{space}+{name}{space}*[;,)\[] TOKEN(OLD_CONST);
 "const"/{space}+{name}{space}+([0-9(\-]|{name}{space}*([-+*]|"/"[^/*])) TOKEN(OLD_CONST);
 "const" TOKEN(CONST);
+
+<IN_QUERY>{
+"A"{space}*"["{space}*"]" TOKEN(PATH, syntax::query::form::always);
+"E"{space}*"<>" TOKEN(PATH, syntax::query::form::reachable);
+"A"{space}*"<>" TOKEN(PATH, syntax::query::form::inevitable);
+"E"{space}*"["{space}*"]" TOKEN(PATH, syntax::query::form::possibly_always);
+"sup"/{space}*[{:] TOKEN(BOUND, syntax::query::form::sup);
+"inf"/{space}*[{:] TOKEN(BOUND, syntax::query::form::inf);
+"-->" TOKEN(LEADS_TO);
+}
 
 "forall" TOKEN(QUANTIFIER, op::forall);
 "exists" TOKEN(QUANTIFIER, op::exists);
@@ -125,7 +137,7 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 
 %%
 
-grammar::symbol_type tdmacheck::formats::detail::yylex(reading& text) {
+grammar::symbol_type tdmacheck::formats::detail::scan(reading& text) {
   if (std::exchange(text.started, true))
     return next_token(text, text.scanner);
   // The first token tells the grammar which part of the language follows.
@@ -136,5 +148,7 @@ void tdmacheck::formats::detail::parse(reading& text) {
   yylex_init(&text.scanner);
   const std::unique_ptr<void, int (*)(void*)> owner(text.scanner, yylex_destroy);
   yy_scan_bytes(text.file->text.data(), static_cast<int>(text.file->text.size()), text.scanner);
+  if (auto* const yyg = static_cast<yyguts_t*>(text.scanner); text.expected == part::query)
+    BEGIN(IN_QUERY);
   grammar(text).parse();
 }

@@ -24,7 +24,8 @@ void machine::fail(const term& t, std::string_view message, fault::cause why) co
 
 void machine::count_step(const term& t) {
   if (++steps_ > max_steps)
-    code_->places[t.place].refuse("one evaluation takes more than the limit of {} iterations and calls", max_steps);
+    code_->places[t.place].refuse("one evaluation takes more than the limit of {} iterations and calls",
+                                  max_steps);
 }
 
 std::int64_t machine::start(const term& t, bool may_write) {

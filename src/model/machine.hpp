@@ -35,7 +35,8 @@ public:
     std::int64_t old;
   };
 
-  machine(const program& code, std::vector<std::int64_t> initial) : memory(std::move(initial)), code_(&code) {}
+  machine(const program& code, std::vector<std::int64_t> initial)
+      : memory(std::move(initial)), code_(&code) {}
 
   /// A term that must not change the state.
   std::int64_t value(term_id id) {
@@ -61,7 +62,8 @@ private:
   [[nodiscard]] std::int64_t leaf(const term& t) const {
     if (t.code == opcode::constant)
       return t.range.low;
-    return t.code == opcode::load ? memory[t.a] : t.range.contains(memory[t.a]) == (t.code == opcode::cell_within);
+    return t.code == opcode::load ? memory[t.a]
+                                  : t.range.contains(memory[t.a]) == (t.code == opcode::cell_within);
   }
   std::int64_t operand(term_id id) {
     const term& t = code_->terms[id];
@@ -75,7 +77,8 @@ private:
   [[nodiscard]] std::int64_t calculate(const term& t, std::int64_t x, std::int64_t y) const;
   std::int64_t store(const term& t, cell_id target, std::int64_t to);
   void count_step(const term& t);
-  [[noreturn]] void fail(const term& t, std::string_view message, fault::cause why = fault::cause::error) const;
+  [[noreturn]] void fail(const term& t, std::string_view message,
+                         fault::cause why = fault::cause::error) const;
 
   const program* code_;
   std::vector<write> writes_;

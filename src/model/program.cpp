@@ -9,7 +9,8 @@ namespace {
 
 using syntax::op;
 
-constexpr interval anything{std::numeric_limits<std::int64_t>::min(), std::numeric_limits<std::int64_t>::max()};
+constexpr interval anything{std::numeric_limits<std::int64_t>::min(),
+                            std::numeric_limits<std::int64_t>::max()};
 
 interval hull(interval a, interval b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
 
@@ -38,7 +39,8 @@ interval no_larger_than(interval a, bool upwards_only) {
 interval combine(op arithmetic, interval a, interval b) {
   const bool natural = a.low >= 0 && b.low >= 0;
   switch (arithmetic) {
-  case op::add: return by_corners(a, b, [](auto x, auto y, auto* r) { return __builtin_add_overflow(x, y, r); });
+  case op::add:
+    return by_corners(a, b, [](auto x, auto y, auto* r) { return __builtin_add_overflow(x, y, r); });
   case op::subtract:
     return by_corners(a, b, [](auto x, auto y, auto* r) { return __builtin_sub_overflow(x, y, r); });
   case op::multiply:

@@ -33,7 +33,8 @@ bool simulator::holds(const state& s, const formula& f) {
   switch (f.kind) {
   case formula::form::test: return value(s, f.test) != 0;
   case formula::form::atom:
-    return clock(f.atom.left) - clock(f.atom.right) + (f.atom.strict ? 1 : 0) <= scaled(value(s, f.atom.limit));
+    return clock(f.atom.left) - clock(f.atom.right) + (f.atom.strict ? 1 : 0) <=
+           scaled(value(s, f.atom.limit));
   case formula::form::all: return std::ranges::all_of(f.parts, part_holds);
   case formula::form::any: return std::ranges::any_of(f.parts, part_holds);
   default: throw input_error("'deadlock' is not supported");
@@ -74,8 +75,8 @@ void simulator::add_synchronisations(const state& s, participant sender, std::ve
   for (process_id p = 0; p < net_.processes.size(); ++p) {
     std::vector<transition> longer;
     for_each_outgoing(s, p, [&](participant receiver, const edge& e) {
-      if (p == sender.process || e.kind != edge::action::receive || !net_.code.range_of(e.channel).contains(on) ||
-          !holds(s, e.guard) || value(s, e.channel) != on)
+      if (p == sender.process || e.kind != edge::action::receive ||
+          !net_.code.range_of(e.channel).contains(on) || !holds(s, e.guard) || value(s, e.channel) != on)
         return;
       for (transition t : joined) {
         t.push_back(receiver);
@@ -108,7 +109,8 @@ bool simulator::is_urgent(const state& s) {
       return true;
     for_each_outgoing(s, p, [&](participant who, const edge& e) {
       if (e.kind == edge::action::send &&
-          net_.channels[static_cast<std::size_t>(net_.code.range_of(e.channel).low)].urgent && holds(s, e.guard))
+          net_.channels[static_cast<std::size_t>(net_.code.range_of(e.channel).low)].urgent &&
+          holds(s, e.guard))
         add_synchronisations(s, who, urgent);
     });
   }

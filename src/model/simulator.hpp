@@ -38,7 +38,9 @@ private:
   bool meets_invariants(const state& s);
   bool is_urgent(const state& s);
   [[nodiscard]] std::int64_t scaled(std::int64_t value) const;
-  [[nodiscard]] const edge& edge_of(participant who) const { return net_.processes[who.process].edges[who.edge]; }
+  [[nodiscard]] const edge& edge_of(participant who) const {
+    return net_.processes[who.process].edges[who.edge];
+  }
   [[nodiscard]] const location& location_of(const state& s, process_id p) const;
 
   const network& net_;

@@ -27,10 +27,12 @@ std::string position::describe(std::string_view message) const {
   constexpr std::size_t context = 100;
   std::string_view before = line_up_to(*this);
   before.remove_prefix(before.size() - std::min(before.size(), context));
-  std::string_view after = std::string_view(file->text).substr(std::min<std::size_t>(offset, file->text.size()));
+  std::string_view after =
+      std::string_view(file->text).substr(std::min<std::size_t>(offset, file->text.size()));
   after = after.substr(0, std::min(after.find('\n'), context));
   std::string indent(before);
-  std::ranges::replace_if(indent, [](char letter) { return letter != '\t'; }, ' ');
+  std::ranges::replace_if(
+      indent, [](char letter) { return letter != '\t'; }, ' ');
   return fmt::format("{}: {}\n  {}{}\n  {}^", label(), message, before, after, indent);
 }
 

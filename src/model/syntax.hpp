@@ -130,6 +130,13 @@ struct document {
   position start{};
 };
 
+struct query {
+  enum class form : std::uint8_t { always, reachable, inevitable, possibly_always, leads_to, sup, inf };
+  form kind = form::always;
+  /// The condition, then the right side of `-->` or the values of `sup` and `inf`.
+  std::vector<expression> operands{};
+};
+
 /// A node over `operands`, refused if it nests too deeply.
 expression make(op kind, position where, std::vector<expression> operands = {});
 statement make(statement::form kind, position where, std::vector<expression> expressions,

@@ -33,7 +33,8 @@ std::string read_text(const fs::path& file) {
   while (const std::size_t count = in ? std::fread(block.data(), 1, block.size(), in.get()) : 0) {
     text.append(block.data(), count);
     if (text.size() > max_file_bytes)
-      throw input_error("{}: the file is larger than the limit of {} MiB", file.string(), max_file_bytes >> 20U);
+      throw input_error("{}: the file is larger than the limit of {} MiB", file.string(),
+                        max_file_bytes >> 20U);
   }
   if (!in || std::ferror(in.get()) != 0)
     throw input_error("{}: cannot read the file: {}", file.string(), std::strerror(errno));

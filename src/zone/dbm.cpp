@@ -8,7 +8,9 @@
 namespace tdmacheck::zone {
 namespace {
 
-constexpr std::size_t round_up(std::size_t value, std::size_t unit) { return (value + unit - 1) / unit * unit; }
+constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
+  return (value + unit - 1) / unit * unit;
+}
 
 } // namespace
 
@@ -88,7 +90,9 @@ void dbm::reset(clock_id clock, std::int64_t value) {
 
 void dbm::release(clock_id clock) { space_.arithmetic_->release(space_.shape_, cells_.data(), clock); }
 
-void dbm::join(const dbm& other) { space_.arithmetic_->join(space_.shape_, cells_.data(), other.cells_.data()); }
+void dbm::join(const dbm& other) {
+  space_.arithmetic_->join(space_.shape_, cells_.data(), other.cells_.data());
+}
 
 void dbm::extrapolate(const lu_bounds& bounds) {
   space_.arithmetic_->extrapolate(space_.shape_, cells_.data(), bounds);

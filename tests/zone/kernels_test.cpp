@@ -1,4 +1,4 @@
-#include "random.hpp"
+#include "common/random.hpp"
 #include "zone/plain_dbm.hpp"
 
 #include <doctest/doctest.h>
@@ -40,7 +40,8 @@ void random_step(twins& z, test::random& draw, std::int64_t largest) {
     break;
   }
   default: {
-    constraint c{x, draw.between<clock_id>(0, clocks), bound::of(draw.between(-largest, largest), draw.one_in(2))};
+    constraint c{x, draw.between<clock_id>(0, clocks),
+                 bound::of(draw.between(-largest, largest), draw.one_in(2))};
     c = draw.one_in(2) ? c : c.complement();
     twins next = z;
     const bool inhabited = next.plain.constrain(c);
@@ -95,8 +96,9 @@ TEST_CASE("every width and instruction set computes what plain loops compute") {
 TEST_CASE("at the edge of a width a result is exact or an overflow is reported") {
   test::random draw(2);
   for (const instructions set : {instructions::portable, best_instructions()})
-    for (const auto& [bits, largest] :
-         {std::pair<width, std::int64_t>{width::bits8, 62}, {width::bits16, 8190}, {width::bits32, 536'870'910}}) {
+    for (const auto& [bits, largest] : {std::pair<width, std::int64_t>{width::bits8, 62},
+                                        {width::bits16, 8190},
+                                        {width::bits32, 536'870'910}}) {
       REQUIRE(width_for(largest) == bits);
       REQUIRE(width_for(largest + 1) == wider(bits));
       int overflows = 0;

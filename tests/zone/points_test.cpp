@@ -1,6 +1,6 @@
 // Each operation against its definition on sets of points. Valuations lie on a grid of thirds, which has a
 // point in every region of two clocks; witnesses lie on a grid of ninths, which separates those points.
-#include "random.hpp"
+#include "common/random.hpp"
 #include "zone/cover.hpp"
 
 #include <doctest/doctest.h>
@@ -70,7 +70,8 @@ TEST_CASE("constraining, intersection and inclusion agree with sets of points") 
     const constraint c = random_constraint(draw);
     dbm cut = a;
     const bool cut_left = cut.constrain(c);
-    CHECK(everywhere([&](point p) { return (cut_left && holds(cut, p)) == (holds(a, p) && satisfies(p, c)); }));
+    CHECK(
+        everywhere([&](point p) { return (cut_left && holds(cut, p)) == (holds(a, p) && satisfies(p, c)); }));
     CHECK(everywhere([&](point p) { return satisfies(p, c) != satisfies(p, c.complement()); }));
     dbm both = a;
     const bool meet = both.intersect(b);
@@ -114,7 +115,8 @@ TEST_CASE("extrapolation adds only points that a point of the zone simulates") {
   int grown = 0;
   for (int round = 0; round < 40; ++round) {
     const dbm z = random_zone(draw);
-    const lu_bounds lu{{0, draw.between(-1, 3), draw.between(-1, 3)}, {0, draw.between(-1, 3), draw.between(-1, 3)}};
+    const lu_bounds lu{{0, draw.between(-1, 3), draw.between(-1, 3)},
+                       {0, draw.between(-1, 3), draw.between(-1, 3)}};
     dbm wide = z;
     wide.extrapolate(lu);
     grown += wide == z ? 0 : 1;
@@ -123,11 +125,13 @@ TEST_CASE("extrapolation adds only points that a point of the zone simulates") {
     };
     const auto simulated = [&](point p) {
       return for_some_value([&](std::int64_t x) {
-        return simulates(1, x, p[1]) &&
-               for_some_value([&](std::int64_t y) { return simulates(2, y, p[2]) && holds(z, {0, x, y}); });
+        return simulates(1, x, p[1]) && for_some_value([&](std::int64_t y) {
+                 return simulates(2, y, p[2]) && holds(z, {0, x, y});
+               });
       });
     };
-    CHECK(everywhere([&](point p) { return holds(z, p) ? holds(wide, p) : !holds(wide, p) || simulated(p); }));
+    CHECK(
+        everywhere([&](point p) { return holds(z, p) ? holds(wide, p) : !holds(wide, p) || simulated(p); }));
   }
   CHECK(grown > 10);
 }

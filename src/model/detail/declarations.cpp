@@ -60,7 +60,8 @@ type_ref translator::type_of(const syntax::type& written, const scope& in) {
   case base::integer:
   case base::scalar: {
     if (written.range.empty()) // UPPAAL keeps only variables to 16 bits.
-      return integer_type(written.constant ? interval{-INT64_MAX, INT64_MAX} : interval{INT16_MIN, INT16_MAX}, false);
+      return integer_type(written.constant ? interval{-INT64_MAX, INT64_MAX} : interval{INT16_MIN, INT16_MAX},
+                          false);
     const std::int64_t first = constant(written.range[0], in);
     const interval range = written.kind == base::scalar ? interval{0, std::max<std::int64_t>(first, 0) - 1}
                                                         : interval{first, constant(written.range[1], in)};
@@ -99,7 +100,8 @@ type_ref translator::type_of(const syntax::variable& declared, const scope& in) 
     const meaning size = resolve(*dimension, in);
     interval indices{0, -1};
     if (size.kind != form::type)
-      indices.high = std::max<std::int64_t>(constant(as_number(size, dimension->where), dimension->where), 0) - 1;
+      indices.high =
+          std::max<std::int64_t>(constant(as_number(size, dimension->where), dimension->where), 0) - 1;
     else if (size.type->bounded)
       indices = size.type->range;
     if (indices.low > indices.high)
@@ -159,12 +161,14 @@ meaning translator::allocate(const std::string& name, const type_ref& type, cell
   const bool is_channel = leaf.kind == type_form::channel;
   if ((is_clock || is_channel) && role != cell::role::state)
     where.refuse("a clock or channel cannot be constant, local to a function or passed by value");
-  const std::size_t first =
-      is_clock ? net_.clock_names.size() : is_channel ? net_.channels.size() : net_.code.cells.size();
+  const std::size_t first = is_clock     ? net_.clock_names.size()
+                            : is_channel ? net_.channels.size()
+                                         : net_.code.cells.size();
   if (is_clock && net_.clocks() + type->size > max_clocks)
     where.refuse("the model has more than the limit of {} clocks", max_clocks);
   if (first + type->size > max_cells)
-    where.refuse("the model has more than the limit of {} {}", max_cells, is_channel ? "channels" : "integers");
+    where.refuse("the model has more than the limit of {} {}", max_cells,
+                 is_channel ? "channels" : "integers");
 
   if (is_clock) {
     for (std::size_t k = 0; k < type->size; ++k)
@@ -193,8 +197,9 @@ term_id translator::initialisation(const meaning& target, const syntax::expressi
     e.where.refuse("the list has {} values where the type has {}", e.operands.size(), expected);
   std::vector<term_id> steps;
   for (std::size_t k = 0; k < expected; ++k) {
-    const meaning part = type.element ? element(target, build_.number(type.range.low + static_cast<std::int64_t>(k)))
-                                      : field(target, type.fields[k]);
+    const meaning part = type.element
+                             ? element(target, build_.number(type.range.low + static_cast<std::int64_t>(k)))
+                             : field(target, type.fields[k]);
     steps.push_back(initialisation(part, e.operands[k], in));
   }
   return build_.chain(opcode::sequence, steps);
@@ -204,8 +209,8 @@ void translator::declare_variable(const syntax::variable& declared, scope& in) {
   const bool is_constant = declared.of.constant;
   const type_ref type = type_of(declared, in);
   const std::size_t first = net_.code.cells.size();
-  meaning variable =
-      allocate(in.prefix + declared.name, type, is_constant ? cell::role::constant : cell::role::state, declared.where);
+  meaning variable = allocate(in.prefix + declared.name, type,
+                              is_constant ? cell::role::constant : cell::role::state, declared.where);
   machine& evaluator = build_.evaluator();
   if (const auto given = given_.find(declared.name); &in == &global_ && given != given_.end()) {
     if (!is_constant || given->second.size() != net_.code.cells.size() - first)
@@ -234,7 +239,8 @@ void translator::declare(const syntax::declaration& declared, scope& in) {
   const syntax::variable& subject = declared.subject;
   switch (declared.kind) {
   case kind::variable: return declare_variable(subject, in);
-  case kind::type: return define(in, subject.name, subject.where, {.kind = form::type, .type = type_of(subject, in)});
+  case kind::type:
+    return define(in, subject.name, subject.where, {.kind = form::type, .type = type_of(subject, in)});
   case kind::function: return declare_function(declared, in);
   case kind::priorities: return set_priorities(declared, in);
   case kind::instance:

@@ -38,7 +38,9 @@ std::string_view describe(const meaning& m) {
   }
   if (has_clock(m))
     return "a clock";
-  return is_object(m, type_form::channel) ? "a channel" : is_object(m, type_form::array) ? "an array" : "a struct";
+  return is_object(m, type_form::channel) ? "a channel"
+         : is_object(m, type_form::array) ? "an array"
+                                          : "a struct";
 }
 
 } // namespace
@@ -63,7 +65,9 @@ std::int64_t translator::constant(term_id id, const position& where) {
   where.refuse("this must be a constant");
 }
 
-std::int64_t translator::constant(const expression& e, const scope& in) { return constant(number(e, in), e.where); }
+std::int64_t translator::constant(const expression& e, const scope& in) {
+  return constant(number(e, in), e.where);
+}
 
 meaning translator::lookup(const std::string& name, const position& where, const scope& in) {
   for (const scope* s = &in; s != nullptr; s = s->outer)
@@ -138,7 +142,8 @@ meaning translator::clock_sum(const meaning& a, const meaning& b, bool subtract,
 
 meaning translator::arithmetic(const expression& e, const scope& in) {
   const bool unary = e.operands.size() == 1;
-  const meaning a = unary ? meaning{.term = build_.number(e.kind == op::negate ? 0 : -1)} : resolve(e.operands[0], in);
+  const meaning a =
+      unary ? meaning{.term = build_.number(e.kind == op::negate ? 0 : -1)} : resolve(e.operands[0], in);
   const meaning b = resolve(e.operands.back(), in);
   const op kind = unary ? op::subtract : e.kind;
   if (a.kind == form::real || b.kind == form::real)
@@ -198,8 +203,8 @@ meaning translator::logic(const expression& e, const scope& in) {
   if (in_query_ && a.kind == formula::form::test && a.test == (all ? program::zero : program::one))
     return {.term = a.test};
   formula b = condition(e.operands[1], in);
-  return from_formula(
-      build_.junction(all ? formula::form::all : formula::form::any, syntax::list(std::move(a), std::move(b))));
+  return from_formula(build_.junction(all ? formula::form::all : formula::form::any,
+                                      syntax::list(std::move(a), std::move(b))));
 }
 
 meaning translator::quantifier(const expression& e, const scope& in) {
@@ -270,7 +275,8 @@ meaning translator::assignment(const expression& e, const scope& in) {
   }
   if (!is_object(target, type_form::integer) || target.read_only)
     e.where.refuse("only an integer variable can be changed in this way");
-  return {.term = build_.modify(e.modifier, target.term, as_number(from, e.where), e.kind == op::modify_after)};
+  return {.term =
+              build_.modify(e.modifier, target.term, as_number(from, e.where), e.kind == op::modify_after)};
 }
 
 meaning translator::resolve(const expression& e, const scope& in) {

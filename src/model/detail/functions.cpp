@@ -25,8 +25,9 @@ void translator::declare_function(const syntax::declaration& declared, scope& in
   for (const syntax::variable& parameter : declared.parameters) {
     const type_ref type = type_of(parameter, inner);
     const auto first = static_cast<cell_id>(net_.code.cells.size());
-    meaning local = allocate(inner.prefix + parameter.name, parameter.reference ? integer_type({0, max_cells}) : type,
-                             cell::role::local, parameter.where);
+    meaning local =
+        allocate(inner.prefix + parameter.name, parameter.reference ? integer_type({0, max_cells}) : type,
+                 cell::role::local, parameter.where);
     if (type->leaf().kind == type_form::real)
       local = {.kind = form::real};
     else if (parameter.reference) // Its cell holds the argument's address.
@@ -61,7 +62,8 @@ term_id translator::loop(const syntax::statement& s, const scope& in) {
     inner.names[bound.name] = counter;
     const term_id body = statement(s.body[0], inner);
     const term_id more = build_.binary(op::less, as_number(counter, s.where), build_.number(domain.high));
-    const term_id next = build_.pair(opcode::sequence, build_.modify(op::add, counter.term, program::one, false), body);
+    const term_id next =
+        build_.pair(opcode::sequence, build_.modify(op::add, counter.term, program::one, false), body);
     const term_id start = build_.plain(opcode::store, counter.term, build_.number(domain.low));
     return build_.chain(opcode::sequence, std::array{start, body, build_.plain(opcode::loop, more, next)});
   }
@@ -92,7 +94,8 @@ term_id translator::statement(const syntax::statement& s, scope& in) {
     return program::zero;
   case statement_form::declare:
     for (const syntax::variable& declared : s.variables) {
-      meaning local = allocate(in.prefix + declared.name, type_of(declared, in), cell::role::local, declared.where);
+      meaning local =
+          allocate(in.prefix + declared.name, type_of(declared, in), cell::role::local, declared.where);
       if (declared.initialiser)
         steps.push_back(initialisation(local, *declared.initialiser, in));
       else if (local.kind == form::object)
@@ -105,7 +108,8 @@ term_id translator::statement(const syntax::statement& s, scope& in) {
       }
       local.read_only = declared.of.constant;
       if (local.read_only && declared.initialiser && local.type && local.type->kind == type_form::integer)
-        if (const auto value = build_.known(net_.code.terms[steps.back()].b); value && local.type->range.contains(*value))
+        if (const auto value = build_.known(net_.code.terms[steps.back()].b);
+            value && local.type->range.contains(*value))
           local = {.term = build_.number(*value)};
       define(in, declared.name, declared.where, std::move(local));
     }
@@ -126,8 +130,9 @@ term_id translator::statement(const syntax::statement& s, scope& in) {
     const meaning result{.kind = f.result_type->kind == type_form::real ? form::real : form::object,
                          .term = build_.number(f.result),
                          .type = f.result_type};
-    return build_.plain(opcode::leave, s.expressions.empty() ? program::zero
-                                                             : assign(result, resolve(s.expressions[0], in), s.where));
+    return build_.plain(opcode::leave, s.expressions.empty()
+                                           ? program::zero
+                                           : assign(result, resolve(s.expressions[0], in), s.where));
   }
   default: return loop(s, in);
   }
@@ -206,7 +211,8 @@ meaning translator::call(const syntax::expression& e, const scope& in) {
     build_.locate(e.where);
     if (name.name == "assert")
       return {.kind = form::nothing, .term = build_.plain(opcode::require, x)};
-    const meaning copy = allocate("an argument", integer_type({-INT64_MAX, INT64_MAX}), cell::role::local, e.where);
+    const meaning copy =
+        allocate("an argument", integer_type({-INT64_MAX, INT64_MAX}), cell::role::local, e.where);
     const term_id first = build_.known(x) ? x : assign(copy, {.term = x}, e.where);
     const term_id again = build_.known(x) ? x : as_number(copy, e.where);
     return {.term = build_.binary(op::maximum, first, build_.binary(op::subtract, program::zero, again))};

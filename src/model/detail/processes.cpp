@@ -22,8 +22,8 @@ const scope& built_in() {
       s.names[name] = {.kind = form::type, .type = integer_type(range)};
     for (const char* name : {"assert", "abs"})
       s.names[name] = {.kind = form::function};
-    for (const char* name : {"random", "random_normal", "random_poisson", "fabs", "sqrt", "pow", "exp", "ln", "log",
-                             "sin", "cos", "tan", "floor", "ceil", "round", "fmin", "fmax", "fmod"})
+    for (const char* name : {"random", "random_normal", "random_poisson", "fabs", "sqrt", "pow", "exp", "ln",
+                             "log", "sin", "cos", "tan", "floor", "ceil", "round", "fmin", "fmax", "fmod"})
       s.names[name] = {.kind = form::real};
     return s;
   }();
@@ -32,7 +32,8 @@ const scope& built_in() {
 
 /// Whether the formula is one conjunction of clock constraints in every discrete state.
 bool is_convex(const formula& f) {
-  const auto timed = std::ranges::count_if(f.parts, [](const formula& p) { return p.kind != formula::form::test; });
+  const auto timed =
+      std::ranges::count_if(f.parts, [](const formula& p) { return p.kind != formula::form::test; });
   return (f.kind != formula::form::any || timed < 2) && std::ranges::all_of(f.parts, is_convex);
 }
 
@@ -107,7 +108,8 @@ void translator::add_processes(const syntax::identifier& listed, int priority) {
       arguments.push_back(lookup(parameter.name, parameter.where, values));
       texts.push_back(std::to_string(constant(arguments.back().term, parameter.where)));
     }
-    const std::string name = free.empty() ? listed.name : fmt::format("{}({})", listed.name, join(texts, ","));
+    const std::string name =
+        free.empty() ? listed.name : fmt::format("{}({})", listed.name, join(texts, ","));
     if (process_scopes_.contains(name))
       listed.where.refuse("the process {} is listed twice", name);
     if (net_.processes.size() == max_processes)
@@ -121,7 +123,8 @@ void translator::bind(const syntax::variable& parameter, meaning argument, scope
   const bool is_variable = argument.kind == form::object && !argument.read_only;
   if (type->leaf().kind == type_form::real) {
     argument = {.kind = form::real};
-  } else if ((parameter.reference && (is_variable || !parameter.of.constant)) || (is_variable && !parameter.of.constant)) {
+  } else if ((parameter.reference && (is_variable || !parameter.of.constant)) ||
+             (is_variable && !parameter.of.constant)) {
     // UPPAAL 3 passes every variable by reference without saying so; later versions cannot pass one by value.
     if (!is_variable || !compatible(*argument.type, *type, false))
       parameter.where.refuse("the argument for '{}' must be a variable of its type", parameter.name);
@@ -178,19 +181,21 @@ void translator::instantiate(const syntax::declaration& declared, std::vector<me
   }
   if (result.initial.empty())
     declared.subject.where.refuse("the process '{}' has no initial location", declared.subject.name);
-  const meaning at =
-      allocate(name, integer_type({0, std::ssize(result.locations) - 1}), cell::role::state, declared.subject.where);
+  const meaning at = allocate(name, integer_type({0, std::ssize(result.locations) - 1}), cell::role::state,
+                              declared.subject.where);
   build_.evaluator().memory[result.at] = result.initial.front();
 
   for (std::size_t k = 0; k < declared.locations.size(); ++k)
     if (const std::optional<syntax::expression>& written = declared.locations[k].invariant)
       result.locations[k].invariant = invariant(*written, in);
   for (const syntax::edge& written : declared.edges)
-    for_each_value(written.selects, in, [&](const scope& values) { add_edge(result, written, locations, values); });
+    for_each_value(written.selects, in,
+                   [&](const scope& values) { add_edge(result, written, locations, values); });
   // Location names are for queries alone, so they come last and hide nothing from the edges.
   for (const syntax::location& written : declared.locations) {
     const term_id here = build_.number(locations.at(written.name));
-    define(in, written.name, written.where, {.term = build_.binary(syntax::op::equal, as_number(at, written.where), here)});
+    define(in, written.name, written.where,
+           {.term = build_.binary(syntax::op::equal, as_number(at, written.where), here)});
   }
   net_.processes.push_back(std::move(result));
 }

@@ -69,7 +69,9 @@ term_id term_builder::binary(op arithmetic, term_id a, term_id b) {
   if (const auto c = known(b); c && code_.terms[a].code == opcode::load) {
     constexpr std::int64_t top = std::numeric_limits<std::int64_t>::max();
     const auto test = [&](bool inside, interval range) {
-      return add({.code = inside ? opcode::cell_within : opcode::cell_outside, .a = code_.terms[a].a, .range = range},
+      return add({.code = inside ? opcode::cell_within : opcode::cell_outside,
+                  .a = code_.terms[a].a,
+                  .range = range},
                  {});
     };
     if (arithmetic == op::equal || arithmetic == op::not_equal)
@@ -99,7 +101,8 @@ term_id term_builder::truth(term_id a) {
 term_id term_builder::choose(term_id condition, term_id then, term_id otherwise) {
   if (const auto fixed = known(condition))
     return *fixed != 0 ? then : otherwise;
-  return add({.code = opcode::choose, .a = condition, .b = then, .c = otherwise}, {condition, then, otherwise});
+  return add({.code = opcode::choose, .a = condition, .b = then, .c = otherwise},
+             {condition, then, otherwise});
 }
 
 term_id term_builder::modify(op arithmetic, term_id address, term_id by, bool yields_old) {

@@ -73,11 +73,11 @@ public:
 
 private:
   void add_processes(const syntax::identifier& listed, int priority);
-  void instantiate(const syntax::declaration& declared, std::vector<meaning> arguments, const std::string& name,
-                   int priority);
+  void instantiate(const syntax::declaration& declared, std::vector<meaning> arguments,
+                   const std::string& name, int priority);
   void bind(const syntax::variable& parameter, meaning argument, scope& in);
-  void add_edge(process& owner, const syntax::edge& written, const std::map<std::string, location_id>& locations,
-                const scope& in);
+  void add_edge(process& owner, const syntax::edge& written,
+                const std::map<std::string, location_id>& locations, const scope& in);
   formula invariant(const syntax::expression& e, const scope& in);
   void set_priorities(const syntax::declaration& declared, const scope& in);
 
@@ -119,7 +119,9 @@ private:
   term_id as_number(const meaning& m, const position& where);
   formula as_formula(meaning m, const position& where);
   term_id number(const syntax::expression& e, const scope& in) { return as_number(resolve(e, in), e.where); }
-  formula condition(const syntax::expression& e, const scope& in) { return as_formula(resolve(e, in), e.where); }
+  formula condition(const syntax::expression& e, const scope& in) {
+    return as_formula(resolve(e, in), e.where);
+  }
   std::int64_t constant(const syntax::expression& e, const scope& in);
   std::int64_t constant(term_id id, const position& where);
 

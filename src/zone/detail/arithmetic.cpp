@@ -205,9 +205,10 @@ public:
 
   void unpack(shape s, cells m, const std::byte* in) const override {
     using packed_matrix = Eigen::Array<Packed, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-    const Eigen::Map<const packed_matrix> packed(reinterpret_cast<const Packed*>(in), s.dimension, s.dimension);
-    view(s, m) =
-        packed.unaryExpr([](Packed b) -> Raw { return b == encoding<Packed>::infinity ? code::infinity : b; });
+    const Eigen::Map<const packed_matrix> packed(reinterpret_cast<const Packed*>(in), s.dimension,
+                                                 s.dimension);
+    view(s, m) = packed.unaryExpr(
+        [](Packed b) -> Raw { return b == encoding<Packed>::infinity ? code::infinity : b; });
   }
 
   relation compare_packed(const std::byte* a, const std::byte* b, std::size_t bytes) const override {

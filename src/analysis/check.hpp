@@ -1,0 +1,46 @@
+#pragma once
+
+#include "analysis/model_replay.hpp"
+#include "explore/outcome.hpp"
+#include "support/verdict.hpp"
+#include "tdma/trace.hpp"
+
+namespace tdmacheck::analysis {
+
+enum class engine : std::uint8_t { automatic, zones, messages };
+
+constexpr std::string_view name_of(engine used) { return used == engine::messages ? "messages" : "zones"; }
+
+/// The protocol's model, parsed once for any number of checks.
+struct protocol_model {
+  /// The shipped one, or a user's edited copy.
+  explicit protocol_model(const std::optional<std::filesystem::path>& file = std::nullopt);
+
+  bool edited;
+  model::source text;
+  model::syntax::document written;
+};
+
+struct check_options {
+  engine chosen = engine::automatic;
+  explore::search_options search{};
+};
+
+struct check_result {
+  tdma::configuration config;
+  verdict answer = verdict::unknown;
+  engine used = engine::zones;
+  /// What established the verdict, or why there is none.
+  std::string basis{};
+  std::optional<explore::statistics> zones{};
+  /// With `unsafe` on the shipped model. It has been replayed.
+  std::optional<tdma::trace> counterexample{};
+  /// With `unsafe`, or a run-time error, on an edited model. It has been replayed too.
+  std::optional<model_trace> model_run{};
+  std::optional<model_replay> model_story{};
+};
+
+check_result check(const tdma::configuration& config, const protocol_model& protocol,
+                   const check_options& options, const budget& limits);
+
+} // namespace tdmacheck::analysis

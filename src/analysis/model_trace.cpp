@@ -1,0 +1,70 @@
+#include "analysis/model_trace.hpp"
+
+#include "tdma/trace_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::analysis {
+
+using json = nlohmann::ordered_json;
+
+void model_trace::set_run(const model::run& run, const model::network& net) {
+  scale = run.scale;
+  for (std::size_t p = 0; p < run.initial.size(); ++p)
+    initial.push_back(net.processes[p].locations[run.initial[p]].name);
+  for (const model::run::step& taken : run.steps) {
+    step& added = steps.emplace_back(step{taken.delay, {}});
+    for (const model::participant& who : taken.edges) {
+      const model::process& p = net.processes[who.process];
+      const model::edge& e = p.edges[who.edge];
+      added.edges.push_back({p.name, who.edge, p.locations[e.source].name, p.locations[e.target].name});
+    }
+  }
+}
+
+std::string to_text(const model_trace& trace) {
+  const json head{
+      {"format", tdma::trace_format},
+      {"model", {{"name", std::filesystem::path(trace.model.name).filename()}, {"text", trace.model.text}}},
+      {"constants", trace.constants},
+      {"query", trace.query},
+      {"faults", trace.faults},
+      {"scale", trace.scale},
+      {"initial", trace.initial}};
+  std::string text = "{";
+  for (const auto& [key, value] : head.items())
+    text += fmt::format("\"{}\": {},\n ", key, value.dump(-1, ' ', false, json::error_handler_t::replace));
+  text += "\"steps\": [";
+  for (const model_trace::step& s : trace.steps) {
+    json line{{"delay", s.delay}, {"edges", json::array()}};
+    for (const model_trace::edge& e : s.edges)
+      line["edges"].push_back({{"process", e.process}, {"edge", e.index}, {"from", e.from}, {"to", e.to}});
+    text += (&s == trace.steps.data() ? "\n  " : ",\n  ") + line.dump();
+  }
+  return text + "]}\n";
+}
+
+model_trace model_trace_from(const json& document, const std::filesystem::path& file) try {
+  model_trace trace{{document.at("model").at("name"), document.at("model").at("text")},
+                    document.at("constants"),
+                    document.at("query"),
+                    document.at("faults"),
+                    tdma::integer_at(document, "scale", file.string()),
+                    document.at("initial")};
+  if (trace.scale < 1 || trace.scale > 1'000'000'000'000)
+    throw input_error("{}: \"scale\" must be from 1 to 10^12", file.string());
+  for (const json& written : document.at("steps")) {
+    const std::string where = fmt::format("{}: step {}", file.string(), trace.steps.size() + 1);
+    model_trace::step& s =
+        trace.steps.emplace_back(model_trace::step{tdma::integer_at(written, "delay", where), {}});
+    for (const json& e : written.at("edges")) {
+      const std::int64_t index = std::clamp<std::int64_t>(tdma::integer_at(e, "edge", where), -1, INT32_MAX);
+      s.edges.push_back({e.at("process"), static_cast<model::edge_id>(index), e.at("from"), e.at("to")});
+    }
+  }
+  return trace;
+} catch (const json::exception& error) {
+  throw input_error("{}: this is not a trace: {}", file.string(), error.what());
+}
+
+} // namespace tdmacheck::analysis

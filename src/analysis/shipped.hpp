@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+/// Files of the repository, compiled in so that the program runs from anywhere.
+namespace tdmacheck::analysis::shipped {
+
+extern const std::string_view gmac_model;
+
+} // namespace tdmacheck::analysis::shipped

@@ -1,0 +1,29 @@
+#include "cli/options.hpp"
+#include "cli/terminal.hpp"
+#include "report/check_report.hpp"
+#include "support/files.hpp"
+#include "tdma/trace_file.hpp"
+
+namespace tdmacheck::cli {
+
+status run_check(const invocation& call) {
+  const auto trace_file = output_file(call, "trace");
+  const analysis::check_options options = check_options_of(call.given);
+  tdma::notes remarks;
+  const tdma::configuration config = tdma::resolve(call.given, remarks);
+  const analysis::check_result result =
+      analysis::check(config, protocol_of(call.given), options, call.limits);
+  if (trace_file && (result.counterexample || result.model_run))
+    write_text(*trace_file,
+               result.counterexample ? to_text(*result.counterexample) : to_text(*result.model_run));
+  print(report::render(result, remarks, call.style));
+  if (result.model_run && result.model_run->faults) {
+    complain(result.model_story->conclusion);
+    return status::bad_input;
+  }
+  return result.answer == verdict::safe     ? status::yes
+         : result.answer == verdict::unsafe ? status::no
+                                            : status::unknown;
+}
+
+} // namespace tdmacheck::cli

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "report/rendering.hpp"
+#include "support/budget.hpp"
+#include "tdma/settings.hpp"
+
+#include <vector>
+
+namespace tdmacheck::cli {
+
+enum class status : int { yes = 0, no = 1, bad_input = 2, unknown = 3 };
+
+/// A command line, understood.
+struct invocation {
+  /// The positional arguments that were given, by name.
+  std::map<std::string, std::vector<std::string>> arguments;
+  /// The configuration file with the flags over it.
+  tdma::settings given;
+  report::style style = report::style::text;
+  budget limits;
+
+  [[nodiscard]] const std::string* argument(const std::string& name) const {
+    const auto found = arguments.find(name);
+    return found == arguments.end() || found->second.empty() ? nullptr : &found->second.front();
+  }
+};
+
+struct flag {
+  std::string name;
+  /// Empty for a switch.
+  std::string value;
+  std::string help;
+  char letter = 0;
+};
+
+struct positional {
+  enum class count : std::uint8_t { optional, one, many };
+  std::string name;
+  std::string help;
+  count taken;
+};
+
+struct command {
+  std::string name;
+  std::string summary;
+  std::vector<positional> positionals;
+  std::vector<flag> flags;
+  std::string examples;
+  status (*run)(const invocation&);
+};
+
+std::vector<command> all_commands();
+
+status run_check(const invocation& call);
+status run_replay(const invocation& call);
+
+} // namespace tdmacheck::cli

@@ -1,0 +1,99 @@
+#include "cli/terminal.hpp"
+#include "support/text.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace tdmacheck::cli {
+namespace {
+
+void declare(CLI::App& program, const command& c) {
+  CLI::App* app = program.add_subcommand(c.name, c.summary);
+  for (const positional& p : c.positionals) {
+    CLI::Option* option = app->add_option(p.name, p.help)->required(p.taken != positional::count::optional);
+    if (p.taken == positional::count::many)
+      option->expected(1, -1)->allow_extra_args()->take_all();
+  }
+  for (const flag& f : c.flags) {
+    const std::string names = (f.letter != 0 ? std::string{'-', f.letter, ','} : "") + "--" + f.name;
+    (f.value.empty() ? app->add_flag(names, f.help) : app->add_option(names, f.help)->type_name(f.value))
+        ->take_all();
+  }
+  app->add_flag("--json")->description("print the result as one JSON object");
+  app->allow_extras()->footer("Examples:\n" + c.examples);
+}
+
+invocation understand(const CLI::App& app, const command& c) {
+  invocation call;
+  call.style = app.count("--json") != 0 ? report::style::data : report::style::text;
+  for (const positional& p : c.positionals)
+    call.arguments[p.name] = app.get_option(p.name)->results();
+  std::vector<std::string> keys;
+  tdma::settings flags;
+  for (const flag& f : c.flags) {
+    keys.push_back(f.name);
+    if (const std::vector<std::string>& values = app.get_option("--" + f.name)->results(); !values.empty())
+      flags.set({f.name, values.back()});
+  }
+  for (const std::string& extra : app.remaining()) {
+    if (!extra.starts_with('-'))
+      throw input_error("unexpected argument '{}'; see 'tdmacheck {} --help'", extra, c.name);
+    throw input_error("unknown flag {}; did you mean --{}?", extra, nearest(extra, keys));
+  }
+  if (const std::string* file = call.argument("config"))
+    call.given = tdma::settings::from_file(*file, keys);
+  call.given.override_with(flags);
+  call.limits = budget_of(call.given);
+  return call;
+}
+
+status run(int argc, char** argv) {
+  const std::vector<command> commands = all_commands();
+  CLI::App program("Checks TDMA clock synchronisation, and other networks of timed automata.", "tdmacheck");
+  program.set_version_flag("--version", "tdmacheck " TDMACHECK_VERSION);
+  program.footer("Exit status: 0 safe or satisfied, 1 unsafe or violated, 2 bad input, 3 unknown.");
+  for (const command& c : commands)
+    declare(program, c);
+  program.require_subcommand(0, 1);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& done) {
+    program.exit(done);
+    return status::yes;
+  } catch (const CLI::ParseError& error) {
+    throw input_error("{}; see 'tdmacheck --help'", error.what());
+  }
+  for (const command& c : commands)
+    if (const CLI::App* app = program.get_subcommand(c.name); app->parsed())
+      return c.run(understand(*app, c));
+  throw input_error("a command is missing\n\n{}", program.help());
+}
+
+status give_up(const std::string& message, status code, std::span<char*> arguments) {
+  complain(message);
+  if (std::ranges::count(arguments, std::string_view("--json")) != 0)
+    std::fputs(report::render_error(message).c_str(), stdout);
+  return code;
+}
+
+status run_guarded(int argc, char** argv) {
+  const std::span arguments(argv, static_cast<std::size_t>(argc));
+  try {
+    return run(argc, argv);
+  } catch (const input_error& error) {
+    return give_up(error.what(), status::bad_input, arguments);
+  } catch (const std::filesystem::filesystem_error& error) {
+    return give_up(error.what(), status::bad_input, arguments);
+  } catch (const limit_reached& limit) {
+    return give_up(std::string("unknown: ") + limit.what(), status::unknown, arguments);
+  } catch (const std::bad_alloc&) {
+    return give_up("unknown: memory ran out", status::unknown, arguments);
+  } catch (const std::exception& error) {
+    return give_up(std::string("unknown, because of a defect in tdmacheck: ") + error.what(), status::unknown,
+                   arguments);
+  }
+}
+
+} // namespace
+} // namespace tdmacheck::cli
+
+int main(int argc, char** argv) { return static_cast<int>(tdmacheck::cli::run_guarded(argc, argv)); }

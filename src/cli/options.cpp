@@ -1,0 +1,29 @@
+#include "cli/options.hpp"
+
+namespace tdmacheck::cli {
+
+bool is_set(const tdma::settings& given, std::string_view key) {
+  const tdma::setting* found = given.find(key);
+  return found != nullptr && found->choice({"false", "true"}) == 1;
+}
+
+explore::search_options search_options_of(const tdma::settings& given) {
+  return {.merge = !is_set(given, "no-merge")};
+}
+
+analysis::check_options check_options_of(const tdma::settings& given) {
+  analysis::check_options options{.search = search_options_of(given)};
+  if (const tdma::setting* engine = given.find("engine")) {
+    options.chosen = static_cast<analysis::engine>(engine->choice({"auto", "zones", "messages"}));
+    if (options.chosen == analysis::engine::messages && given.find("model") != nullptr)
+      engine->refuse("this engine knows only the shipped model; --model needs the engine auto or zones");
+  }
+  return options;
+}
+
+analysis::protocol_model protocol_of(const tdma::settings& given) {
+  const tdma::setting* file = given.find("model");
+  return analysis::protocol_model(file != nullptr ? std::optional(file->path()) : std::nullopt);
+}
+
+} // namespace tdmacheck::cli

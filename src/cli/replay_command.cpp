@@ -1,0 +1,23 @@
+#include "cli/terminal.hpp"
+#include "report/replay_report.hpp"
+#include "tdma/trace_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::cli {
+
+status run_replay(const invocation& call) {
+  const std::filesystem::path file = *call.argument("trace");
+  const report::json document = tdma::read_trace_document(file);
+  if (document.contains("model") && !document.contains("config")) {
+    const analysis::model_replay replayed =
+        analysis::replay(analysis::model_trace_from(document, file), call.limits);
+    print(report::render_replay(replayed, call.style));
+    return replayed.valid ? status::yes : status::no;
+  }
+  const tdma::trace run = tdma::trace_from(document, file);
+  print(report::render_replay(run, call.style));
+  return tdma::replay(run).found ? status::yes : status::no;
+}
+
+} // namespace tdmacheck::cli

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "cli/commands.hpp"
+
+namespace tdmacheck::cli {
+
+/// The limits that the settings ask for. Ctrl-C and SIGTERM end the run as a limit does, and on a terminal
+/// progress goes to one line of standard error.
+budget budget_of(const tdma::settings& given);
+
+/// Writes a result to standard output.
+void print(std::string_view text);
+void complain(std::string_view message);
+
+/// The file that the setting `key` names for output. Refused if it is one of the command's inputs or other
+/// outputs, or if its folder does not exist, so that no long run is wasted.
+std::optional<std::filesystem::path> output_file(const invocation& call, std::string_view key);
+
+} // namespace tdmacheck::cli

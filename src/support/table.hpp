@@ -1,0 +1,37 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tdmacheck {
+
+/// Rows of trimmed cells, without blank rows, comments, or empty cells at a row's end.
+struct table {
+  struct row {
+    std::size_t line;
+    std::vector<std::string> cells;
+
+    /// The first cell that is one of `names`, whatever its letter case.
+    [[nodiscard]] std::optional<std::size_t> column(std::initializer_list<std::string_view> names) const;
+    /// Empty past the row's end.
+    [[nodiscard]] std::string_view cell(std::size_t k) const {
+      return k < cells.size() ? cells[k] : std::string_view();
+    }
+  };
+
+  std::vector<row> rows;
+};
+
+/// Splits text at whichever of semicolon, tab, comma, bar and white space suits most of its rows.
+table parse_table(std::string_view text, std::string_view file);
+
+/// With a point for a decimal comma.
+std::string with_decimal_point(std::string_view number);
+
+/// A CSV cell that a spreadsheet will not take for a formula.
+std::string csv_cell(std::string_view text);
+
+} // namespace tdmacheck

@@ -1,0 +1,100 @@
+#include "tdma/configuration.hpp"
+
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tdmacheck::tdma {
+namespace {
+
+void set_periods(timing& time, const settings& given) {
+  const setting* ppm = given.find("ppm");
+  if (ppm != nullptr) {
+    if (given.find("min") != nullptr || given.find("max") != nullptr)
+      ppm->refuse("give either ppm, or min and max");
+    const decimal value = ppm->number();
+    if (value.digits < 0 || value.digits >= power_of_ten(6 + value.places))
+      ppm->refuse("ppm must be at least 0 and below 1,000,000");
+    if (value.places > 8)
+      ppm->refuse("the limit of ppm is 8 decimal places");
+    return set_tolerance(time, value);
+  }
+  if (given.find("min") == nullptr && given.find("max") == nullptr)
+    throw input_error("the clocks are missing: give --ppm, or --min and --max");
+  const setting& min = given.required("min");
+  const setting& max = given.required("max");
+  const int places = std::max(min.number().places, max.number().places);
+  for (const auto& [from, to] : {std::pair{&min, &time.min}, {&max, &time.max}}) {
+    const wide value = from->number().in_places(places);
+    if (value <= 0)
+      from->refuse("{} must be above 0", from->key);
+    if (value > max_period)
+      from->refuse("the number is too large: the limit of min and max is 15 digits, on a common scale");
+    *to = static_cast<duration>(value);
+  }
+}
+
+} // namespace
+
+layout::layout(topology nodes, std::vector<slot> slots)
+    : graph(std::move(nodes)), tsn(std::move(slots)), highest_slot(std::ranges::max(tsn)) {
+  check_collisions(graph, tsn);
+}
+
+void set_tolerance(timing& time, decimal ppm) {
+  const auto million = static_cast<duration>(power_of_ten(6 + ppm.places));
+  const duration common = std::gcd(million - ppm.digits, million + ppm.digits);
+  time.min = (million - ppm.digits) / common;
+  time.max = (million + ppm.digits) / common;
+}
+
+std::optional<std::string> broken_rule(const timing& time, const layout& net) {
+  const auto& [frame, active, k0, guard, tail, min, max] = time;
+  if (min > max)
+    return fmt::format("min ({}) exceeds max ({}); the rule is 0 < min <= max", min, max);
+  if (guard < 1 || tail < 1)
+    return fmt::format("guard is {} and tail is {}; both must be at least 1 tick", guard, tail);
+  if (guard + tail + 2 > k0)
+    return fmt::format("guard {} and tail {} do not fit in k0 = {}; the rule is guard + tail + 2 <= k0",
+                       guard, tail, k0);
+  if (active > frame)
+    return fmt::format("active ({}) exceeds frame ({}); the rule is tsn < active <= frame", active, frame);
+  if (net.highest_slot >= active)
+    return fmt::format(
+        "node {} sends in slot {}, but active is {}; the rule is tsn < active <= frame",
+        net.graph.names[static_cast<node_id>(std::ranges::max_element(net.tsn) - net.tsn.begin())],
+        net.highest_slot, active);
+  if (wide{frame} * k0 > max_frame_ticks)
+    return fmt::format("frame {} times k0 {} is too large: the limit is {} ticks", frame, k0,
+                       with_thousands(max_frame_ticks));
+  return std::nullopt;
+}
+
+std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks) {
+  topology graph = resolve_topology(given, remarks);
+  std::vector<slot> tsn = resolve_slots(given.find("tsn"), graph);
+  return std::make_shared<const layout>(std::move(graph), std::move(tsn));
+}
+
+configuration resolve_timing(const settings& given, std::shared_ptr<const layout> net, notes& /*remarks*/) {
+  configuration result{std::move(net), {}};
+  timing& time = result.time;
+  time.k0 = given.required("k0").integer(1, max_slot_ticks);
+  time.frame = given.required("frame").integer(1, max_frame);
+  time.guard = given.required("guard").integer(0, max_slot_ticks);
+  time.tail = given.required("tail").integer(0, max_slot_ticks);
+  const setting* active = given.find("active");
+  time.active = active != nullptr ? active->integer(1, max_frame) : result.net->highest_slot + 1;
+  set_periods(time, given);
+  return result;
+}
+
+configuration resolve(const settings& given, notes& remarks) {
+  configuration result = resolve_timing(given, resolve_layout(given, remarks), remarks);
+  if (const std::optional<std::string> rule = broken_rule(result.time, *result.net))
+    throw input_error("{}", *rule);
+  return result;
+}
+
+} // namespace tdmacheck::tdma

@@ -1,0 +1,141 @@
+#include "tdma/settings.hpp"
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+namespace tdmacheck::tdma {
+namespace {
+
+/// A number as it stands in the file, because a double would round it.
+std::string as_written(const toml::source_region& region, std::string_view text) {
+  for (toml::source_index line = 1; line < region.begin.line; ++line)
+    text.remove_prefix(text.find('\n') + 1);
+  for (toml::source_index column = 1; column < region.begin.column; ++column) // Columns count code points.
+    do
+      text.remove_prefix(1);
+    while ((text.front() & 0xC0) == 0x80);
+  std::string number(text.substr(0, text.find_first_of(" \t\n,]#")));
+  std::erase(number, '_');
+  return number;
+}
+
+std::string text_of(const toml::node& value, std::string_view file_text, const setting& within) {
+  if (const auto* text = value.as_string())
+    return std::string(trim(text->get()));
+  if (const auto* integer = value.as_integer())
+    return std::to_string(integer->get());
+  if (value.is_floating_point())
+    return as_written(value.source(), file_text);
+  if (const auto* truth = value.as_boolean())
+    return truth->get() ? "true" : "false";
+  if (!value.is_array())
+    throw input_error("{}: {} must be a number, a text in quotes or a list", within.origin, within.key);
+  std::vector<std::string> items;
+  for (const toml::node& item : *value.as_array())
+    items.push_back(text_of(item, file_text, within));
+  return join(items, ",");
+}
+
+std::string suggestion(std::string_view written, const std::string& key, std::span<const std::string> known) {
+  for (const auto& [symbol, name] :
+       {std::pair{"N", "nodes"}, {"C", "frame"}, {"n", "active"}, {"g", "guard"}, {"t", "tail"}})
+    if (written == symbol)
+      return name;
+  return nearest(key, known);
+}
+
+} // namespace
+
+std::string setting::label() const {
+  const std::string shown =
+      text.size() > 60 ? text.substr(0, text.rfind(',', 57)).substr(0, 200) + "..." : text;
+  return origin.empty() ? fmt::format("--{} {}", key, shown) : fmt::format("{}: {} = {}", origin, key, shown);
+}
+
+decimal setting::number() const {
+  if (const std::optional<decimal> value = parse_decimal(trim(text)))
+    return *value;
+  if (!text.empty() && text.find_first_not_of("0123456789.eE+-") == std::string::npos &&
+      text.find("..") == std::string::npos)
+    refuse("the number is malformed, too large or too fine: the limit is 18 digits");
+  refuse("expected one number, such as 20 or 30.5");
+}
+
+std::int64_t setting::integer(std::int64_t least, std::int64_t most) const {
+  const decimal value = number();
+  if (value.places != 0)
+    refuse("{} must be a whole number", key);
+  if (value.digits < least)
+    refuse("{} must be at least {}", key, least);
+  if (value.digits > most)
+    refuse("the number is too large: the limit of {} is {}", key, with_thousands(most));
+  return value.digits;
+}
+
+std::size_t setting::choice(std::initializer_list<std::string> names) const {
+  const auto* found = std::ranges::find(names, lower_case(text));
+  if (found == names.end())
+    refuse("{} must be one of {}", key, join(names, ", "));
+  return static_cast<std::size_t>(found - names.begin());
+}
+
+settings settings::from_file(const std::filesystem::path& file, std::span<const std::string> known) {
+  const std::string text = read_text(file);
+  toml::table document;
+  try {
+    document = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw input_error("{}:{}: this is not TOML (key = value, with texts and ranges in quotes): {}",
+                      file.string(), error.source().begin.line, error.description());
+  }
+  settings result;
+  for (const auto& [written, value] : document) {
+    setting entry{lower_case(written.str()),
+                  {},
+                  fmt::format("{}:{}", file.string(), written.source().begin.line),
+                  file.parent_path()};
+    std::ranges::replace(entry.key, '_', '-');
+    if (std::ranges::count(known, entry.key) == 0)
+      throw input_error("{}: unknown key '{}' for this command; did you mean '{}'?", entry.origin,
+                        written.str(), suggestion(written.str(), entry.key, known));
+    if (result.find(entry.key) != nullptr)
+      throw input_error("{}: {} is given twice", entry.origin, entry.key);
+    entry.text = text_of(value, text, entry);
+    result.set(std::move(entry));
+  }
+  return result;
+}
+
+void settings::override_with(const settings& flags) {
+  if (flags.find("ppm") != nullptr) {
+    erase("min");
+    erase("max");
+  }
+  if (flags.find("min") != nullptr || flags.find("max") != nullptr)
+    erase("ppm");
+  if (const setting* topology = flags.find("topology")) {
+    const bool counted_by_user =
+        std::ranges::count(std::array{"clique", "line", "ring", "star"}, lower_case(topology->text)) != 0;
+    if (!counted_by_user)
+      erase("nodes");
+  }
+  for (const auto& entry : flags.values_)
+    set(entry.second);
+}
+
+const setting* settings::find(std::string_view key) const {
+  const auto found = values_.find(key);
+  return found == values_.end() ? nullptr : &found->second;
+}
+
+const setting& settings::required(std::string_view key) const {
+  if (const setting* found = find(key))
+    return *found;
+  throw input_error("{0} is missing: give --{0}, or a configuration file with that key", key);
+}
+
+} // namespace tdmacheck::tdma

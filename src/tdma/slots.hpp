@@ -1,0 +1,17 @@
+#pragma once
+
+#include "tdma/topology.hpp"
+
+namespace tdmacheck::tdma {
+
+using slot = std::int64_t;
+
+inline constexpr std::int64_t max_frame = 1'000'000'000;
+
+/// Each node's slot, from a list or a CSV file; by default node k sends in slot k.
+std::vector<slot> resolve_slots(const setting* tsn, const topology& graph);
+
+/// Refuses an assignment in which two nodes within two hops share a slot.
+void check_collisions(const topology& graph, std::span<const slot> tsn);
+
+} // namespace tdmacheck::tdma

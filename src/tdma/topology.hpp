@@ -1,0 +1,44 @@
+#pragma once
+
+#include "tdma/settings.hpp"
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+namespace tdmacheck::tdma {
+
+using node_id = std::uint32_t;
+using link = std::pair<node_id, node_id>;
+
+inline constexpr std::int64_t max_nodes = 1'000'000;
+inline constexpr std::int64_t max_links = 20'000'000;
+
+/// Named nodes and the symmetric links between them.
+struct topology {
+  /// Links may repeat, in either direction.
+  topology(std::string origin, std::vector<std::string> node_names, std::span<const link> links);
+
+  /// "clique", "grid:3x2" or a file, as the user wrote it.
+  std::string source;
+  bool built_in = false;
+  std::vector<std::string> names;
+  /// Each in node order.
+  std::vector<std::vector<node_id>> neighbours;
+  /// Of every node, or empty. Only pictures use them.
+  std::vector<std::array<double, 2>> positions;
+
+  [[nodiscard]] node_id size() const { return static_cast<node_id>(names.size()); }
+  [[nodiscard]] std::int64_t link_count() const;
+  [[nodiscard]] bool is_clique() const;
+  [[nodiscard]] std::vector<std::vector<node_id>> components() const;
+  [[nodiscard]] std::unordered_map<std::string, node_id> ids() const;
+  [[nodiscard]] std::vector<std::string> names_of(std::span<const node_id> nodes) const;
+};
+
+/// What the reader of an input decided that the user should know.
+using notes = std::vector<std::string>;
+
+topology resolve_topology(const settings& given, notes& remarks);
+
+} // namespace tdmacheck::tdma

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "tdma/configuration.hpp"
+
+namespace tdmacheck::tdma {
+
+/// A run of the protocol with exact integer times.
+struct trace {
+  /// `count` ticks, `period` apart, the last at `time`; or, with no ticks, the start of a message.
+  struct step {
+    duration time;
+    node_id node;
+    ticks count = 0;
+    duration period = 0;
+
+    [[nodiscard]] bool is_send() const { return count == 0; }
+  };
+
+  configuration config;
+  std::vector<step> steps{};
+};
+
+/// Collects what happened, node by node, and sorts it by time and, within one instant, by `order`.
+class trace_builder {
+public:
+  explicit trace_builder(const configuration& config) : result_{config}, last_tick_(config.graph().size()) {}
+
+  /// The node ticks `count` times more, at periods as even as integers allow, the last time at `time`.
+  void tick(node_id node, ticks count, duration time, std::int64_t order);
+  void send(node_id node, duration time, std::int64_t order);
+  trace finish() &&;
+
+private:
+  trace result_;
+  std::vector<duration> last_tick_;
+  std::vector<std::pair<std::int64_t, trace::step>> steps_;
+};
+
+/// Joins single ticks into long steps wherever no message falls between them.
+trace compacted(const trace& detailed);
+
+} // namespace tdmacheck::tdma

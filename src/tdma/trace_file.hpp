@@ -1,0 +1,25 @@
+#pragma once
+
+#include "tdma/trace.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace tdmacheck::tdma {
+
+inline constexpr int trace_format = 1;
+
+/// The whole configuration under the keys of a configuration file. A topology that came from a file is
+/// spelled out as `names` and `links`, so that the result stands alone.
+nlohmann::ordered_json to_json(const configuration& config);
+
+/// One step a line.
+std::string to_text(const trace& run);
+trace trace_from(const nlohmann::ordered_json& document, const std::filesystem::path& file);
+
+/// Parses a trace file of any kind, and checks its format number.
+nlohmann::ordered_json read_trace_document(const std::filesystem::path& file);
+
+/// `object[key]`, refused unless it is an integer of 64 bits.
+std::int64_t integer_at(const nlohmann::ordered_json& object, const char* key, std::string_view where);
+
+} // namespace tdmacheck::tdma
