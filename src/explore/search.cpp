@@ -4,7 +4,7 @@
 #include "support/text.hpp"
 #include "zone/cover.hpp"
 
-#include <deque>
+#include <queue>
 
 namespace tdmacheck::explore {
 namespace {
@@ -12,14 +12,15 @@ namespace {
 /// One pass over the zone graph, at one width.
 ///
 /// The queue holds discrete states, not zones. All zones that wait at a state are expanded together, so its
-/// guards and updates run once for them all, and they have the chance to merge first.
+/// guards and updates run once for them all, and they have the chance to merge first. The state found
+/// earliest goes first, so that a zone that arrives late catches up with its rivals instead of trailing them.
 class searcher {
 public:
   searcher(const edge_index& index, const abstraction& abstract, const question& asked,
            const search_options& options, zone::width bits, bool keep_history, const budget& limits)
       : abstract_(abstract), asked_(asked), options_(options), limits_(limits), steps_(index),
-        codec_(index.net.code), space_(index.net.clocks(), bits), store_(codec_.words(), space_, limits),
-        scratch_(space_) {
+        codec_(index.net.code), space_(index.net.clocks(), bits),
+        store_(codec_.words(), space_, keep_history, limits), scratch_(space_) {
     if (keep_history)
       history_.emplace(space_, limits);
   }
@@ -27,8 +28,11 @@ public:
   void run(outcome& result) {
     try {
       start();
-      for (; !queue_.empty() && result.kind == outcome::end::exhausted; queue_.pop_front())
-        expand(queue_.front(), result);
+      while (!queue_.empty() && result.kind == outcome::end::exhausted) {
+        const state_id next = queue_.top();
+        queue_.pop();
+        expand(next, result);
+      }
     } catch (...) {
       result.counts = counts();
       throw;
@@ -48,7 +52,7 @@ private:
       key_ = codec_.encode(steps_.state());
       scratch_ = zone::dbm(space_);
       if (describe_target() && enter())
-        store_pieces(scratch_, 0, arena::none, 0);
+        store_pieces(scratch_, 0, {});
       for (changed = 0; changed < choice.size() && ++choice[changed] == processes[changed].initial.size();
            ++changed)
         choice[changed] = 0;
@@ -81,12 +85,12 @@ private:
   }
 
   /// Splits `z` along the clock differences from `next` on, and stores each piece.
-  void store_pieces(zone::dbm& z, std::size_t next, std::uint32_t parent, std::uint32_t move) {
+  void store_pieces(zone::dbm& z, std::size_t next, history::origin from) {
     const std::span<const zone::constraint> diagonals = abstract_.diagonals();
     for (; next < diagonals.size(); ++next)
       if (z.admits(diagonals[next]) && z.admits(diagonals[next].complement())) {
         if (zone::dbm other = z; other.constrain(diagonals[next]))
-          store_pieces(other, next + 1, parent, move);
+          store_pieces(other, next + 1, from);
         (void)z.constrain(diagonals[next].complement());
       }
     sides_.clear();
@@ -95,36 +99,40 @@ private:
     if (!abstract_.is_exact())
       z.extrapolate(bounds_);
     (void)z.constrain(sides_);
+    // Valuations outside the invariant would do no harm, but they keep unions from being convex.
+    (void)z.constrain(invariant_);
 
     if (target_ == arena::none)
       target_ = store_.intern(key_);
     if (!store_.insert(target_, z))
       return;
     if (history_)
-      history_->arrived(target_, parent, move);
+      history_->arrived(target_, from);
     if (store_.enqueue(target_))
-      queue_.push_back(target_);
+      queue_.push(target_);
   }
 
-  void unpack_into_batch(std::size_t k, const std::byte* packed) {
-    if (k == batch_.size())
+  void add_to_batch(zone_id z) {
+    if (batch_ids_.size() == batch_.size())
       batch_.emplace_back(space_);
-    batch_[k].unpack(packed);
+    batch_[batch_ids_.size()].unpack(store_.matrix(z));
+    batch_ids_.push_back(z);
   }
 
   /// The zones of `state` that have to be expanded.
   std::span<const zone::dbm> take(state_id state) {
-    std::size_t waiting = 0;
-    store_.take_waiting(state, [&](const std::byte* packed) { unpack_into_batch(waiting++, packed); });
+    batch_ids_.clear();
+    store_.take_waiting(state, [&](zone_id z) { add_to_batch(z); });
+    const std::size_t waiting = batch_ids_.size();
     if (!options_.merge)
       return std::span(batch_).first(waiting);
 
     constexpr std::size_t most_merged = 64;
-    std::size_t all = waiting;
-    store_.for_each_zone(state, waiting, [&](const std::byte* packed) {
-      unpack_into_batch(all++, packed);
-      return all <= most_merged;
+    store_.for_each_zone(state, waiting, [&](zone_id z) {
+      add_to_batch(z);
+      return batch_ids_.size() <= most_merged;
     });
+    const std::size_t all = batch_ids_.size();
     if (all < 2 || all > most_merged)
       return std::span(batch_).first(waiting);
     scratch_ = batch_[0];
@@ -132,32 +140,27 @@ private:
       scratch_.join(batch_[k]);
     if (!cover_.covers(std::span(batch_).first(all), scratch_, 64 * all))
       return std::span(batch_).first(waiting);
-    store_.replace_all(state, scratch_);
+    batch_ids_[0] = store_.replace_all(state, scratch_);
     batch_[0] = scratch_;
     return std::span(batch_).first(1);
   }
 
   void expand(state_id state, outcome& result) {
     const std::span<const zone::dbm> zones = take(state);
-    const std::uint32_t first = static_cast<std::uint32_t>(visited_);
     visited_ += zones.size();
-    for (const zone::dbm& z : zones)
-      if (history_)
-        history_->expanded(state, z);
     codec_.decode(store_.key_of(state), steps_.state());
 
-    std::uint32_t k = 0;
     std::optional<stepper::move> fired;
     try {
       const std::span<const stepper::move> moves = steps_.list_moves();
-      for (k = 0; k < zones.size(); ++k)
-        if (std::optional<conjunction> hit = asked_.inspect(steps_, zones[k])) {
+      for (const zone::dbm& z : zones)
+        if (std::optional<conjunction> hit = asked_.inspect(steps_, z)) {
           leg ending = stay_of(steps_);
           ending.guard = std::move(*hit);
-          return finish(outcome::end::found, first + k, std::move(ending), result);
+          return finish(outcome::end::found, state, std::move(ending), result);
         }
       for (std::uint32_t m = 0; m < moves.size(); ++m, fired.reset(), steps_.state().undo())
-        for (k = 0; k < zones.size(); ++k) {
+        for (std::size_t k = 0; k < zones.size(); ++k) {
           poll();
           scratch_ = zones[k];
           if (!scratch_.constrain(steps_.guard(moves[m])))
@@ -170,22 +173,21 @@ private:
             codec_.update(key_, steps_.state());
           }
           if (enter())
-            store_pieces(scratch_, 0, first + k, m);
+            store_pieces(scratch_, 0, {state, batch_ids_[k], m});
         }
     } catch (const model::fault& failure) {
       steps_.state().undo();
       result.reason = failure.what();
-      finish(outcome::end::fault, first + k, fired ? leg_of(steps_, *fired) : stay_of(steps_), result);
+      finish(outcome::end::fault, state, fired ? leg_of(steps_, *fired) : stay_of(steps_), result);
     }
   }
 
-  void finish(outcome::end kind, std::uint32_t expansion, leg ending, outcome& result) {
+  void finish(outcome::end kind, state_id state, leg ending, outcome& result) {
     result.kind = kind;
     if (!history_)
       return;
     const model::network& net = steps_.net();
-    result.run =
-        schedule(history_->path_to(expansion, std::move(ending), steps_, codec_, store_), net.clocks());
+    result.run = schedule(history_->path_to(state, std::move(ending), steps_, codec_, store_), net.clocks());
     for (const model::process& p : net.processes)
       result.run.initial.push_back(static_cast<model::location_id>(steps_.state().memory[p.at]));
   }
@@ -212,12 +214,13 @@ private:
   state_codec codec_;
   zone::space space_;
   state_store store_;
-  std::deque<state_id> queue_;
+  std::priority_queue<state_id, std::vector<state_id>, std::greater<>> queue_;
   std::optional<history> history_;
   std::uint64_t visited_ = 0;
   std::uint64_t work_ = 0;
 
   std::vector<zone::dbm> batch_;
+  std::vector<zone_id> batch_ids_;
   zone::dbm scratch_;
   zone::cover_test cover_;
   conjunction sides_;

@@ -14,8 +14,9 @@ std::uint32_t hash_of(const state_key& key) {
 
 } // namespace
 
-state_store::state_store(std::size_t key_words, const zone::space& zones, const budget& limits)
-    : key_words_(key_words), space_(zones), limits_(limits),
+state_store::state_store(std::size_t key_words, const zone::space& zones, bool keep_expanded,
+                         const budget& limits)
+    : key_words_(key_words), keep_expanded_(keep_expanded), space_(zones), limits_(limits),
       states_(8 * key_words + sizeof(state_head), limits),
       zones_(sizeof(zone_link) + zones.packed_bytes(), limits), table_(256), spare_(zones_.add()) {
   link(spare_).next = arena::none;
@@ -53,7 +54,8 @@ state_id state_store::intern(const state_key& key) {
 
 void state_store::release(std::uint32_t& entry) {
   const std::uint32_t z = std::exchange(entry, link(entry).next);
-  link(z).next = std::exchange(link(spare_).next, z);
+  if (!keep_expanded_ || link(z).waiting != 0)
+    link(z).next = std::exchange(link(spare_).next, z);
   --live_zones_;
 }
 
@@ -84,11 +86,12 @@ bool state_store::insert(state_id state, const zone::dbm& added) {
   return true;
 }
 
-void state_store::replace_all(state_id state, const zone::dbm& merged) {
+zone_id state_store::replace_all(state_id state, const zone::dbm& merged) {
   merged.pack(matrix(spare_));
   while (head(state).first != arena::none)
     release(head(state).first);
   push_spare(state, false);
+  return head(state).first;
 }
 
 } // namespace tdmacheck::explore

@@ -9,6 +9,7 @@
 namespace tdmacheck::explore {
 
 using state_id = std::uint32_t;
+using zone_id = std::uint32_t;
 
 /// The discrete states seen so far, each with zones of which none includes another.
 ///
@@ -16,7 +17,8 @@ using state_id = std::uint32_t;
 ///   zone record:   next zone | waiting    | packed matrix
 class state_store {
 public:
-  state_store(std::size_t key_words, const zone::space& zones, const budget& limits);
+  /// With `keep_expanded`, a zone that has been expanded stays readable after it is dropped.
+  state_store(std::size_t key_words, const zone::space& zones, bool keep_expanded, const budget& limits);
 
   state_id intern(const state_key& key);
   [[nodiscard]] const std::uint64_t* key_of(state_id state) const { return states_.at<std::uint64_t>(state); }
@@ -24,30 +26,31 @@ public:
   /// Adds a waiting zone and drops those that it includes. False if one already there includes it.
   bool insert(state_id state, const zone::dbm& added);
   /// Makes `merged`, which includes them all, the state's only zone. It does not wait.
-  void replace_all(state_id state, const zone::dbm& merged);
+  zone_id replace_all(state_id state, const zone::dbm& merged);
 
   /// True the first time after each take_waiting.
   bool enqueue(state_id state) { return std::exchange(head(state).queued, 1) == 0; }
 
-  /// Calls `visit` with the packed matrix of each waiting zone, which then waits no longer.
+  /// Calls `visit` with each waiting zone, which then waits no longer.
   template <class Visitor>
   void take_waiting(state_id state, const Visitor& visit) {
     head(state).queued = 0;
     // New zones go to the front, so those that wait come first.
     for (std::uint32_t z = head(state).first; z != arena::none && link(z).waiting != 0; z = link(z).next) {
       link(z).waiting = 0;
-      visit(matrix(z));
+      visit(z);
     }
   }
 
-  /// Calls `visit` with each packed matrix after the first `skipped`, while it returns true.
+  /// Calls `visit` with each zone after the first `skipped`, while it returns true.
   template <class Visitor>
   void for_each_zone(state_id state, std::size_t skipped, const Visitor& visit) const {
     std::size_t k = 0;
-    for (std::uint32_t z = head(state).first; z != arena::none && (k++ < skipped || visit(matrix(z)));)
+    for (std::uint32_t z = head(state).first; z != arena::none && (k++ < skipped || visit(z));)
       z = link(z).next;
   }
 
+  [[nodiscard]] std::byte* matrix(zone_id z) const { return zones_.at(z, sizeof(zone_link)); }
   [[nodiscard]] std::uint64_t states() const { return states_.size(); }
   [[nodiscard]] std::uint64_t zones() const { return live_zones_; }
 
@@ -70,12 +73,13 @@ private:
     return *states_.at<state_head>(state, 8 * key_words_);
   }
   [[nodiscard]] zone_link& link(std::uint32_t z) const { return *zones_.at<zone_link>(z); }
-  [[nodiscard]] std::byte* matrix(std::uint32_t z) const { return zones_.at(z, sizeof(zone_link)); }
+
   void grow_table();
   void release(std::uint32_t& entry);
   void push_spare(state_id state, bool waiting);
 
   std::size_t key_words_;
+  bool keep_expanded_;
   zone::space space_;
   const budget& limits_;
   arena states_;
