@@ -3,14 +3,26 @@
 namespace tdmacheck::explore {
 
 history::history(const zone::space& zones, const budget& limits)
-    : space_(zones), limits_(limits), arrivals_(sizeof(arrival), limits),
-      last_arrival_(sizeof(std::uint32_t), limits) {}
+    : space_(zones), limits_(limits), batches_(sizeof(std::uint32_t), limits),
+      arrivals_(sizeof(arrival), limits), last_arrival_(sizeof(std::uint32_t), limits) {}
 
-void history::arrived(state_id target, origin from) {
+void history::expanding(state_id state, std::span<const zone_id> zones) {
+  const auto append = [&](std::uint32_t word) { *batches_.at<std::uint32_t>(batches_.add()) = word; };
+  current_batch_ = batches_.size();
+  append(state);
+  std::ranges::for_each(zones, append);
+  append(arena::none);
+}
+
+void history::arrived(state_id target, std::uint32_t move) {
   while (last_arrival_.size() <= target)
     *last_arrival_.at<std::uint32_t>(last_arrival_.add()) = arena::none;
+  std::uint32_t& last = *last_arrival_.at<std::uint32_t>(target);
+  if (last != arena::none && arrivals_.at<arrival>(last)->batch == current_batch_ &&
+      arrivals_.at<arrival>(last)->move == move)
+    return;
   const std::uint32_t added = arrivals_.add();
-  *arrivals_.at<arrival>(added) = {from, std::exchange(*last_arrival_.at<std::uint32_t>(target), added)};
+  *arrivals_.at<arrival>(added) = {current_batch_, move, std::exchange(last, added)};
 }
 
 std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, const state_codec& codec,
@@ -33,22 +45,27 @@ std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, co
 
     feasible = false;
     for (; !feasible && !candidates.empty(); candidates.pop_back()) {
-      const origin& from = arrivals_.at<arrival>(candidates.back())->from;
-      if (from.state == arena::none && zone::dbm(exact).compare(wanted).subset) {
+      const arrival& from = *arrivals_.at<arrival>(candidates.back());
+      if (from.batch == arena::none && zone::dbm(exact).compare(wanted).subset) {
         codec.decode(store.key_of(state), steps.state());
         std::ranges::reverse(path);
         return path;
       }
-      if (from.state == arena::none)
+      if (from.batch == arena::none)
         continue;
-      codec.decode(store.key_of(from.state), steps.state());
+      const state_id parent = *batches_.at<state_id>(from.batch);
+      codec.decode(store.key_of(parent), steps.state());
       leg step = leg_of(steps, steps.list_moves()[from.move]);
       zone::dbm before = wanted;
-      parent_zone.unpack(store.matrix(from.zone));
-      feasible = before_move(before, step) && zone::dbm(before).constrain(constraints_of(parent_zone));
+      if (!before_move(before, step))
+        continue;
+      for (std::uint32_t k = from.batch + 1; !feasible && *batches_.at<zone_id>(k) != arena::none; ++k) {
+        parent_zone.unpack(store.matrix(*batches_.at<zone_id>(k)));
+        feasible = zone::dbm(before).constrain(constraints_of(parent_zone));
+      }
       if (feasible) {
         wanted = std::move(before);
-        state = from.state;
+        state = parent;
         horizon = candidates.back();
         path.push_back(std::move(step));
       }

@@ -14,15 +14,10 @@ class history {
 public:
   history(const zone::space& zones, const budget& limits);
 
-  /// A zone that was expanded, and one of its state's moves.
-  struct origin {
-    state_id state = arena::none;
-    zone_id zone = 0;
-    std::uint32_t move = 0;
-  };
-
-  /// `from` is as constructed for an initial state.
-  void arrived(state_id target, origin from);
+  /// Begins a batch: these zones of `state` are expanded together.
+  void expanding(state_id state, std::span<const zone_id> zones);
+  /// A move of the current batch gave `target` a new zone. Before the first batch, `target` is initial.
+  void arrived(state_id target, std::uint32_t move);
 
   /// A path from an initial state that ends with `ending` in `state`. It leaves the stepper in that initial
   /// state.
@@ -31,13 +26,17 @@ public:
 
 private:
   struct arrival {
-    origin from;
+    std::uint32_t batch;
+    std::uint32_t move;
     std::uint32_t earlier;
   };
 
   zone::space space_;
   const budget& limits_;
 
+  /// Each batch is its state, its zones, and `none`.
+  arena batches_;
+  std::uint32_t current_batch_ = arena::none;
   arena arrivals_;
   arena last_arrival_;
 };

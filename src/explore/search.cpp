@@ -52,7 +52,7 @@ private:
       key_ = codec_.encode(steps_.state());
       scratch_ = zone::dbm(space_);
       if (describe_target() && enter())
-        store_pieces(scratch_, 0, {});
+        store_pieces(scratch_, 0, 0);
       for (changed = 0; changed < choice.size() && ++choice[changed] == processes[changed].initial.size();
            ++changed)
         choice[changed] = 0;
@@ -85,12 +85,12 @@ private:
   }
 
   /// Splits `z` along the clock differences from `next` on, and stores each piece.
-  void store_pieces(zone::dbm& z, std::size_t next, history::origin from) {
+  void store_pieces(zone::dbm& z, std::size_t next, std::uint32_t move) {
     const std::span<const zone::constraint> diagonals = abstract_.diagonals();
     for (; next < diagonals.size(); ++next)
       if (z.admits(diagonals[next]) && z.admits(diagonals[next].complement())) {
         if (zone::dbm other = z; other.constrain(diagonals[next]))
-          store_pieces(other, next + 1, from);
+          store_pieces(other, next + 1, move);
         (void)z.constrain(diagonals[next].complement());
       }
     sides_.clear();
@@ -107,7 +107,7 @@ private:
     if (!store_.insert(target_, z))
       return;
     if (history_)
-      history_->arrived(target_, from);
+      history_->arrived(target_, move);
     if (store_.enqueue(target_))
       queue_.push(target_);
   }
@@ -122,7 +122,7 @@ private:
   /// The zones of `state` that have to be expanded.
   std::span<const zone::dbm> take(state_id state) {
     batch_ids_.clear();
-    store_.take_waiting(state, [&](zone_id z) { add_to_batch(z); });
+    store_.for_each_waiting(state, [&](zone_id z) { add_to_batch(z); });
     const std::size_t waiting = batch_ids_.size();
     if (!options_.merge)
       return std::span(batch_).first(waiting);
@@ -147,7 +147,10 @@ private:
 
   void expand(state_id state, outcome& result) {
     const std::span<const zone::dbm> zones = take(state);
+    store_.mark_expanded(state);
     visited_ += zones.size();
+    if (history_)
+      history_->expanding(state, std::span(batch_ids_).first(zones.size()));
     codec_.decode(store_.key_of(state), steps_.state());
 
     std::optional<stepper::move> fired;
@@ -160,9 +163,9 @@ private:
           return finish(outcome::end::found, state, std::move(ending), result);
         }
       for (std::uint32_t m = 0; m < moves.size(); ++m, fired.reset(), steps_.state().undo())
-        for (std::size_t k = 0; k < zones.size(); ++k) {
+        for (const zone::dbm& z : zones) {
           poll();
-          scratch_ = zones[k];
+          scratch_ = z;
           if (!scratch_.constrain(steps_.guard(moves[m])))
             continue;
           if (!fired) {
@@ -173,7 +176,7 @@ private:
             codec_.update(key_, steps_.state());
           }
           if (enter())
-            store_pieces(scratch_, 0, {state, batch_ids_[k], m});
+            store_pieces(scratch_, 0, m);
         }
     } catch (const model::fault& failure) {
       steps_.state().undo();

@@ -59,14 +59,14 @@ void state_store::release(std::uint32_t& entry) {
   --live_zones_;
 }
 
-void state_store::push_spare(state_id state, bool waiting) {
+void state_store::push_spare(state_id state) {
   if (link(spare_).next == arena::none) {
     const std::uint32_t fresh = zones_.add();
     link(fresh).next = arena::none;
     link(spare_).next = fresh;
   }
   const std::uint32_t z = std::exchange(spare_, link(spare_).next);
-  link(z) = {std::exchange(head(state).first, z), waiting};
+  link(z) = {std::exchange(head(state).first, z), 1};
   ++live_zones_;
 }
 
@@ -82,7 +82,7 @@ bool state_store::insert(state_id state, const zone::dbm& added) {
     else
       entry = &link(*entry).next;
   }
-  push_spare(state, true);
+  push_spare(state);
   return true;
 }
 
@@ -90,7 +90,7 @@ zone_id state_store::replace_all(state_id state, const zone::dbm& merged) {
   merged.pack(matrix(spare_));
   while (head(state).first != arena::none)
     release(head(state).first);
-  push_spare(state, false);
+  push_spare(state);
   return head(state).first;
 }
 

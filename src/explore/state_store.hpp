@@ -25,21 +25,22 @@ public:
 
   /// Adds a waiting zone and drops those that it includes. False if one already there includes it.
   bool insert(state_id state, const zone::dbm& added);
-  /// Makes `merged`, which includes them all, the state's only zone. It does not wait.
+  /// Makes `merged`, which includes them all, the state's only zone, which waits.
   zone_id replace_all(state_id state, const zone::dbm& merged);
 
-  /// True the first time after each take_waiting.
+  /// True the first time after each mark_expanded.
   bool enqueue(state_id state) { return std::exchange(head(state).queued, 1) == 0; }
 
-  /// Calls `visit` with each waiting zone, which then waits no longer.
   template <class Visitor>
-  void take_waiting(state_id state, const Visitor& visit) {
-    head(state).queued = 0;
+  void for_each_waiting(state_id state, const Visitor& visit) const {
     // New zones go to the front, so those that wait come first.
-    for (std::uint32_t z = head(state).first; z != arena::none && link(z).waiting != 0; z = link(z).next) {
-      link(z).waiting = 0;
+    for (zone_id z = head(state).first; z != arena::none && link(z).waiting != 0; z = link(z).next)
       visit(z);
-    }
+  }
+
+  void mark_expanded(state_id state) {
+    head(state).queued = 0;
+    for_each_waiting(state, [&](zone_id z) { link(z).waiting = 0; });
   }
 
   /// Calls `visit` with each zone after the first `skipped`, while it returns true.
@@ -76,7 +77,7 @@ private:
 
   void grow_table();
   void release(std::uint32_t& entry);
-  void push_spare(state_id state, bool waiting);
+  void push_spare(state_id state);
 
   std::size_t key_words_;
   bool keep_expanded_;
