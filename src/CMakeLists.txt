@@ -1,5 +1,5 @@
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
-                    -Wnon-virtual-dtor -Woverloaded-virtual $<$<BOOL:${TDMACHECK_WERROR}>:-Werror>)
+                    -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers $<$<BOOL:${TDMACHECK_WERROR}>:-Werror>)
 
 # One library per folder. It links only what it names, so the build keeps the dependencies one-way.
 function(add_part name)
@@ -22,12 +22,15 @@ set_source_files_properties(${BISON_grammar_OUTPUT_SOURCE} ${FLEX_lexer_OUTPUTS}
 add_part(formats PUBLIC tdmacheck::model)
 target_sources(tdmacheck_formats PRIVATE ${BISON_grammar_OUTPUTS} ${FLEX_lexer_OUTPUTS})
 add_part(explore PUBLIC tdmacheck::zone tdmacheck::model PRIVATE Boost::headers)
-add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boost::graph tomlplusplus::tomlplusplus)
+add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boost::graph pugixml::pugixml tomlplusplus::tomlplusplus)
+
+add_part(smt PUBLIC tdmacheck::support PkgConfig::Z3 PRIVATE Threads::Threads)
+add_part(lineage PUBLIC tdmacheck::tdma PRIVATE tdmacheck::smt)
 
 file(READ ${PROJECT_SOURCE_DIR}/models/gmac.xta gmac_model)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/gmac.xta)
 configure_file(analysis/shipped.cpp.in shipped.cpp @ONLY)
-add_part(analysis PUBLIC tdmacheck::tdma tdmacheck::explore tdmacheck::formats)
+add_part(analysis PUBLIC tdmacheck::lineage tdmacheck::explore tdmacheck::formats)
 target_sources(tdmacheck_analysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 
 add_part(report PUBLIC tdmacheck::analysis)

@@ -1,6 +1,6 @@
 find_package(doctest REQUIRED)
 
-add_compile_options(-O1 -Wall -Wextra)
+add_compile_options(-O1 -Wall -Wextra -Wno-missing-field-initializers)
 add_compile_definitions(DOCTEST_CONFIG_SUPER_FAST_ASSERTS TDMACHECK_ROOT="${PROJECT_SOURCE_DIR}"
                         TDMACHECK_BUILD="${PROJECT_BINARY_DIR}")
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)

@@ -3,6 +3,7 @@
 #include "analysis/shipped.hpp"
 #include "analysis/zone_engine.hpp"
 #include "formats/uppaal.hpp"
+#include "lineage/engine.hpp"
 #include "support/files.hpp"
 
 namespace tdmacheck::analysis {
@@ -14,7 +15,25 @@ protocol_model::protocol_model(const std::optional<std::filesystem::path>& file)
 
 check_result check(const tdma::configuration& config, const protocol_model& protocol,
                    const check_options& options, const budget& limits) {
-  return check_on_zones(config, protocol, options.search, limits);
+  if (options.chosen == engine::zones || protocol.edited)
+    return check_on_zones(config, protocol, options.search, limits);
+  lineage::decision found = lineage::decide(config, limits);
+  // Past this size the zone graph fills any memory before it ends.
+  constexpr tdma::node_id most_for_zones = 8;
+  if (found.answer == verdict::unknown && options.chosen == engine::automatic && !limits.expired() &&
+      config.graph().size() <= most_for_zones)
+    return check_on_zones(config, protocol, options.search, limits);
+  return {config,           found.answer,
+          engine::messages, std::move(found.basis),
+          std::nullopt,     std::move(found.counterexample)};
+}
+
+check_result check_and_diagnose(const tdma::configuration& config, const protocol_model& protocol,
+                                const check_options& options, const budget& limits) {
+  check_result result = check(config, protocol, options, limits);
+  if (!protocol.edited)
+    result.margins = lineage::diagnose(config);
+  return result;
 }
 
 } // namespace tdmacheck::analysis

@@ -2,6 +2,7 @@
 
 #include "analysis/model_replay.hpp"
 #include "explore/outcome.hpp"
+#include "lineage/diagnosis.hpp"
 #include "support/verdict.hpp"
 #include "tdma/trace.hpp"
 
@@ -38,9 +39,14 @@ struct check_result {
   /// With `unsafe`, or a run-time error, on an edited model. It has been replayed too.
   std::optional<model_trace> model_run{};
   std::optional<model_replay> model_story{};
+  /// Only from check_and_diagnose, and not for an edited model, to which the bounds do not apply.
+  std::optional<lineage::diagnosis> margins{};
 };
 
 check_result check(const tdma::configuration& config, const protocol_model& protocol,
                    const check_options& options, const budget& limits);
+
+check_result check_and_diagnose(const tdma::configuration& config, const protocol_model& protocol,
+                                const check_options& options, const budget& limits);
 
 } // namespace tdmacheck::analysis

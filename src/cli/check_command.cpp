@@ -12,7 +12,7 @@ status run_check(const invocation& call) {
   tdma::notes remarks;
   const tdma::configuration config = tdma::resolve(call.given, remarks);
   const analysis::check_result result =
-      analysis::check(config, protocol_of(call.given), options, call.limits);
+      analysis::check_and_diagnose(config, protocol_of(call.given), options, call.limits);
   if (trace_file && (result.counterexample || result.model_run))
     write_text(*trace_file,
                result.counterexample ? to_text(*result.counterexample) : to_text(*result.model_run));

@@ -17,6 +17,9 @@ std::vector<command> all_commands() {
   const flags configuration{
       {"topology", "NAME|FILE", "clique (default), line, ring, star, grid:WxH, or a file"},
       {"nodes", "N", "nodes of a clique, line, ring or star", 'N'},
+      {"range", "DISTANCE", "with a file of positions: nodes at most this far apart are linked"},
+      {"threshold", "RATIO", "with delivery ratios: the least at which a link counts, such as 0.5"},
+      {"one-way", "drop|mirror", "what to do with links that work in one direction only"},
       {"tsn", "LIST|FILE",
        "slots in node order, or a CSV file with the header node,slot (default: 0,1,2,...)"},
       {"frame", "SLOTS", "slots a frame", 'C'},
@@ -27,6 +30,7 @@ std::vector<command> all_commands() {
       {"min", "NUMBER", "shortest time between ticks"},
       {"max", "NUMBER", "longest time between ticks"},
       {"ppm", "NUMBER", "each crystal's tolerance, instead of --min and --max"},
+      {"clock", "HZ", "the tick rate, such as 32768Hz; lengths may then be times, such as 275us"},
   };
   const flags engines{
       {"engine", "NAME", "auto (default), zones or messages"},

@@ -36,7 +36,7 @@ struct expression {
   /// The arithmetic of `+=` and `++`.
   op modifier = op::add;
   /// What a quantifier binds; for a type, a nameless variable of it.
-  std::vector<variable> bound{};
+  std::vector<variable> bound;
   std::uint32_t depth = 1;
   bool parenthesised = false;
   /// Written as `not`, `and`, `or` or `imply`, whose precedence differs between UPPAAL versions.
@@ -50,7 +50,7 @@ struct type {
   /// The two ends of an integer range, or a scalar set's size.
   std::vector<expression> range{};
   std::string name{};
-  std::vector<variable> fields{};
+  std::vector<variable> fields;
   bool constant = false;
   bool urgent = false;
   bool broadcast = false;

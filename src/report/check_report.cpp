@@ -1,5 +1,6 @@
 #include "report/check_report.hpp"
 
+#include "report/margins.hpp"
 #include "report/replay_report.hpp"
 #include "report/violation.hpp"
 #include "support/text.hpp"
@@ -63,6 +64,12 @@ std::string as_text(const analysis::check_result& result, const tdma::notes& rem
     text += "\n" + join(explain(*result.counterexample), "\n") + "\n";
   if (result.model_story)
     text += "\n" + run_text(*result.model_story, 12);
+  if (result.margins)
+    text += margins_text(*result.margins, result.config);
+  if (result.margins && result.answer == verdict::safe && !result.margins->links.empty() &&
+      result.margins->links[0].least() <= 0)
+    text += "A margin at or below zero is not reached here: no run has the clocks' phases that its bound "
+            "assumes.\n";
   if (result.config.graph().is_clique())
     text += constraints_text(result);
   return text + components_text(result.config.graph());
@@ -91,6 +98,8 @@ json as_json(const analysis::check_result& result, const tdma::notes& remarks) {
     out["explanation"] = explain(*result.counterexample);
   if (result.model_story)
     out["explanation"] = json::array({result.model_story->conclusion, result.model_story->final_state});
+  if (result.margins)
+    add_margins(out, *result.margins, result.config);
   if (graph.is_clique())
     for (int k = 1; const tdma::inequality& c : tdma::constraints_of(result.config).c)
       out["constraints"][fmt::format("c{}", k++)] = {

@@ -133,7 +133,7 @@ std::string with_decimal_point(std::string_view number) {
 }
 
 std::string csv_cell(std::string_view text) {
-  const std::string guarded = (needs_guard(text) ? "'" : "") + std::string(text);
+  std::string guarded = (needs_guard(text) ? "'" : "") + std::string(text);
   if (guarded.find_first_of(",;|\"\t\n #") == std::string::npos && !guarded.starts_with("sep="))
     return guarded;
   std::string quoted(csv_write(nullptr, 0, guarded.data(), guarded.size()), '\0');

@@ -1,6 +1,7 @@
 #include "tdma/configuration.hpp"
 
 #include "support/text.hpp"
+#include "tdma/units.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -24,9 +25,14 @@ void set_periods(timing& time, const settings& given) {
     throw input_error("the clocks are missing: give --ppm, or --min and --max");
   const setting& min = given.required("min");
   const setting& max = given.required("max");
-  const int places = std::max(min.number().places, max.number().places);
+  if (seconds_of(min).has_value() != seconds_of(max).has_value())
+    min.refuse("give both min and max a unit, or neither");
+  const auto period = [](const setting& bound) {
+    return seconds_of(bound) ? *seconds_of(bound) : bound.number();
+  };
+  const int places = std::max(period(min).places, period(max).places);
   for (const auto& [from, to] : {std::pair{&min, &time.min}, {&max, &time.max}}) {
-    const wide value = from->number().in_places(places);
+    const wide value = period(*from).in_places(places);
     if (value <= 0)
       from->refuse("{} must be above 0", from->key);
     if (value > max_period)
@@ -77,15 +83,21 @@ std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remar
   return std::make_shared<const layout>(std::move(graph), std::move(tsn));
 }
 
-configuration resolve_timing(const settings& given, std::shared_ptr<const layout> net, notes& /*remarks*/) {
+configuration resolve_timing(const settings& given, std::shared_ptr<const layout> net, notes& remarks) {
   configuration result{std::move(net), {}};
   timing& time = result.time;
-  time.k0 = given.required("k0").integer(1, max_slot_ticks);
-  time.frame = given.required("frame").integer(1, max_frame);
-  time.guard = given.required("guard").integer(0, max_slot_ticks);
-  time.tail = given.required("tail").integer(0, max_slot_ticks);
-  const setting* active = given.find("active");
-  time.active = active != nullptr ? active->integer(1, max_frame) : result.net->highest_slot + 1;
+  if (const setting* clock = given.find("clock"))
+    result.clock = frequency_of(*clock);
+  const auto length = [&](const char* key, const length_unit& unit) {
+    return length_of(given.required(key), unit, result.clock, remarks);
+  };
+  time.k0 = length("k0", {"tick", 1, false, 1, max_slot_ticks});
+  const length_unit slots{"slot", time.k0, true, 1, max_frame};
+  const length_unit silence{"tick", 1, false, 0, max_slot_ticks};
+  time.frame = length("frame", slots);
+  time.active = given.find("active") != nullptr ? length("active", slots) : result.net->highest_slot + 1;
+  time.guard = length("guard", silence);
+  time.tail = length("tail", silence);
   set_periods(time, given);
   return result;
 }

@@ -122,6 +122,9 @@ void settings::override_with(const settings& flags) {
         std::ranges::count(std::array{"clique", "line", "ring", "star"}, lower_case(topology->text)) != 0;
     if (!counted_by_user)
       erase("nodes");
+    for (const char* of_the_old_file : {"range", "threshold", "one-way"})
+      if (counted_by_user || lower_case(topology->text).starts_with("grid:"))
+        erase(of_the_old_file);
   }
   for (const auto& entry : flags.values_)
     set(entry.second);

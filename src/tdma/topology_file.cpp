@@ -4,6 +4,8 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <numeric>
 
 namespace tdmacheck::tdma {
@@ -32,6 +34,16 @@ topology in_node_order(const drawn_graph& graph, std::vector<link> links, const 
   return result;
 }
 
+/// By its first statement, whatever the file is called.
+bool is_dot(std::string_view text) {
+  const std::vector<std::string> words =
+      split(lower_case(text.substr(0, std::min<std::size_t>(text.find('{'), 4096))), " \t\n");
+  const auto keyword = std::ranges::find_if(
+      words, [](const std::string& word) { return word == "graph" || word == "digraph"; });
+  return text.find('{') != std::string_view::npos && keyword != words.end() &&
+         (keyword == words.begin() || words[0] == "strict" || words[0].starts_with('/'));
+}
+
 } // namespace
 
 node_id drawn_graph::node(std::string_view name) {
@@ -46,10 +58,36 @@ node_id drawn_graph::node(std::string_view name) {
   return entry->second;
 }
 
+std::string drawn_graph::where(const arc& a) const {
+  return a.line == 0 ? file : fmt::format("{}:{}", file, a.line);
+}
+
+bool names_ratio(std::string_view key) {
+  const std::vector<std::string> words = split(lower_case(key), " _-.([");
+  return std::ranges::any_of(words, [](const std::string& word) {
+    return word == "pdr" || word == "prr" || word == "ratio" || word == "delivery";
+  });
+}
+
+void drawn_graph::take_ratio(arc& into, std::string_view key, std::string_view value) {
+  has_ratios |= names_ratio(key);
+  if (names_ratio(key) || (into.ratio.empty() && lower_case(key) == "weight"))
+    into.ratio =
+        std::string(value) + (key.find('%') != std::string_view::npos && !value.ends_with('%') ? "%" : "");
+}
+
+void drawn_graph::place(node_id placed, std::string_view x, std::string_view y) {
+  const auto read = [](const std::string& text, double& value) {
+    return std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc() &&
+           std::abs(value) < 1e100;
+  };
+  if (std::array<double, 2> at{}; read(with_decimal_point(x), at[0]) && read(with_decimal_point(y), at[1]))
+    positions[placed] = at;
+}
+
 void drawn_graph::add(arc added) {
   if (added.from == added.to)
-    throw input_error("{}{}: node {} is linked to itself", file,
-                      added.line == 0 ? "" : fmt::format(":{}", added.line), names[added.from]);
+    throw input_error("{}: node {} is linked to itself", where(added), names[added.from]);
   if (std::ssize(arcs) >= max_links)
     throw input_error("{}: there are more than the limit of {} links", file, with_thousands(max_links));
   arcs.push_back(std::move(added));
@@ -57,11 +95,23 @@ void drawn_graph::add(arc added) {
 
 topology read_topology(const setting& file, const settings& given, notes& remarks) {
   drawn_graph graph{file.path().string()};
-  read_links(parse_table(read_text(file.path()), graph.file), given, graph, remarks);
-  std::vector<link> links;
-  for (const drawn_graph::arc& a : graph.arcs)
-    links.emplace_back(a.from, a.to);
-  return in_node_order(graph, std::move(links), file.text);
+  const std::string text = read_text(file.path());
+  const std::string extension = lower_case(file.path().extension().string());
+  const bool graphml =
+      extension == ".graphml" || trim(text).starts_with("<?xml") || trim(text).starts_with("<graphml");
+  const bool dot = extension == ".dot" || extension == ".gv" || is_dot(text);
+  const setting* range = given.find("range");
+  if (range != nullptr && (graphml || dot))
+    range->refuse("this applies to a table of positions, but {} has links of its own", graph.file);
+  if (graphml)
+    read_graphml(text, graph);
+  else if (dot)
+    read_dot(text, graph);
+  else if (range != nullptr)
+    read_positions(parse_table(text, graph.file), *range, graph);
+  else
+    read_links(text, given.find("threshold") != nullptr || given.find("one-way") != nullptr, graph, remarks);
+  return in_node_order(graph, symmetric_links(graph, given, remarks), file.text);
 }
 
 } // namespace tdmacheck::tdma

@@ -13,7 +13,7 @@ struct drawn_graph {
     node_id from;
     node_id to;
     bool directed;
-    /// The delivery ratio, where the file has one.
+    /// Its delivery ratio or weight, where the file has one.
     std::string ratio{};
     std::size_t line = 0;
   };
@@ -24,11 +24,28 @@ struct drawn_graph {
   std::unordered_map<std::string, node_id> ids{};
   std::unordered_map<node_id, std::array<double, 2>> positions{};
   std::vector<arc> arcs{};
+  /// The file calls its numbers delivery ratios, so they must not be ignored.
+  bool has_ratios = false;
 
   node_id node(std::string_view name);
   void add(arc added);
+  /// Takes an arc's ratio from an attribute or column, if `key` names one.
+  void take_ratio(arc& into, std::string_view key, std::string_view value);
+  /// Ignores coordinates that are no numbers, since only pictures use them.
+  void place(node_id placed, std::string_view x, std::string_view y);
+  /// The file, with the arc's line if that is known.
+  [[nodiscard]] std::string where(const arc& a) const;
 };
 
-void read_links(const table& rows, const settings& given, drawn_graph& graph, notes& remarks);
+bool names_ratio(std::string_view key);
+
+/// Unless `directed`, the file decides whether a row stands for one direction or both.
+void read_links(std::string_view text, bool directed, drawn_graph& graph, notes& remarks);
+void read_positions(const table& rows, const setting& range, drawn_graph& graph);
+void read_graphml(const std::string& text, drawn_graph& graph);
+void read_dot(const std::string& text, drawn_graph& graph);
+
+/// Applies --threshold and --one-way.
+std::vector<link> symmetric_links(const drawn_graph& graph, const settings& given, notes& remarks);
 
 } // namespace tdmacheck::tdma

@@ -28,6 +28,7 @@ public:
   /// The node ticks `count` times more, at periods as even as integers allow, the last time at `time`.
   void tick(node_id node, ticks count, duration time, std::int64_t order);
   void send(node_id node, duration time, std::int64_t order);
+  [[nodiscard]] std::size_t size() const { return steps_.size(); }
   trace finish() &&;
 
 private:

@@ -199,7 +199,7 @@ meaning translator::call_function(const function& callee, const syntax::expressi
 
 meaning translator::call(const syntax::expression& e, const scope& in) {
   const syntax::expression& name = e.operands[0];
-  const meaning callee = resolve(name, in);
+  meaning callee = resolve(name, in);
   if (callee.kind == form::real)
     return callee;
   if (callee.kind == form::function && callee.callee != nullptr)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "lineage/bounds.hpp"
+#include "support/budget.hpp"
+#include "support/verdict.hpp"
+#include "tdma/trace.hpp"
+
+namespace tdmacheck::lineage {
+
+struct decision {
+  verdict answer = verdict::unknown;
+  /// What established the verdict, or why there is none.
+  std::string basis{};
+  /// With `unsafe`. It has been replayed.
+  std::optional<tdma::trace> counterexample{};
+};
+
+/// Decides a configuration of the shipped protocol message by message; docs/method.md has the argument.
+decision decide(const tdma::configuration& config, const budget& limits);
+
+} // namespace tdmacheck::lineage

@@ -1,0 +1,170 @@
+#include "analysis/check.hpp"
+#include "common/cases.hpp"
+#include "common/random.hpp"
+#include "lineage/race.hpp"
+#include "tdma/constraints.hpp"
+#include "tdma/replay.hpp"
+#include "tdma/trace_file.hpp"
+
+#include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+using namespace tdmacheck;
+using analysis::engine;
+
+namespace {
+
+analysis::check_result decided(const tdma::configuration& config, engine chosen) {
+  static const analysis::protocol_model protocol;
+  analysis::check_result result = analysis::check(config, protocol, {chosen}, {});
+  if (result.answer == verdict::unsafe)
+    REQUIRE(tdma::replay(result.counterexample.value()).found);
+  return result;
+}
+
+/// A mostly connected network with random collision-free slots, and timing still to be chosen.
+tdma::configuration random_network(test::random& draw, std::int64_t nodes) {
+  std::vector<tdma::link> links;
+  for (tdma::node_id k = 1; k < nodes; ++k)
+    for (bool more = k == 1 || !draw.one_in(30); more; more = draw.one_in(5))
+      links.emplace_back(draw.between(draw.one_in(2) ? 0 : k - 1, k - 1), k);
+  const auto near = [&](tdma::node_id a, tdma::node_id b) {
+    return a == b || std::ranges::count(links, tdma::link(std::minmax(a, b))) != 0;
+  };
+  tdma::slot active = std::max<tdma::slot>(nodes - draw.between(0, nodes / 2), 2);
+  std::vector<tdma::slot> tsn;
+  while (std::ssize(tsn) < nodes) {
+    const tdma::slot wanted = draw.between(0, active - 1);
+    bool collides = false;
+    for (tdma::node_id other = 0; other < tsn.size(); ++other)
+      for (tdma::node_id via = 0; via < nodes; ++via)
+        collides |=
+            tsn[other] == wanted && near(other, via) && near(via, static_cast<tdma::node_id>(tsn.size()));
+    if (!collides)
+      tsn.push_back(wanted);
+    else if (draw.one_in(8))
+      ++active;
+  }
+  return test::make_configuration(tsn, links, {.frame = active + draw.between(0, 2), .active = active});
+}
+
+bool bounds_hold(const tdma::configuration& config) {
+  const lineage::guard_range guards = lineage::diagnose(config).guards;
+  return guards.smallest <= config.time.guard && config.time.guard <= guards.largest;
+}
+
+/// Mostly with clocks just good enough for the bounds, or just too bad.
+tdma::configuration at_the_edge(test::random& draw, std::int64_t nodes) {
+  for (;;) {
+    tdma::configuration config = random_network(draw, nodes);
+    tdma::timing& time = config.time;
+    time.tail = draw.between(draw.one_in(10) ? 1 : 2, 4);
+    time.guard = draw.between(2, nodes + 3);
+    time.k0 = time.guard + time.tail + draw.between(2, 6);
+    const std::int64_t spread = draw.one_in(12) ? 0 : draw.between(1, 3);
+    time.min = 400;
+    time.max = time.min + spread;
+    if (!bounds_hold(config) && !draw.one_in(30))
+      continue;
+    for (; time.min > 4 && bounds_hold(config); --time.max)
+      --time.min;
+    time.min = draw.one_in(20)                         ? draw.between(1, 5)
+               : bounds_hold(config) || time.min < 400 ? time.min + draw.between(-2, 2)
+                                                       : draw.between(5, 30);
+    time.max = time.min + spread;
+    return config;
+  }
+}
+
+} // namespace
+
+TEST_CASE("the message engine alone gives every established verdict") {
+  for (const auto& [file, count] : {std::pair{"small.csv", 242U}, {"large.csv", 44U}}) {
+    const std::vector<test::known_case> cases = test::read_cases(file);
+    REQUIRE(cases.size() == count);
+    for (const test::known_case& c : cases) {
+      CAPTURE(c.line);
+      const analysis::check_result result = decided(c.config, engine::messages);
+      CHECK(result.answer == c.expected);
+      if (c.group == "bound-not-tight")
+        CHECK(result.basis.find("exact unrolling") != std::string::npos);
+    }
+  }
+}
+
+TEST_CASE("the engines agree at the edge of safety") {
+  const char* wanted = std::getenv("TDMACHECK_CASES");
+  const int cases = wanted != nullptr ? std::stoi(wanted) : 200;
+  std::map<std::string, int> by_basis;
+  for (int seed = 0; seed < cases; ++seed) {
+    test::random draw(static_cast<std::uint64_t>(seed));
+    const tdma::configuration config = at_the_edge(draw, draw.one_in(8) ? 2 : draw.between(3, 4));
+    const std::string written = tdma::to_json(config).dump();
+    CAPTURE(written);
+    const analysis::check_result result = decided(config, engine::messages);
+    CHECK(result.answer == decided(config, engine::zones).answer);
+    ++by_basis[std::string(name_of(result.answer)) + " by " + result.basis];
+  }
+  for (const auto& entry : by_basis)
+    MESSAGE(entry.second, " ", entry.first);
+  CHECK(by_basis["safe by the lineage bounds, which hold on every link"] > cases / 10);
+  CHECK(by_basis["unsafe by a pinned run, replayed"] > cases / 10);
+}
+
+TEST_CASE("larger networks at the edge of safety are all decided") {
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    test::random draw(seed);
+    const tdma::configuration config = at_the_edge(draw, draw.between(5, 9));
+    const std::string written = tdma::to_json(config).dump();
+    CAPTURE(written);
+    CHECK(decided(config, engine::messages).answer != verdict::unknown);
+  }
+}
+
+TEST_CASE("forks are where a plain walk up both lineages finds them") {
+  test::random draw(7);
+  int split = 0;
+  for (int round = 0; round < 2000; ++round) {
+    const tdma::configuration config = random_network(draw, draw.between(2, 12));
+    const lineage::forest lineages(config.graph(), config.net->tsn, config.time.frame);
+    for (const lineage::fork& f : lineages.forks()) {
+      const lineage::message sent = lineages.first_message(f.sender);
+      lineage::message a = sent;
+      lineage::message b = lineages.last_heard(f.listener, sent.at);
+      std::array<std::int64_t, 2> hops{0, b.sender == f.listener ? 0 : 1};
+      while (a != b && hops[0] < 100) {
+        ++hops.at(a.at >= b.at ? 0 : 1);
+        lineage::message& later = a.at >= b.at ? a : b;
+        later = lineages.last_heard(later.sender, later.at);
+      }
+      REQUIRE(f.meets() == (a == b));
+      split += f.meets() ? 0 : 1;
+      if (f.meets())
+        REQUIRE(std::tuple(f.span, f.sender_hops, f.listener_hops) ==
+                std::tuple(sent.at - a.at, hops[0], hops[1]));
+    }
+  }
+  CHECK(split > 100);
+}
+
+TEST_CASE("on a clique the bounds are C1 to C3") {
+  test::random draw(8);
+  for (int round = 0; round < 2000; ++round) {
+    const std::int64_t min = draw.between(5, 80);
+    const tdma::configuration config = test::configured(fmt::format(
+        "--nodes {} --frame {} --k0 14 --guard {} --tail {} --min {} --max {}", draw.between(3, 6),
+        draw.between(6, 9), draw.between(1, 9), draw.between(1, 3), min, min + draw.between(0, 2)));
+    CHECK(bounds_hold(config) == tdma::constraints_of(config).all_hold());
+  }
+}
+
+TEST_CASE("a limit ends the message engine in unknown") {
+  const std::atomic<bool> interrupted{true};
+  const tdma::configuration config = test::read_cases("large.csv").front().config;
+  const analysis::check_result result =
+      analysis::check_and_diagnose(config, analysis::protocol_model(), {}, {.interrupted = &interrupted});
+  CHECK(result.answer == verdict::unknown);
+  CHECK(result.margins->guards.smallest == 3);
+}
