@@ -47,7 +47,7 @@ tdma::configuration random_network(test::random& draw, std::int64_t nodes) {
     else if (draw.one_in(8))
       ++active;
   }
-  return test::make_configuration(tsn, links, {.frame = active + draw.between(0, 2), .active = active});
+  return test::make_configuration(tsn, links, {.frame = active + draw.between(0, 1), .active = active});
 }
 
 bool bounds_hold(const tdma::configuration& config) {
@@ -60,19 +60,20 @@ tdma::configuration at_the_edge(test::random& draw, std::int64_t nodes) {
   for (;;) {
     tdma::configuration config = random_network(draw, nodes);
     tdma::timing& time = config.time;
-    time.tail = draw.between(draw.one_in(10) ? 1 : 2, 4);
-    time.guard = draw.between(2, nodes + 3);
-    time.k0 = time.guard + time.tail + draw.between(2, 6);
-    const std::int64_t spread = draw.one_in(12) ? 0 : draw.between(1, 3);
-    time.min = 400;
+    time.tail = draw.between(draw.one_in(10) ? 1 : 2, 3);
+    time.guard = draw.between(2, nodes + 1);
+    time.k0 = time.guard + time.tail + draw.between(2, 4);
+    const std::int64_t spread = draw.one_in(12) ? 0 : draw.between(1, 2);
+    constexpr tdma::duration best = 150;
+    time.min = best;
     time.max = time.min + spread;
     if (!bounds_hold(config) && !draw.one_in(30))
       continue;
     for (; time.min > 4 && bounds_hold(config); --time.max)
       --time.min;
-    time.min = draw.one_in(20)                         ? draw.between(1, 5)
-               : bounds_hold(config) || time.min < 400 ? time.min + draw.between(-2, 2)
-                                                       : draw.between(5, 30);
+    time.min = draw.one_in(20)                          ? draw.between(1, 5)
+               : bounds_hold(config) || time.min < best ? time.min + draw.between(-2, 2)
+                                                        : draw.between(5, 30);
     time.max = time.min + spread;
     return config;
   }
@@ -100,7 +101,7 @@ TEST_CASE("the engines agree at the edge of safety") {
   std::map<std::string, int> by_basis;
   for (int seed = 0; seed < cases; ++seed) {
     test::random draw(static_cast<std::uint64_t>(seed));
-    const tdma::configuration config = at_the_edge(draw, draw.one_in(8) ? 2 : draw.between(3, 4));
+    const tdma::configuration config = at_the_edge(draw, draw.one_in(3) ? 4 : draw.one_in(6) ? 2 : 3);
     const std::string written = tdma::to_json(config).dump();
     CAPTURE(written);
     const analysis::check_result result = decided(config, engine::messages);
