@@ -11,7 +11,7 @@ function(add_part name)
   target_link_libraries(tdmacheck_${name} PUBLIC ${part_PUBLIC} PRIVATE ${part_PRIVATE})
 endfunction()
 
-add_part(support PUBLIC fmt::fmt PRIVATE Boost::headers ${CSV_LIBRARY})
+add_part(support PUBLIC fmt::fmt PRIVATE Boost::headers TBB::tbb ${CSV_LIBRARY})
 add_part(zone PRIVATE Eigen3::Eigen)
 add_part(model PUBLIC tdmacheck::support)
 

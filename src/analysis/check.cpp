@@ -3,7 +3,7 @@
 #include "analysis/shipped.hpp"
 #include "analysis/zone_engine.hpp"
 #include "formats/uppaal.hpp"
-#include "lineage/engine.hpp"
+
 #include "support/files.hpp"
 
 namespace tdmacheck::analysis {
@@ -25,7 +25,8 @@ check_result check(const tdma::configuration& config, const protocol_model& prot
     return check_on_zones(config, protocol, options.search, limits);
   return {config,           found.answer,
           engine::messages, std::move(found.basis),
-          std::nullopt,     std::move(found.counterexample)};
+          std::nullopt,     std::move(found.counterexample),
+          found.affects};
 }
 
 check_result check_and_diagnose(const tdma::configuration& config, const protocol_model& protocol,

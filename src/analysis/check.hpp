@@ -3,7 +3,7 @@
 #include "analysis/model_replay.hpp"
 #include "explore/outcome.hpp"
 #include "lineage/diagnosis.hpp"
-#include "support/verdict.hpp"
+#include "lineage/engine.hpp"
 #include "tdma/trace.hpp"
 
 namespace tdmacheck::analysis {
@@ -36,6 +36,7 @@ struct check_result {
   std::optional<explore::statistics> zones{};
   /// With `unsafe` on the shipped model. It has been replayed.
   std::optional<tdma::trace> counterexample{};
+  lineage::guards_affected affects{};
   /// With `unsafe`, or a run-time error, on an edited model. It has been replayed too.
   std::optional<model_trace> model_run{};
   std::optional<model_replay> model_story{};

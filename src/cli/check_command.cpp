@@ -21,9 +21,7 @@ status run_check(const invocation& call) {
     complain(result.model_story->conclusion);
     return status::bad_input;
   }
-  return result.answer == verdict::safe     ? status::yes
-         : result.answer == verdict::unsafe ? status::no
-                                            : status::unknown;
+  return status_of(result.answer);
 }
 
 } // namespace tdmacheck::cli

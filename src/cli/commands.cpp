@@ -32,10 +32,8 @@ std::vector<command> all_commands() {
       {"ppm", "NUMBER", "each crystal's tolerance, instead of --min and --max"},
       {"clock", "HZ", "the tick rate, such as 32768Hz; lengths may then be times, such as 275us"},
   };
-  const flags engines{
-      {"engine", "NAME", "auto (default), zones or messages"},
-      {"model", "FILE", "an edited copy of gmac.xta to check instead"},
-  };
+  const flag engine{"engine", "NAME", "auto (default), zones or messages"};
+  const flag model{"model", "FILE", "an edited copy of gmac.xta to use instead"};
   const flags search{{"no-merge", "", "do not merge zones whose union is convex"}};
   const flags limits{
       {"time-limit", "SECONDS", "answer 'unknown' after this long"},
@@ -51,10 +49,44 @@ std::vector<command> all_commands() {
       {"check",
        "Is this TDMA configuration safe?",
        {config},
-       configuration + engines + flags{trace} + search + limits,
+       configuration + flags{engine, model, trace} + search + limits,
        "  tdmacheck check --nodes 3 --frame 6 --k0 10 --guard 2 --tail 2 --min 49 --max 50\n"
        "  tdmacheck check deployment.toml --guard 2 --trace run.json",
        run_check},
+      {"sweep",
+       "Check a grid of configurations, and compare the verdicts with C1-C3. Any number may be a range or a "
+       "list.",
+       {config},
+       configuration +
+           flags{engine,
+                 model,
+                 {"out", "FILE.csv", "write a row for each point; the same command resumes the file"},
+                 {"shard", "K/N", "check only the K-th of N parts, counting from 1"}} +
+           search + limits,
+       "  tdmacheck sweep deployment.toml --guard 1..26 --ppm 10..100:5 --out grid.csv\n"
+       "  tdmacheck sweep deployment.toml --nodes 2,4,8 --frame 100..2000 --shard 1/4 --out part-1.csv",
+       run_sweep},
+      {"merge",
+       "Join the shards of a sweep.",
+       {{"files", "the results of every shard", count::many}},
+       flags{{"out", "FILE.csv", "write the joined results"}} + limits,
+       "  tdmacheck merge part-*.csv --out grid.csv",
+       run_merge},
+      {"solve",
+       "Find the safe range of one parameter, or a slot assignment.",
+       {{"what", "guard, tail, ppm, frame or slots", count::one}, config},
+       configuration +
+           flags{engine,
+                 {"trace", "FILE",
+                  "write the counterexample just below the range or, if there is none, just above"},
+                 {"trace-above", "FILE", "write the counterexample just above the range"},
+                 {"out", "FILE.csv", "for slots: write the assignment, for --tsn"},
+                 {"seed", "N", "for slots: the search's seed (default: 1)"},
+                 {"effort", "N", "for slots: search N times as long (default: 1)"}} +
+           search + limits,
+       "  tdmacheck solve guard deployment.toml\n"
+       "  tdmacheck solve slots deployment.toml --topology grid:5x5 --out slots.csv",
+       run_solve},
       {"replay",
        "Re-run a counterexample step by step, and show it.",
        {{"trace", "a file written by --trace", count::one}},

@@ -2,6 +2,7 @@
 
 #include "report/rendering.hpp"
 #include "support/budget.hpp"
+#include "support/verdict.hpp"
 #include "tdma/settings.hpp"
 
 #include <vector>
@@ -9,6 +10,10 @@
 namespace tdmacheck::cli {
 
 enum class status : int { yes = 0, no = 1, bad_input = 2, unknown = 3 };
+
+constexpr status status_of(verdict answer) {
+  return answer == verdict::safe ? status::yes : answer == verdict::unsafe ? status::no : status::unknown;
+}
 
 /// A command line, understood.
 struct invocation {
@@ -52,6 +57,9 @@ struct command {
 std::vector<command> all_commands();
 
 status run_check(const invocation& call);
+status run_sweep(const invocation& call);
+status run_merge(const invocation& call);
+status run_solve(const invocation& call);
 status run_replay(const invocation& call);
 
 } // namespace tdmacheck::cli

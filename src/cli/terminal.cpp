@@ -109,7 +109,7 @@ std::optional<fs::path> output_file(const invocation& call, std::string_view key
     for (const std::string& argument : named.second)
       if (fs::exists(argument, ignored))
         refuse_if_same(argument);
-  for (const char* other : {"topology", "tsn", "model", "lemmas", "trace", "report", "out"})
+  for (const char* other : {"topology", "tsn", "model", "lemmas", "trace", "trace-above", "report", "out"})
     if (const tdma::setting* file = call.given.find(other); file != nullptr && file != output)
       refuse_if_same(file->path());
   if (fs::is_directory(target, ignored) ||

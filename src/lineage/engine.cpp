@@ -30,14 +30,14 @@ public:
       const fork& first =
           *std::ranges::min_element(forks_, {}, [&](const fork& f) { return config_.net->tsn[f.sender]; });
       const race r = race_of({&first, failure::tail, 0});
-      return as_decision(confirm(r, pin(r, time_)), "a pinned run, replayed");
+      return as_decision(confirm(r, pin(r, time_)), "a pinned run, replayed", r.kind);
     }
     const std::vector<doubt> doubts = open_doubts();
     for (const doubt& d : doubts) {
       limits_.check_time();
       const race r = race_of(d);
       if (auto run = confirm(r, pin(r, time_)))
-        return as_decision(std::move(run), "a pinned run, replayed");
+        return as_decision(std::move(run), "a pinned run, replayed", r.kind);
     }
     if (const auto split = std::ranges::find_if_not(forks_, &fork::meets); split != forks_.end())
       return as_decision(drift_apart(*split), "a pinned run of lineages that never meet, replayed");
@@ -70,10 +70,13 @@ private:
     return run && tdma::replay(*run).found ? std::move(run) : std::nullopt;
   }
 
-  static decision as_decision(std::optional<tdma::trace> run, const char* basis) {
+  /// A split has no single cause, and fails at every guard.
+  static decision as_decision(std::optional<tdma::trace> run, const char* basis,
+                              std::optional<failure> cause = std::nullopt) {
     if (!run)
       return {verdict::unknown, "a link can lose step, but no run to a violation was found"};
-    return {verdict::unsafe, basis, std::move(run)};
+    return {
+        verdict::unsafe, basis, std::move(run), {cause != failure::early, !cause || cause == failure::early}};
   }
 
   /// Even with equal clocks one lineage can gain a tick at each hop, so this needs at most `guard` frames.
@@ -105,7 +108,7 @@ private:
       if (!exact.decided)
         unsettled = {verdict::unknown, "Z3 gave up on the exact unrolling"};
       else if (exact.found)
-        unsettled = as_decision(confirm(r, exact.found), "a run from the exact unrolling, replayed");
+        unsettled = as_decision(confirm(r, exact.found), "a run from the exact unrolling, replayed", r.kind);
       if (unsettled && unsettled->answer == verdict::unsafe)
         break;
     }

@@ -7,12 +7,19 @@
 
 namespace tdmacheck::lineage {
 
+/// Which other guards the cause of an `unsafe` makes unsafe too.
+struct guards_affected {
+  bool smaller = false;
+  bool larger = false;
+};
+
 struct decision {
   verdict answer = verdict::unknown;
   /// What established the verdict, or why there is none.
   std::string basis{};
   /// With `unsafe`. It has been replayed.
   std::optional<tdma::trace> counterexample{};
+  guards_affected affects{};
 };
 
 /// Decides a configuration of the shipped protocol message by message; docs/method.md has the argument.

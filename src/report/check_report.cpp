@@ -57,9 +57,7 @@ std::string as_text(const analysis::check_result& result, const tdma::notes& rem
                         with_thousands(static_cast<std::int64_t>(zones->zones_stored)),
                         with_thousands(static_cast<std::int64_t>(zones->zones_visited)),
                         counted(static_cast<std::int64_t>(zones->discrete_states), "discrete state"));
-  text += fmt::format("Assumes  {}\n", fmt::join(assumptions, "; "));
-  for (const std::string& remark : remarks)
-    text += fmt::format("Note     {}\n", remark);
+  text += assumptions_text(remarks);
   if (result.counterexample)
     text += "\n" + join(explain(*result.counterexample), "\n") + "\n";
   if (result.model_story)
@@ -122,6 +120,13 @@ std::string describe(const tdma::configuration& config) {
                      graph.source, counted(graph.size(), "node"), counted(graph.link_count(), "link"),
                      time.frame, time.active, time.k0, time.guard, time.tail, time.min, time.max, ppm,
                      config.clock ? ", clock " + config.clock->text() + " Hz" : "");
+}
+
+std::string assumptions_text(const tdma::notes& remarks) {
+  std::string text = fmt::format("Assumes  {}\n", fmt::join(assumptions, "; "));
+  for (const std::string& remark : remarks)
+    text += fmt::format("Note     {}\n", remark);
+  return text;
 }
 
 std::string render(const analysis::check_result& result, const tdma::notes& remarks, style as) {

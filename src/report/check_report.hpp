@@ -11,6 +11,9 @@ inline constexpr std::array<std::string_view, 3> assumptions{
 /// The network and its timing in two lines.
 std::string describe(const tdma::configuration& config);
 
+/// What every verdict assumes, and how the input was read.
+std::string assumptions_text(const tdma::notes& remarks);
+
 std::string render(const analysis::check_result& result, const tdma::notes& remarks, style as);
 
 } // namespace tdmacheck::report

@@ -27,29 +27,6 @@ std::vector<line> content_lines(std::string_view text) {
   return lines;
 }
 
-/// Nothing if the quotes do not match.
-std::optional<std::vector<std::string>> cells_of(std::string text, char separator) {
-  if (separator == ' ') {
-    std::ranges::replace(text, '\t', ' ');
-    text.erase(std::min(text.find(" # "), text.size()));
-  }
-  std::vector<std::string> cells;
-  const auto add = [](void* cell, std::size_t size, void* to) {
-    static_cast<std::vector<std::string>*>(to)->emplace_back(trim({static_cast<const char*>(cell), size}));
-  };
-  csv_parser parser{};
-  csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
-  csv_set_delim(&parser, static_cast<unsigned char>(separator));
-  const bool parsed = csv_parse(&parser, text.data(), text.size(), add, nullptr, &cells) == text.size() &&
-                      csv_fini(&parser, add, nullptr, &cells) == 0;
-  csv_free(&parser);
-  if (separator == ' ')
-    std::erase(cells, "");
-  while (!cells.empty() && cells.back().empty())
-    cells.pop_back();
-  return parsed ? std::optional(std::move(cells)) : std::nullopt;
-}
-
 /// As in "a b 2,5": every comma stands between digits, in a row that white space splits as well.
 bool has_only_decimal_commas(const line& l) {
   const auto is_digit = [&](std::size_t k) {
@@ -94,6 +71,28 @@ bool needs_guard(std::string_view text) {
 }
 
 } // namespace
+
+std::optional<std::vector<std::string>> cells_of(std::string text, char separator) {
+  if (separator == ' ') {
+    std::ranges::replace(text, '\t', ' ');
+    text.erase(std::min(text.find(" # "), text.size()));
+  }
+  std::vector<std::string> cells;
+  const auto add = [](void* cell, std::size_t size, void* to) {
+    static_cast<std::vector<std::string>*>(to)->emplace_back(trim({static_cast<const char*>(cell), size}));
+  };
+  csv_parser parser{};
+  csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  const bool parsed = csv_parse(&parser, text.data(), text.size(), add, nullptr, &cells) == text.size() &&
+                      csv_fini(&parser, add, nullptr, &cells) == 0;
+  csv_free(&parser);
+  if (separator == ' ')
+    std::erase(cells, "");
+  while (!cells.empty() && cells.back().empty())
+    cells.pop_back();
+  return parsed ? std::optional(std::move(cells)) : std::nullopt;
+}
 
 std::optional<std::size_t> table::row::column(std::initializer_list<std::string_view> names) const {
   for (std::size_t k = 0; k < cells.size(); ++k)

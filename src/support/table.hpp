@@ -25,6 +25,9 @@ struct table {
   std::vector<row> rows;
 };
 
+/// The trimmed cells of one line, without empty ones at its end. Nothing if its quotes do not match.
+std::optional<std::vector<std::string>> cells_of(std::string text, char separator);
+
 /// Splits text at whichever of semicolon, tab, comma, bar and white space suits most of its rows.
 table parse_table(std::string_view text, std::string_view file);
 

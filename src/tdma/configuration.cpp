@@ -55,7 +55,7 @@ void set_tolerance(timing& time, decimal ppm) {
   time.max = (million + ppm.digits) / common;
 }
 
-std::optional<std::string> broken_rule(const timing& time, const layout& net) {
+std::optional<std::string> broken_rule(const timing& time) {
   const auto& [frame, active, k0, guard, tail, min, max] = time;
   if (min > max)
     return fmt::format("min ({}) exceeds max ({}); the rule is 0 < min <= max", min, max);
@@ -66,15 +66,18 @@ std::optional<std::string> broken_rule(const timing& time, const layout& net) {
                        guard, tail, k0);
   if (active > frame)
     return fmt::format("active ({}) exceeds frame ({}); the rule is tsn < active <= frame", active, frame);
-  if (net.highest_slot >= active)
-    return fmt::format(
-        "node {} sends in slot {}, but active is {}; the rule is tsn < active <= frame",
-        net.graph.names[static_cast<node_id>(std::ranges::max_element(net.tsn) - net.tsn.begin())],
-        net.highest_slot, active);
   if (wide{frame} * k0 > max_frame_ticks)
     return fmt::format("frame {} times k0 {} is too large: the limit is {} ticks", frame, k0,
                        with_thousands(max_frame_ticks));
   return std::nullopt;
+}
+
+std::optional<std::string> broken_rule(const timing& time, const layout& net) {
+  if (net.highest_slot < time.active)
+    return broken_rule(time);
+  const auto last = static_cast<node_id>(std::ranges::max_element(net.tsn) - net.tsn.begin());
+  return fmt::format("node {} sends in slot {}, but active is {}; the rule is tsn < active <= frame",
+                     net.graph.names[last], net.highest_slot, time.active);
 }
 
 std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks) {

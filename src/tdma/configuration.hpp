@@ -44,6 +44,7 @@ struct configuration {
 };
 
 /// The first side condition that `time` breaks, in words.
+std::optional<std::string> broken_rule(const timing& time);
 std::optional<std::string> broken_rule(const timing& time, const layout& net);
 
 /// Sets min and max, as integers, for crystals within ± `ppm`.

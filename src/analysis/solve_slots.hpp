@@ -1,0 +1,28 @@
+#pragma once
+
+#include "analysis/solve.hpp"
+
+namespace tdmacheck::analysis {
+
+struct slot_options {
+  /// Slots 0 to this minus one may be used.
+  tdma::slot available;
+  std::uint64_t seed = 1;
+  /// Scales the search's length.
+  std::int64_t effort = 1;
+};
+
+struct slot_solution {
+  /// Safe if there is an assignment, unsafe if there can be none.
+  verdict answer = verdict::unknown;
+  std::string obstacle{};
+  /// The assignment with its safe guards, each end checked.
+  std::optional<safe_range> guards{};
+};
+
+/// Looks for a collision-free assignment that needs a small guard. Of `config` only the topology and timing
+/// count.
+slot_solution solve_slots(const tdma::configuration& config, const slot_options& options,
+                          const budget& limits);
+
+} // namespace tdmacheck::analysis

@@ -1,0 +1,39 @@
+#include "analysis/sweep.hpp"
+#include "cli/options.hpp"
+#include "cli/terminal.hpp"
+#include "report/sweep_report.hpp"
+
+namespace tdmacheck::cli {
+namespace {
+
+status outcome_of(const analysis::sweep_summary& summary) {
+  if (summary.contradictions.count != 0)
+    return status::no;
+  return summary.unknown + summary.pending() != 0 ? status::unknown : status::yes;
+}
+
+} // namespace
+
+status run_sweep(const invocation& call) {
+  analysis::sweep_options options{.check = check_options_of(call.given), .out = output_file(call, "out")};
+  if (const tdma::setting* shard = call.given.find("shard")) {
+    if (!analysis::shard::parse(shard->text))
+      shard->refuse("expected K/N with 1 <= K <= N <= 1,000,000");
+    options.part = *analysis::shard::parse(shard->text);
+  }
+  tdma::notes remarks;
+  const analysis::grid points(call.given, remarks);
+  const analysis::sweep_summary summary =
+      analysis::sweep(points, protocol_of(call.given), options, call.limits);
+  print(report::render(summary, remarks, call.style));
+  return outcome_of(summary);
+}
+
+status run_merge(const invocation& call) {
+  const analysis::sweep_summary summary =
+      analysis::merge(call.arguments.at("files"), output_file(call, "out"), call.limits);
+  print(report::render(summary, {}, call.style));
+  return outcome_of(summary);
+}
+
+} // namespace tdmacheck::cli

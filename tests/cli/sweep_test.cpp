@@ -1,0 +1,145 @@
+#include "common/cases.hpp"
+#include "common/random.hpp"
+#include "common/workspace.hpp"
+
+#include <doctest/doctest.h>
+#include <nlohmann/json.hpp>
+
+using namespace tdmacheck::test;
+using nlohmann::json;
+
+namespace {
+
+const std::string deployment = " $ROOT/models/deployment.toml";
+const std::string grid =
+    deployment + " --nodes 1..10:3 --guard 1..27 --ppm 0.5,10..100:10 --frame 1000..1400:25";
+
+} // namespace
+
+TEST_CASE("the shipped sweep reproduces the established grid and validates C1 to C3") {
+  const workspace here;
+  const finished done = here.run("sweep $ROOT/models/validate-constraints.toml --out grid.csv --json");
+  CHECK(done.status == 0);
+  const json summary = json::parse(done.out);
+  CHECK(json{summary["safe"], summary["unsafe"], summary["unknown"], summary["skipped"]} ==
+        json{183, 609, 0, 18});
+  for (const json& clique : summary["cliques"]) {
+    CHECK(clique["sufficient"] == true);
+    CHECK(clique["c1"]["necessary"] == (clique["nodes"] != 2));
+    CHECK(clique["c1"]["safe_although_it_fails"] == (clique["nodes"] == 2 ? 6 : 0));
+  }
+  const std::vector<record> rows = read_records(here.read("grid.csv"));
+  const std::vector<record> expected = read_records(shipped("tests/cases/sweep.csv"));
+  REQUIRE(rows.size() == expected.size());
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    for (const auto& cell : expected[k])
+      CHECK(rows[k].at(cell.first) == cell.second);
+  const finished again = here.run("sweep $ROOT/models/validate-constraints.toml --out grid.csv");
+  for (const char* part : {"792 results came from", "3 nodes: C1-C3 are necessary and sufficient",
+                           "4 nodes: C1-C3 are", "only on the points that the zone"})
+    CHECK_MESSAGE(again.says(part), part);
+}
+
+TEST_CASE("a model that breaks C1 to C3 is a contradiction, and the message engine is no evidence") {
+  const workspace here;
+  here.write("deaf.xta", edited(shipped("models/gmac.xta"), "(j == i || link[j][i])", "j == i"));
+  const std::string small = "sweep $ROOT/models/small-clique.toml --guard 2..3";
+  CHECK(here.run(small + " --model deaf.xta").status == 1);
+  CHECK(json::parse(here.run(small + " --json").out)["cliques"].empty());
+  CHECK(here.run(small + " --engine zones").says("C1 untested"));
+}
+
+TEST_CASE("threads, kills, cuts and shards all lead to the same file") {
+  const workspace here;
+  REQUIRE(here.run("sweep" + grid + " --threads 1 --out whole.csv").status == 0);
+  const std::string whole = here.read("whole.csv");
+  CHECK(here.run("sweep" + grid + " --threads 5 --out threads.csv").status == 0);
+  CHECK(here.read("threads.csv") == whole);
+
+  tdmacheck::test::random draw(9);
+  for (int round = 0; round < 12; ++round)
+    here.shell(fmt::format("timeout -s {} 0.{:03} tdmacheck sweep{} --out killed.csv",
+                           round % 3 == 0 ? "TERM" : "KILL", draw.between(5, 25) * (round + 1), grid));
+  CHECK(here.run("sweep" + grid + " --out killed.csv").status == 0);
+  CHECK(here.read("killed.csv") == whole);
+  for (const std::size_t kept :
+       {std::size_t{0}, std::size_t{40}, whole.size() / 2, whole.size() - 3, whole.size() - 1}) {
+    here.write("cut.csv", whole.substr(0, kept));
+    CHECK(here.run("sweep" + grid + " --out cut.csv").status == 0);
+    CHECK(here.read("cut.csv") == whole);
+  }
+
+  CHECK(here.shell("$ROOT/scripts/sweep-parallel 3 'the parts'" + grid).status == 0);
+  CHECK(here.read("the parts/all.csv") == whole);
+  CHECK(here.shell("for k in 1 2; do SLURM_ARRAY_TASK_ID=$k $ROOT/scripts/sweep-slurm 2 jobs" + grid +
+                   "; done && tdmacheck merge jobs/shard-2.csv jobs/shard-1.csv --out jobs.csv")
+            .status == 0);
+  CHECK(here.read("jobs.csv") == whole);
+}
+
+TEST_CASE("results of another grid are not touched, and merge refuses gaps and overlaps") {
+  const workspace here;
+  const std::string small = "sweep" + deployment + " --guard 1..30";
+  for (const std::string k : {"1", "2", "3"})
+    REQUIRE(here.run(fmt::format("{0} --shard {1}/3 --out {1}.csv", small, k)).status == 0);
+  here.run(small + " --tail 3 --shard 3/3 --out other.csv");
+  here.write("notes.csv", "precious\n");
+  here.shell("sed 4d 3.csv >holed.csv; sed 4p 3.csv >doubled.csv; head -n 5 3.csv >short.csv");
+  const std::string before = here.read("1.csv");
+  for (const auto& entry : std::vector<std::pair<std::string, std::string>>{
+           {small + " --tail 3 --shard 1/3 --out 1.csv", "another grid"},
+           {small + " --shard 1/3 --engine zones --out 1.csv", "another grid"},
+           {small + " --out 1.csv", "another grid"},
+           {small + " --out notes.csv", "not a results file"},
+           {small + " --shard 0/3", "1 <= K <= N"},
+           {small + " --guard 6..2", "must rise"},
+           {small + " --k0 1..1000000 --frame 1..1000000", "limit"},
+           {"merge 1.csv 2.csv", "shard 3/3 is missing"},
+           {"merge 1.csv 2.csv 3.csv 2.csv", "overlap"},
+           {"merge 1.csv 2.csv other.csv", "different grids"},
+           {"merge 1.csv 2.csv holed.csv --out all.csv", "gap"},
+           {"merge 1.csv 2.csv short.csv --out all.csv", "gap"},
+           {"merge 1.csv 2.csv doubled.csv --out all.csv", "overlap"},
+           {"merge 1.csv 2.csv 3.csv --out 1.csv", "overwritten"}}) {
+    const finished done = here.run(entry.first);
+    CHECK_MESSAGE(done.status == 2, entry.first);
+    CHECK_MESSAGE(done.says(entry.second), done.err);
+  }
+  CHECK(here.read("1.csv") == before);
+  CHECK(here.read("notes.csv") == "precious\n");
+  CHECK(here.shell("ls all.csv *.draft").out.empty());
+}
+
+TEST_CASE("solve gives the deployment example's ranges, with counterexamples just outside") {
+  const workspace here;
+  for (const auto& entry :
+       std::vector<std::pair<std::string, json>>{{"guard --guard 999", {3, 25, 2}},
+                                                 {"tail", {2, 24, 1}},
+                                                 {"ppm", {0, 30.79, nullptr}},
+                                                 {"frame --frame 1", {10, 1733, nullptr}}}) {
+    const json found =
+        json::parse(here.run("solve " + entry.first + deployment + " --json --trace run.json").out);
+    CHECK(json{found["smallest"], found["largest"], found["unsafe_below"]} == entry.second);
+    CHECK(found["exact"] == true);
+    CHECK(here.run("replay run.json").status == 0);
+  }
+  CHECK(json::parse(here.read("run.json"))["config"]["frame"] == 1734);
+  const finished none = here.run("solve guard $ROOT/models/split.toml --json");
+  CHECK(none.status == 1);
+  CHECK(json::parse(none.out)["smallest"].is_null());
+  const finished unknown = here.run("solve guard" + deployment + " --engine zones --time-limit 0.2 --json");
+  CHECK(unknown.status == 3);
+  CHECK(json::parse(unknown.out)["exact"] == false);
+}
+
+TEST_CASE("solve slots writes a checked assignment, the same for a seed") {
+  const workspace here;
+  const std::string site = deployment + " --topology grid:5x5";
+  const json found = json::parse(here.run("solve slots" + site + " --out slots.csv --json").out);
+  CHECK(found["guard"] <= 7);
+  CHECK(here.run("check" + site + " --tsn slots.csv --guard " + found["guard"].dump()).status == 0);
+  here.run("solve slots" + site + " --threads 1 --out again.csv");
+  CHECK(here.read("again.csv") == here.read("slots.csv"));
+  CHECK(here.run("solve slots" + site + " --active 4 --out none.csv").status == 1);
+  CHECK(here.read("none.csv").empty());
+}
