@@ -26,11 +26,13 @@ add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boo
 
 add_part(smt PUBLIC tdmacheck::support PkgConfig::Z3 PRIVATE Threads::Threads)
 add_part(lineage PUBLIC tdmacheck::tdma PRIVATE tdmacheck::smt)
+add_part(proof PUBLIC tdmacheck::model PRIVATE tdmacheck::explore tdmacheck::formats tdmacheck::smt)
 
 file(READ ${PROJECT_SOURCE_DIR}/models/gmac.xta gmac_model)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/gmac.xta)
+file(READ ${PROJECT_SOURCE_DIR}/proofs/gmac-clique.proof clique_proof)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../models/gmac.xta ../proofs/gmac-clique.proof)
 configure_file(analysis/shipped.cpp.in shipped.cpp @ONLY)
-add_part(analysis PUBLIC tdmacheck::lineage tdmacheck::explore tdmacheck::formats)
+add_part(analysis PUBLIC tdmacheck::lineage tdmacheck::proof tdmacheck::explore tdmacheck::formats)
 target_sources(tdmacheck_analysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 
 add_part(report PUBLIC tdmacheck::analysis)

@@ -13,6 +13,13 @@ protocol_model::protocol_model(const std::optional<std::filesystem::path>& file)
                                           : model::source{"gmac.xta", std::string(shipped::gmac_model)}),
       written(formats::read_xta(text)) {}
 
+model::source proof_text(const std::filesystem::path& name) {
+const bool is_shipped = name == "gmac-clique" || name == "gmac-clique.proof" || name == "proofs/gmac-clique.proof";
+if (is_shipped && !std::filesystem::exists(name))
+  return {"the shipped gmac-clique.proof", std::string(shipped::clique_proof)};
+return {name.string(), read_text(name)};
+}
+
 check_result check(const tdma::configuration& config, const protocol_model& protocol,
                    const check_options& options, const budget& limits) {
   if (options.chosen == engine::zones || protocol.edited)

@@ -22,6 +22,9 @@ struct protocol_model {
   model::syntax::document written;
 };
 
+/// A proof file, or the shipped proof if there is no such file and `name` is its name.
+model::source proof_text(const std::filesystem::path& name);
+
 struct check_options {
   engine chosen = engine::automatic;
   explore::search_options search{};

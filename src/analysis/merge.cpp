@@ -82,7 +82,7 @@ sweep_summary merge(std::span<const std::string> files, const std::optional<std:
   for (input& in : inputs)
     if (in.advance(); in.row)
       heads.push(&in);
-  sweep_summary summary{.points = first.points};
+  sweep_summary summary{.points = first.points, .claims = first.lemmas};
   for (std::string lines; !heads.empty();) {
     input* in = heads.top();
     heads.pop();

@@ -6,5 +6,6 @@
 namespace tdmacheck::analysis::shipped {
 
 extern const std::string_view gmac_model;
+extern const std::string_view clique_proof;
 
 } // namespace tdmacheck::analysis::shipped

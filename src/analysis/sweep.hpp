@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/sweep_summary.hpp"
+#include "proof/script.hpp"
 #include "tdma/constraints.hpp"
 
 namespace tdmacheck::analysis {
@@ -12,7 +13,9 @@ struct sweep_options {
   std::optional<std::filesystem::path> out{};
   /// Sees every row, in order.
   std::function<void(const sweep_row&)> observe{};
-  /// The constraints under test.
+  /// Its claims are evaluated at each point.
+const proof::script* lemmas = nullptr;
+/// The constraints under test.
   std::function<tdma::clique_constraints(const tdma::configuration&)> constraints = tdma::constraints_of;
 };
 

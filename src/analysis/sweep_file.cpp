@@ -46,6 +46,7 @@ std::string sweep_header::line() const {
   std::string text(columns);
   for (const std::string& name : lemmas)
     text += "," + name;
+text += lemmas.empty() ? "" : ",breaks_first";
   // The count has a fixed width, so that it can be filled in without moving the rows.
   return text + fmt::format(",sweep format {} grid {} points {} shard {}/{} rows {}\n", sweep_format, grid,
                             points, part.index, part.count,
@@ -60,7 +61,7 @@ std::string line_of(const sweep_row& row) {
                                  row.slack[0], row.slack[1], row.slack[2], row.ppm, row.clique, row.point);
   for (const std::optional<bool> holds : row.lemmas)
     text += !holds ? "unknown," : *holds ? "true," : "false,";
-  return text + "\n";
+  return text + (row.lemmas.empty() ? "" : (row.break_first.empty() ? "none" : row.break_first) + ",") + "\n";
 }
 
 sweep_reader::sweep_reader(fs::path file) : file_(std::move(file)), in_(file_, std::ios::binary) {
@@ -80,7 +81,7 @@ sweep_reader::sweep_reader(fs::path file) : file_(std::move(file)), in_(file_, s
     header_ = {words[4],
                points,
                *shard::parse(words[8]),
-               {cells_.begin() + column_count, cells_.end() - 1},
+               {cells_.begin() + column_count, std::max(cells_.begin() + column_count, cells_.end() - 2)},
                parse_integer(words[10])};
   }
   if (header_.grid.empty())
@@ -107,7 +108,7 @@ bool sweep_reader::read_line() {
 }
 
 std::optional<sweep_row> sweep_reader::parse_row() const {
-  if (cells_.size() != column_count + header_.lemmas.size())
+  if (cells_.size() != column_count + header_.lemmas.size() + (header_.lemmas.empty() ? 0 : 1))
     return std::nullopt;
   bool valid = true;
   const auto integer = [&](std::size_t k) {
@@ -133,11 +134,15 @@ std::optional<sweep_row> sweep_reader::parse_row() const {
   }
   row.answer = static_cast<verdict>(choice(11, {"safe", "unsafe", "unknown"}));
   row.used = choice(12, {"zones", "messages"}) == 0 ? engine::zones : engine::messages;
-  for (std::size_t k = column_count; k < cells_.size(); ++k) {
-    const auto holds = choice(k, {"false", "true", "unknown"});
+  for (std::size_t k = column_count; k < column_count + header_.lemmas.size(); ++k) {
+const auto holds = choice(k, {"false", "true", "unknown"});
     row.lemmas.push_back(holds == 2 ? std::nullopt : std::optional(holds == 1));
   }
-  return valid ? std::optional(std::move(row)) : std::nullopt;
+  if (!row.lemmas.empty() && cells_.back() != "none")
+ row.break_first = cells_.back();
+for (const std::string& name : split(row.break_first, " "))
+ valid &= std::ranges::count(header_.lemmas, name) != 0;
+return valid ? std::optional(std::move(row)) : std::nullopt;
 }
 
 std::optional<sweep_row> sweep_reader::next() {

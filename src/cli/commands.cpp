@@ -12,9 +12,8 @@ flags operator+(flags a, const flags& b) {
 
 } // namespace
 
-std::vector<command> all_commands() {
-  using count = positional::count;
-  const flags configuration{
+flags configuration_flags() {
+return {
       {"topology", "NAME|FILE", "clique (default), line, ring, star, grid:WxH, or a file"},
       {"nodes", "N", "nodes of a clique, line, ring or star", 'N'},
       {"range", "DISTANCE", "with a file of positions: nodes at most this far apart are linked"},
@@ -32,7 +31,12 @@ std::vector<command> all_commands() {
       {"ppm", "NUMBER", "each crystal's tolerance, instead of --min and --max"},
       {"clock", "HZ", "the tick rate, such as 32768Hz; lengths may then be times, such as 275us"},
   };
-  const flag engine{"engine", "NAME", "auto (default), zones or messages"};
+  }
+
+std::vector<command> all_commands() {
+using count = positional::count;
+const flags configuration = configuration_flags();
+const flag engine{"engine", "NAME", "auto (default), zones or messages"};
   const flag model{"model", "FILE", "an edited copy of gmac.xta to use instead"};
   const flags search{{"no-merge", "", "do not merge zones whose union is convex"}};
   const flags limits{
@@ -61,7 +65,8 @@ std::vector<command> all_commands() {
            flags{engine,
                  model,
                  {"out", "FILE.csv", "write a row for each point; the same command resumes the file"},
-                 {"shard", "K/N", "check only the K-th of N parts, counting from 1"}} +
+                 {"shard", "K/N", "check only the K-th of N parts, counting from 1"},
+{"lemmas", "PROOF", "add a column for each invariant and lemma, evaluated on all reachable states"}} +
            search + limits,
        "  tdmacheck sweep deployment.toml --guard 1..26 --ppm 10..100:5 --out grid.csv\n"
        "  tdmacheck sweep deployment.toml --nodes 2,4,8 --frame 100..2000 --shard 1/4 --out part-1.csv",
@@ -87,7 +92,16 @@ std::vector<command> all_commands() {
        "  tdmacheck solve guard deployment.toml\n"
        "  tdmacheck solve slots deployment.toml --topology grid:5x5 --out slots.csv",
        run_solve},
-      {"replay",
+      {"prove", "Machine-check an inductive proof, for all parameters or for one configuration.",
+{{"proof", "a proof file, or gmac-clique for the shipped one", count::one}, config},
+flags{{"without", "NAME", "leave out an assumption or invariant; may be repeated", 0, true},
+{"smt2", "DIR", "write each obligation in SMT-LIB"},
+{"dependencies", "", "list the facts that each obligation used"},
+{"minimise", "", "try to do without each invariant, to find more that are redundant"},
+{"reachable", "", "also evaluate every claim on the configuration's reachable states"}, model} + configuration + limits,
+"  tdmacheck prove gmac-clique --without C2\n"
+"  tdmacheck prove mine.proof small-clique.toml --reachable", run_prove},
+{"replay",
        "Re-run a counterexample step by step, and show it.",
        {{"trace", "a file written by --trace", count::one}},
        limits,

@@ -36,6 +36,8 @@ struct flag {
   std::string value;
   std::string help;
   char letter = 0;
+/// Its values add up, instead of the last one counting.
+bool repeats = false;
 };
 
 struct positional {
@@ -54,12 +56,14 @@ struct command {
   status (*run)(const invocation&);
 };
 
+std::vector<flag> configuration_flags();
 std::vector<command> all_commands();
 
 status run_check(const invocation& call);
 status run_sweep(const invocation& call);
 status run_merge(const invocation& call);
 status run_solve(const invocation& call);
+status run_prove(const invocation& call);
 status run_replay(const invocation& call);
 
 } // namespace tdmacheck::cli

@@ -32,7 +32,7 @@ invocation understand(const CLI::App& app, const command& c) {
   for (const flag& f : c.flags) {
     keys.push_back(f.name);
     if (const std::vector<std::string>& values = app.get_option("--" + f.name)->results(); !values.empty())
-      flags.set({f.name, values.back()});
+      flags.set({f.name, f.repeats ? join(values, "\n") : values.back()});
   }
   for (const std::string& extra : app.remaining()) {
     if (!extra.starts_with('-'))

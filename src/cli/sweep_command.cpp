@@ -9,7 +9,7 @@ namespace {
 status outcome_of(const analysis::sweep_summary& summary) {
   if (summary.contradictions.count != 0)
     return status::no;
-  return summary.unknown + summary.pending() != 0 ? status::unknown : status::yes;
+  return summary.unknown + summary.pending() != 0 || summary.has_undecided_lemmas() ? status::unknown : status::yes;
 }
 
 } // namespace
@@ -23,8 +23,12 @@ status run_sweep(const invocation& call) {
   }
   tdma::notes remarks;
   const analysis::grid points(call.given, remarks);
-  const analysis::sweep_summary summary =
-      analysis::sweep(points, protocol_of(call.given), options, call.limits);
+  const analysis::protocol_model protocol = protocol_of(call.given);
+std::optional<proof::script> lemmas;
+if (const tdma::setting* file = call.given.find("lemmas"))
+ options.lemmas = &lemmas.emplace(analysis::proof_text(file->text == "gmac-clique" ? std::filesystem::path(file->text) : file->path()), protocol.written);
+const analysis::sweep_summary summary =
+      analysis::sweep(points, protocol, options, call.limits);
   print(report::render(summary, remarks, call.style));
   return outcome_of(summary);
 }

@@ -12,6 +12,8 @@ struct search_options {
   bool merge = true;
   /// Give the run that leads to what was found. That takes a second search, which keeps its history.
   bool want_run = true;
+/// Unlike a time limit, this one ends every run at the same point.
+std::uint64_t max_visited = UINT64_MAX;
 };
 
 struct statistics {

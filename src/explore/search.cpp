@@ -149,6 +149,8 @@ private:
     const std::span<const zone::dbm> zones = take(state);
     store_.mark_expanded(state);
     visited_ += zones.size();
+if (visited_ > options_.max_visited)
+throw limit_reached("the search grew too large");
     if (history_)
       history_->expanding(state, std::span(batch_ids_).first(zones.size()));
     codec_.decode(store_.key_of(state), steps_.state());
@@ -270,21 +272,31 @@ outcome search(const model::network& net, const question& asked, const search_op
   return result;
 }
 
-outcome reach(const model::network& net, const model::formula& goal, const search_options& options,
-              const budget& limits) {
-  const condition wanted(goal, net.code);
-  const auto inspect = [&](stepper& steps, const zone::dbm& z) -> std::optional<conjunction> {
-    if (steps.state().value(wanted.test) == 0)
-      return std::nullopt;
-    disjunction cases(1);
-    steps.invariant(cases[0]);
-    restrict(cases, goal, steps.state());
-    for (conjunction& each : cases)
-      if (zone::dbm(z).constrain(each))
-        return std::move(each);
+std::optional<conjunction> meet(const zone::dbm& z, const model::formula& f, stepper& steps) {
+  if (f.kind == model::formula::form::test)
+    return steps.state().value(f.test) != 0 ? std::optional(conjunction{}) : std::nullopt;
+  if (f.kind == model::formula::form::any) {
+    for (const model::formula& part : f.parts)
+      if (std::optional<conjunction> hit = meet(z, part, steps))
+        return hit;
     return std::nullopt;
-  };
-  return search(net, {inspect, {goal}}, options, limits);
+  }
+  if (f.kind == model::formula::form::atom) {
+    const zone::constraint c = evaluate(f.atom, steps.state());
+    return z.admits(c) ? std::optional(conjunction{c}) : std::nullopt;
+  }
+  if (!f.parts.empty() && f.parts[0].kind == model::formula::form::test && steps.state().value(f.parts[0].test) == 0)
+    return std::nullopt;
+  disjunction cases(1);
+  restrict(cases, f, steps.state());
+  for (conjunction& each : cases)
+    if (zone::dbm(z).constrain(each))
+      return std::move(each);
+  return std::nullopt;
+}
+
+outcome reach(const model::network& net, const model::formula& goal, const search_options& options, const budget& limits) {
+  return search(net, {[&](stepper& steps, const zone::dbm& z) { return meet(z, goal, steps); }, {goal}}, options, limits);
 }
 
 } // namespace tdmacheck::explore

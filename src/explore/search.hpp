@@ -8,7 +8,7 @@
 namespace tdmacheck::explore {
 
 /// Looks at a reachable zone, with the stepper in its discrete state and its moves listed. It ends the
-/// search by returning constraints that some valuation of the zone meets within the invariant.
+/// search by returning constraints that some valuation of the zone meets.
 using inspector = std::function<std::optional<conjunction>(stepper&, const zone::dbm&)>;
 
 struct question {
@@ -21,6 +21,9 @@ struct question {
 /// Explores the zone graph, dropping each zone that another includes.
 outcome search(const model::network& net, const question& asked, const search_options& options,
                const budget& limits);
+
+/// Constraints that some valuation of `z` meets, and under which `f` holds in the stepper's state.
+std::optional<conjunction> meet(const zone::dbm& z, const model::formula& f, stepper& steps);
 
 /// Is a state reachable in which `goal` holds?
 outcome reach(const model::network& net, const model::formula& goal, const search_options& options,

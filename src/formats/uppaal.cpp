@@ -21,4 +21,10 @@ model::syntax::query read_query(model::source text) {
   return parsed(std::move(text), detail::part::query).query;
 }
 
+std::vector<model::syntax::declaration> read_declarations(model::source text) {
+return parsed(std::move(text), detail::part::declarations).document.declarations;
+}
+
+std::vector<model::syntax::proof_statement> read_proof(model::source text) { return parsed(std::move(text), detail::part::proof).proof; }
+
 } // namespace tdmacheck::formats

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/syntax.hpp"
+#include "model/proof_syntax.hpp"
 
 namespace tdmacheck::formats {
 
@@ -8,5 +8,9 @@ namespace tdmacheck::formats {
 model::syntax::document read_xta(model::source text);
 
 model::syntax::query read_query(model::source text);
+std::vector<model::syntax::declaration> read_declarations(model::source text);
+
+/// A proof file, whose formulas are UPPAAL's expressions.
+std::vector<model::syntax::proof_statement> read_proof(model::source text);
 
 } // namespace tdmacheck::formats

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "model/syntax.hpp"
+#include "model/proof_syntax.hpp"
 
 #include <string>
 #include <vector>
@@ -16,7 +16,7 @@ struct extent {
 };
 
 /// Which part of the language a text holds.
-enum class part : std::uint8_t { model, declarations, parameters, condition, selects, sync, update, query };
+enum class part : std::uint8_t { model, declarations, parameters, condition, selects, sync, update, query, proof };
 
 struct reading {
   static constexpr int max_brackets = 200;
@@ -35,6 +35,7 @@ struct reading {
   syntax::expression expression{};
   syntax::synchronisation sync{};
   syntax::query query{};
+std::vector<syntax::proof_statement> proof{};
 
   [[nodiscard]] model::position at(extent where) const { return {file, where.begin}; }
   syntax::expression unary(syntax::op kind, extent where, syntax::expression operand) const;

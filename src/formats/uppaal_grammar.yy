@@ -29,6 +29,7 @@ using namespace tdmacheck::model::syntax;
 using base = type::base;
 using declared = declaration::form;
 using does = statement::form;
+using stated = proof_statement::form;
 
 void tdmacheck::formats::detail::grammar::error(const extent& where, const std::string& message) {
   text.at(where).refuse("{}", message);
@@ -36,7 +37,9 @@ void tdmacheck::formats::detail::grammar::error(const extent& where, const std::
 }
 
 %token END 0 "end of text"
-%token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE QUERY
+%token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE QUERY PROOF
+%token <syntax::proof_statement::form> FACT "assume, invariant, lemma or theorem"
+%token DEFINE "define" HISTORY "history" HINT "hint" ON "on" BY "by"
 %token <syntax::query::form> PATH "path quantifier" BOUND "sup or inf"
 %token LEADS_TO "'-->'"
 %token <std::string> NAME "name"
@@ -93,6 +96,12 @@ void tdmacheck::formats::detail::grammar::error(const extent& where, const std::
 %type <std::optional<syntax::synchronisation>> sync
 %type <std::optional<syntax::statement>> update
 
+%type <syntax::proof_statement> proof_statement
+%type <syntax::variable> formal
+%type <std::vector<syntax::variable>> formals formal_list
+%type <std::optional<syntax::proof_statement::step>> step maybe_step
+%type <std::vector<syntax::identifier>> maybe_by
+
 %%
 
 start
@@ -103,6 +112,7 @@ start
   | SELECTS binders { text.variables = $2; }
   | SYNC_LABEL offer { text.sync = $2; }
   | UPDATE sequence { text.expression = $2; }
+  | PROOF proof
   | QUERY PATH expr { text.query = {$2, list($3)}; }
   | QUERY expr LEADS_TO expr { text.query = {query::form::leads_to, list($2, $4)}; }
   | QUERY BOUND ':' exprs { text.query = {$2, append(list(text.literal(1, @2)), $4)}; }
@@ -252,6 +262,23 @@ sync: %empty {} | SYNC offer ';' { $$ = $2; };
 offer: postfix '!' { $$ = {$1, true}; } | postfix '?' { $$ = {$1, false}; };
 update: %empty {} | UPDATES sequence ';' { $$ = make(does::evaluate, text.at(@2), list($2)); };
 weight: %empty | PROBABILITY expr ';';
+
+// ---- Proofs
+
+proof: %empty | proof proof_statement { text.proof.push_back($2); };
+proof_statement
+  : FACT name formals maybe_step maybe_by ':' expr ';' { $$ = {$1, $2, $3, $4, $5, list($7)}; }
+  | DEFINE name formals ASSIGN expr ';' { $$ = {stated::definition, $2, $3, {}, {}, list($5)}; }
+  | HISTORY variables { $$ = {stated::history, {}, $2}; }
+  | step ':' exprs ';' { $$ = {stated::effect, {}, {}, $1, {}, $3}; }
+  | HINT maybe_step ':' exprs ';' { $$ = {stated::hint, {}, {}, $2, {}, $4}; }
+  ;
+formals: %empty {} | '(' formal_list ')' { $$ = $2; };
+formal_list: formal { $$ = list($1); } | formal_list ',' formal { $$ = append($1, $3); };
+formal: binder { $$ = $1; } | NAME { $$ = {{base::named}, $1, text.at(@1)}; };
+step: ON name '[' NAME ']' { $$ = proof_statement::step{$2, $4}; };
+maybe_step: %empty {} | step { $$ = $1; };
+maybe_by: %empty {} | BY names { $$ = $2; };
 
 // ---- Statements
 

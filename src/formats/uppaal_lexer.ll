@@ -12,7 +12,7 @@ using syntax::op;
 #define TOKEN(kind, ...) return grammar::make_##kind(__VA_ARGS__ __VA_OPT__(,) text.token)
 %}
 
-%s IN_QUERY
+%s IN_QUERY IN_PROOF
 
 space [ \t\n\r\f\v]|\xC2\xA0
 name [A-Za-z_][A-Za-z0-9_$#]*
@@ -36,6 +36,18 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "sup"/{space}*[{:] TOKEN(BOUND, syntax::query::form::sup);
 "inf"/{space}*[{:] TOKEN(BOUND, syntax::query::form::inf);
 "-->" TOKEN(LEADS_TO);
+}
+
+<IN_PROOF>{
+"assume" TOKEN(FACT, syntax::proof_statement::form::assumption);
+"invariant" TOKEN(FACT, syntax::proof_statement::form::invariant);
+"lemma" TOKEN(FACT, syntax::proof_statement::form::lemma);
+"theorem" TOKEN(FACT, syntax::proof_statement::form::theorem);
+"define" TOKEN(DEFINE);
+"history" TOKEN(HISTORY);
+"hint" TOKEN(HINT);
+"on" TOKEN(ON);
+"by" TOKEN(BY);
 }
 
 "forall" TOKEN(QUANTIFIER, op::forall);
@@ -148,7 +160,7 @@ void tdmacheck::formats::detail::parse(reading& text) {
   yylex_init(&text.scanner);
   const std::unique_ptr<void, int (*)(void*)> owner(text.scanner, yylex_destroy);
   yy_scan_bytes(text.file->text.data(), static_cast<int>(text.file->text.size()), text.scanner);
-  if (auto* const yyg = static_cast<yyguts_t*>(text.scanner); text.expected == part::query)
-    BEGIN(IN_QUERY);
+  auto* const yyg = static_cast<yyguts_t*>(text.scanner);
+  BEGIN(text.expected == part::query ? IN_QUERY : text.expected == part::proof ? IN_PROOF : INITIAL);
   grammar(text).parse();
 }

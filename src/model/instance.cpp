@@ -18,4 +18,6 @@ formula instance::predicate(const syntax::expression& condition, bool negated) {
   return translator_->query_predicate(condition, negated);
 }
 
+term_id instance::integer(const syntax::expression& value) { return translator_->query_integer(value); }
+
 } // namespace tdmacheck::model

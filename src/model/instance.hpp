@@ -25,6 +25,7 @@ public:
   [[nodiscard]] const network& net() const;
   /// Adds terms to the network, so it must not be called during a search.
   formula predicate(const syntax::expression& condition, bool negated = false);
+term_id integer(const syntax::expression& value);
 
 private:
   std::unique_ptr<detail::translator> translator_;

@@ -5,7 +5,7 @@
 
 namespace tdmacheck::smt {
 
-z3::check_result solve(z3::solver& solver, unsigned effort, const budget& limits) {
+z3::check_result solve(z3::solver& solver, unsigned effort, const budget& limits, const z3::expr_vector* assumed) {
   limits.check();
   solver.set("rlimit", effort);
   solver.set("ctrl_c", false); // Z3 would swallow the signal.
@@ -26,7 +26,7 @@ z3::check_result solve(z3::solver& solver, unsigned effort, const budget& limits
         }
     });
     try {
-      answer = solver.check();
+      answer = assumed != nullptr ? solver.check(*assumed) : solver.check();
     } catch (const z3::exception&) {
       // An interrupt can also end the call in this way.
     }

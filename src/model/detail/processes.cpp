@@ -76,6 +76,13 @@ formula translator::query_predicate(const syntax::expression& e, bool negated) t
   throw input_error("{}", failure.what());
 }
 
+term_id translator::query_integer(const syntax::expression& e) {
+in_query_ = true;
+const term_id result = number(e, global_);
+net_.initial_memory.resize(net_.code.cells.size());
+return result;
+}
+
 void translator::set_priorities(const syntax::declaration& declared, const scope& in) {
   // Levels count from that of `default`, which is the lowest unless it is listed.
   int default_level = -1;

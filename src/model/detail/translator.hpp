@@ -70,6 +70,7 @@ public:
   // processes.cpp
   void translate(const syntax::document& written, const constants& given);
   formula query_predicate(const syntax::expression& e, bool negated);
+term_id query_integer(const syntax::expression& e);
 
 private:
   void add_processes(const syntax::identifier& listed, int priority);

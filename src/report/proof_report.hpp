@@ -1,0 +1,26 @@
+#pragma once
+
+#include "proof/result.hpp"
+#include "proof/script.hpp"
+#include "report/rendering.hpp"
+
+namespace tdmacheck::report {
+
+struct proof_run {
+  const proof::script& script;
+  std::string model_name;
+  /// For a configuration rather than for all parameters.
+  bool configured;
+  proof::proof_result result;
+  std::optional<proof::evaluation> on_reachable_states{};
+};
+
+std::string headline(const proof_run& run);
+/// "N=3, C=4, ..."
+std::string parameters_text(const model::constants& values);
+std::string refutation_text(const proof::obligation& o);
+
+/// With `dependencies`, the text also lists what each obligation used; the JSON always does.
+std::string render(const proof_run& run, bool dependencies, style as);
+
+} // namespace tdmacheck::report
