@@ -19,7 +19,7 @@ bison_target(grammar formats/uppaal_grammar.yy ${CMAKE_CURRENT_BINARY_DIR}/uppaa
 flex_target(lexer formats/uppaal_lexer.ll ${CMAKE_CURRENT_BINARY_DIR}/uppaal_lexer.cpp)
 add_flex_bison_dependency(lexer grammar)
 set_source_files_properties(${BISON_grammar_OUTPUT_SOURCE} ${FLEX_lexer_OUTPUTS} PROPERTIES COMPILE_OPTIONS "-w;-O1")
-add_part(formats PUBLIC tdmacheck::model)
+add_part(formats PUBLIC tdmacheck::model PRIVATE Boost::headers pugixml::pugixml)
 target_sources(tdmacheck_formats PRIVATE ${BISON_grammar_OUTPUTS} ${FLEX_lexer_OUTPUTS})
 add_part(explore PUBLIC tdmacheck::zone tdmacheck::model PRIVATE Boost::headers)
 add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boost::graph pugixml::pugixml tomlplusplus::tomlplusplus)

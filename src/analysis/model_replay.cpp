@@ -1,6 +1,7 @@
 #include "analysis/model_replay.hpp"
 
-#include "formats/uppaal.hpp"
+#include "analysis/persistence_check.hpp"
+#include "formats/any_model.hpp"
 #include "model/simulator.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -28,7 +29,8 @@ std::string time_text(wide time, std::int64_t scale) {
 class model_replayer {
 public:
   model_replayer(const model_trace& trace, const model::network& net)
-      : trace_(trace), net_(net), simulator_(net, trace.scale), is_location_(net.code.cells.size()) {
+      : run{2 * trace.scale}, trace_(trace), net_(net), simulator_(net, run.scale),
+        is_location_(net.code.cells.size()) {
     for (model::process_id p = 0; p < net.processes.size(); ++p) {
       process_ids_[net.processes[p].name] = p;
       is_location_[net.processes[p].at] = true;
@@ -43,15 +45,17 @@ public:
           std::ranges::find(all, trace_.initial[p], &model::location::name) - all.begin()));
     }
     move_to(simulator_.start(locations), "it does not begin in an initial state");
+    run.states.push_back(now);
   }
 
   void take(const model_trace::step& s, model_replay::step& shown) {
-    move_to(simulator_.after_delay(now, s.delay), "an invariant or urgency forbids the delay");
+    run.delays.push_back(2 * std::clamp<std::int64_t>(s.delay, -1, INT64_MAX / 2));
+    model::simulator::transition& taken = run.transitions.emplace_back();
+    move_to(simulator_.after_delay(now, run.delays.back()), "an invariant or urgency forbids the delay");
     elapsed_ += s.delay;
     shown = {time_text(elapsed_, trace_.scale), "time passes", {}};
     if (s.edges.empty())
       return;
-    model::simulator::transition taken;
     std::ranges::transform(s.edges, std::back_inserter(taken),
                            [&](const auto& e) { return participant_of(e); });
     if (std::ranges::count(simulator_.offered(now), taken) == 0)
@@ -78,11 +82,13 @@ public:
     for (std::string& variable : variables([](model::cell_id) { return true; }))
       parts.push_back(std::move(variable));
     for (std::size_t x = 1; x < now.clocks.size(); ++x)
-      parts.push_back(net_.clock_names[x] + "=" + time_text(now.clocks[x], trace_.scale));
+      parts.push_back(net_.clock_names[x] + "=" + time_text(now.clocks[x], run.scale));
     return join(parts, ", ");
   }
 
   state now;
+  /// In half the trace's unit, so that there is a moment between any two of its own.
+  concrete_run run;
 
 private:
   void move_to(std::optional<state> next, const char* otherwise) {
@@ -135,15 +141,22 @@ private:
   wide elapsed_ = 0;
 };
 
+std::string describe_persistence(const model_trace& trace, const model::network& net) {
+  const std::string since = trace.from == 0 ? "" : fmt::format(", from the end of step {} on,", trace.from);
+  if (!trace.loop)
+    return "it can stay in the last state for good, and so" + since;
+  const bool timeless = net.clocks() != 0 && std::ranges::all_of(std::span(trace.steps).subspan(*trace.loop),
+                                                                 [](const auto& s) { return s.delay == 0; });
+  return fmt::format("steps {} to {} can repeat for ever{}, and so it{}", *trace.loop + 1, trace.steps.size(),
+                     timeless ? " without time passing" : "", since);
+}
+
 } // namespace
 
 model_replay replay(const model_trace& trace, const budget& limits) {
-  const model::syntax::document written = formats::read_xta(trace.model);
-  model::instance instance(written, trace.constants, limits);
-  const model::syntax::query query = formats::read_query({"the trace's query", trace.query});
-  const model::formula goal =
-      instance.predicate(query.operands[0], query.kind == model::syntax::query::form::always);
-
+  const formats::model_file file = formats::read_model(trace.model);
+  model::instance instance(file.written, trace.constants, limits);
+  const model::goal goal = goal_of(trace.asked, instance);
   model_replay result;
   model_replayer player(trace, instance.net());
   try {
@@ -151,21 +164,34 @@ model_replay replay(const model_trace& trace, const budget& limits) {
     for (const model_trace::step& s : trace.steps) {
       limits.check_time();
       player.take(s, result.steps.emplace_back());
+      if (goal.forever)
+        player.run.states.push_back(player.now);
     }
     if (trace.faults)
       player.probe();
-    result.valid = player.holds(goal) && !trace.faults;
+    std::optional<std::string> flaw = "the last state does not show what the trace claims";
+    result.conclusion = "the last state";
+    if (goal.state && player.holds(*goal.state) && !trace.loop) {
+      flaw.reset();
+    } else if (goal.forever) {
+      flaw = flaw_of(player.run, trace.from, trace.loop, instance.net(), *goal.forever, limits);
+      result.conclusion = flaw ? "" : describe_persistence(trace, instance.net());
+      result.loop = flaw ? std::nullopt : trace.loop;
+    }
+    result.valid = !flaw && !trace.faults;
     result.conclusion = result.valid
-                            ? "the last state violates " + trace.query
-                            : "the steps are legal, but the last state does not show what the trace claims";
+                            ? fmt::format("{} {} {}", result.conclusion,
+                                          goal.is_witness ? "bears out" : "violates", trace.asked.title())
+                            : "the steps are legal, but " + flaw.value_or("the model does not fail");
   } catch (const rejection& rejected) {
     result.conclusion =
         result.steps.empty() ? rejected.why : fmt::format("step {}: {}", result.steps.size(), rejected.why);
     result.steps.resize(std::max<std::size_t>(result.steps.size(), 1) - 1);
     return result;
   } catch (const model::fault& failure) {
-    result.valid = trace.faults && result.steps.size() == trace.steps.size();
-    result.conclusion = fmt::format("the model fails at run time: {}", failure.what());
+    const bool claimed = goal.failed_assertion && failure.why() == model::fault::cause::assertion;
+    result.valid = (trace.faults || claimed) && result.steps.size() == trace.steps.size();
+    result.conclusion = fmt::format("{}{}", claimed ? "" : "the model fails at run time: ", failure.what());
   }
   if (!player.now.memory.empty())
     result.final_state = player.describe_state();

@@ -18,6 +18,8 @@ struct model_replay {
   std::string conclusion;
   std::vector<step> steps;
   std::string final_state;
+  /// The step, counted from 0, with which the repeated part begins.
+  std::optional<std::size_t> loop;
 };
 
 /// Re-runs a trace on its model with concrete clock values, and checks that it shows what it claims.

@@ -10,6 +10,8 @@ using json = nlohmann::ordered_json;
 
 void model_trace::set_run(const model::run& run, const model::network& net) {
   scale = run.scale;
+  from = run.from;
+  loop = run.loop;
   for (std::size_t p = 0; p < run.initial.size(); ++p)
     initial.push_back(net.processes[p].locations[run.initial[p]].name);
   for (const model::run::step& taken : run.steps) {
@@ -27,7 +29,11 @@ std::string to_text(const model_trace& trace) {
       {"format", tdma::trace_format},
       {"model", {{"name", std::filesystem::path(trace.model.name).filename()}, {"text", trace.model.text}}},
       {"constants", trace.constants},
-      {"query", trace.query},
+      {"kind", property::form_names.at(static_cast<std::size_t>(trace.asked.kind))},
+      {"query", trace.asked.text.text},
+      {"fair", trace.asked.fair},
+      {"from", trace.from},
+      {"loop", trace.loop ? json(*trace.loop) : json()},
       {"faults", trace.faults},
       {"scale", trace.scale},
       {"initial", trace.initial}};
@@ -47,12 +53,19 @@ std::string to_text(const model_trace& trace) {
 model_trace model_trace_from(const json& document, const std::filesystem::path& file) try {
   model_trace trace{{document.at("model").at("name"), document.at("model").at("text")},
                     document.at("constants"),
-                    document.at("query"),
+                    {property::form::query, {"the trace's query", document.at("query")}, document.at("fair")},
                     document.at("faults"),
                     tdma::integer_at(document, "scale", file.string()),
                     document.at("initial")};
   if (trace.scale < 1 || trace.scale > 1'000'000'000'000)
     throw input_error("{}: \"scale\" must be from 1 to 10^12", file.string());
+  const auto* const kind = std::ranges::find(property::form_names, document.at("kind").get<std::string>());
+  if (kind == property::form_names.end())
+    throw input_error("{}: \"kind\" must be query, claim, labels or none", file.string());
+  trace.asked.kind = static_cast<property::form>(kind - property::form_names.begin());
+  trace.from = static_cast<std::size_t>(tdma::integer_at(document, "from", file.string()));
+  if (!document.at("loop").is_null())
+    trace.loop = static_cast<std::size_t>(tdma::integer_at(document, "loop", file.string()));
   for (const json& written : document.at("steps")) {
     const std::string where = fmt::format("{}: step {}", file.string(), trace.steps.size() + 1);
     model_trace::step& s =

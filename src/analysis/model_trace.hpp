@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/property.hpp"
 #include "model/instance.hpp"
 #include "model/run.hpp"
 
@@ -25,13 +26,16 @@ struct model_trace {
   model::source model;
   model::constants constants{};
   /// The run violates it or, if it asks for existence, bears it out.
-  std::string query{};
+  property asked{};
   /// The run ends in a run-time error of the model instead.
   bool faults = false;
   /// Delays count in units of 1/scale.
   std::int64_t scale = 1;
   std::vector<std::string> initial{};
   std::vector<step> steps{};
+  /// As in model::run.
+  std::size_t from = 0;
+  std::optional<std::size_t> loop{};
 
   void set_run(const model::run& run, const model::network& net);
 };

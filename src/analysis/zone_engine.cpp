@@ -68,7 +68,10 @@ check_result check_on_zones(const tdma::configuration& config, const protocol_mo
 
     std::string rejection;
     if (protocol.edited) {
-      result.model_run = {protocol.text, constants, std::string(gmac_invariant), found.kind == end::fault};
+      result.model_run = {protocol.text,
+                          constants,
+                          {property::form::query, {"the invariant", std::string(gmac_invariant)}},
+                          found.kind == end::fault};
       result.model_run->set_run(found.run, instance.net());
       result.model_story = replay(*result.model_run, limits);
       rejection = result.model_story->valid ? "" : result.model_story->conclusion;

@@ -13,7 +13,7 @@ flags operator+(flags a, const flags& b) {
 } // namespace
 
 flags configuration_flags() {
-return {
+  return {
       {"topology", "NAME|FILE", "clique (default), line, ring, star, grid:WxH, or a file"},
       {"nodes", "N", "nodes of a clique, line, ring or star", 'N'},
       {"range", "DISTANCE", "with a file of positions: nodes at most this far apart are linked"},
@@ -31,12 +31,12 @@ return {
       {"ppm", "NUMBER", "each crystal's tolerance, instead of --min and --max"},
       {"clock", "HZ", "the tick rate, such as 32768Hz; lengths may then be times, such as 275us"},
   };
-  }
+}
 
 std::vector<command> all_commands() {
-using count = positional::count;
-const flags configuration = configuration_flags();
-const flag engine{"engine", "NAME", "auto (default), zones or messages"};
+  using count = positional::count;
+  const flags configuration = configuration_flags();
+  const flag engine{"engine", "NAME", "auto (default), zones or messages"};
   const flag model{"model", "FILE", "an edited copy of gmac.xta to use instead"};
   const flags search{{"no-merge", "", "do not merge zones whose union is convex"}};
   const flags limits{
@@ -66,7 +66,8 @@ const flag engine{"engine", "NAME", "auto (default), zones or messages"};
                  model,
                  {"out", "FILE.csv", "write a row for each point; the same command resumes the file"},
                  {"shard", "K/N", "check only the K-th of N parts, counting from 1"},
-{"lemmas", "PROOF", "add a column for each invariant and lemma, evaluated on all reachable states"}} +
+                 {"lemmas", "PROOF",
+                  "add a column for each invariant and lemma, evaluated on all reachable states"}} +
            search + limits,
        "  tdmacheck sweep deployment.toml --guard 1..26 --ppm 10..100:5 --out grid.csv\n"
        "  tdmacheck sweep deployment.toml --nodes 2,4,8 --frame 100..2000 --shard 1/4 --out part-1.csv",
@@ -92,16 +93,47 @@ const flag engine{"engine", "NAME", "auto (default), zones or messages"};
        "  tdmacheck solve guard deployment.toml\n"
        "  tdmacheck solve slots deployment.toml --topology grid:5x5 --out slots.csv",
        run_solve},
-      {"prove", "Machine-check an inductive proof, for all parameters or for one configuration.",
-{{"proof", "a proof file, or gmac-clique for the shipped one", count::one}, config},
-flags{{"without", "NAME", "leave out an assumption or invariant; may be repeated", 0, true},
-{"smt2", "DIR", "write each obligation in SMT-LIB"},
-{"dependencies", "", "list the facts that each obligation used"},
-{"minimise", "", "try to do without each invariant, to find more that are redundant"},
-{"reachable", "", "also evaluate every claim on the configuration's reachable states"}, model} + configuration + limits,
-"  tdmacheck prove gmac-clique --without C2\n"
-"  tdmacheck prove mine.proof small-clique.toml --reachable", run_prove},
-{"replay",
+      {"prove",
+       "Machine-check an inductive proof, for all parameters or for one configuration.",
+       {{"proof", "a proof file, or gmac-clique for the shipped one", count::one}, config},
+       flags{{"without", "NAME", "leave out an assumption or invariant; may be repeated", 0, true},
+             {"smt2", "DIR", "write each obligation in SMT-LIB"},
+             {"dependencies", "", "list the facts that each obligation used"},
+             {"minimise", "", "try to do without each invariant, to find more that are redundant"},
+             {"reachable", "", "also evaluate every claim on the configuration's reachable states"},
+             model} +
+           configuration + limits,
+       "  tdmacheck prove gmac-clique --without C2\n"
+       "  tdmacheck prove mine.proof small-clique.toml --reachable",
+       run_prove},
+      {"verify",
+       "Check any network of timed automata: UPPAAL's .xml and .xta, or TChecker's .tck.",
+       {{"model", "the model", count::one},
+        {"queries", "a .q file (default: the model's own queries, or a .q file of its name)",
+         count::optional}},
+       flags{{"query", "TEXT", "A[] p, E<> p, A<> p, E[] p, p --> q, sup or inf; may be repeated", 0, true},
+             {"labels", "LIST", "is a state with all these labels reachable?", 0, true},
+             {"claim", "KIND",
+              "assert, end, progress, accept, never:TEMPLATE or trace:TEMPLATE; may be repeated", 0, true},
+             {"fair", "", "count only weakly fair runs"},
+             {"set", "NAME=VALUE", "replace a global constant; may be repeated", 0, true},
+             {"trace", "FILE", "write the first violation or, if there is none, the first witness"}} +
+           search + limits,
+       "  tdmacheck verify lock.xta --query 'P(0).waiting --> P(0).critical' --fair --trace run.json\n"
+       "  tdmacheck verify semaphore.xta --claim end --claim never:Overlap",
+       run_verify},
+      {"export",
+       "Write the configuration as a model for another checker.",
+       {config},
+       configuration +
+           flags{{"to", "uppaal|tchecker", "the checker"},
+                 {"out", "FILE", "write here instead of to standard output"},
+                 model} +
+           limits,
+       "  tdmacheck export small-clique.toml --to uppaal --out gmac.xml\n"
+       "  tdmacheck export small-clique.toml --to tchecker --out gmac.tck",
+       run_export},
+      {"replay",
        "Re-run a counterexample step by step, and show it.",
        {{"trace", "a file written by --trace", count::one}},
        limits,

@@ -19,6 +19,8 @@ constexpr status status_of(verdict answer) {
 struct invocation {
   /// The positional arguments that were given, by name.
   std::map<std::string, std::vector<std::string>> arguments;
+  /// Each value of the flags that may be repeated.
+  std::map<std::string, std::vector<std::string>> repeated;
   /// The configuration file with the flags over it.
   tdma::settings given;
   report::style style = report::style::text;
@@ -36,8 +38,8 @@ struct flag {
   std::string value;
   std::string help;
   char letter = 0;
-/// Its values add up, instead of the last one counting.
-bool repeats = false;
+  /// Its values add up, instead of the last one counting.
+  bool repeats = false;
 };
 
 struct positional {
@@ -64,6 +66,8 @@ status run_sweep(const invocation& call);
 status run_merge(const invocation& call);
 status run_solve(const invocation& call);
 status run_prove(const invocation& call);
+status run_verify(const invocation& call);
+status run_export(const invocation& call);
 status run_replay(const invocation& call);
 
 } // namespace tdmacheck::cli

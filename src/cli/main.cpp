@@ -31,6 +31,8 @@ invocation understand(const CLI::App& app, const command& c) {
   tdma::settings flags;
   for (const flag& f : c.flags) {
     keys.push_back(f.name);
+    if (f.repeats)
+      call.repeated[f.name] = app.get_option("--" + f.name)->results();
     if (const std::vector<std::string>& values = app.get_option("--" + f.name)->results(); !values.empty())
       flags.set({f.name, f.repeats ? join(values, "\n") : values.back()});
   }

@@ -37,7 +37,8 @@ abstraction::abstraction(const model::network& net, std::span<const formula> obs
                                                  std::vector(net.clocks() + 1, none)} {
   const bool priorities = std::ranges::any_of(net.channels, [](const auto& c) { return c.priority != 0; }) ||
                           std::ranges::any_of(net.processes, [](const auto& p) { return p.priority != 0; });
-  if (priorities)
+  if (priorities || std::ranges::any_of(observed, &formula::mentions_deadlock) ||
+      (net.watcher && net.watcher->kind == model::observer::form::never))
     precision_ = std::max(precision_, precision::bisimulation);
   for (const model::term& t : net.code.terms)
     if (t.code == opcode::reset)

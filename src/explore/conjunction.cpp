@@ -15,6 +15,32 @@ void check_size(const disjunction& cases) {
     throw limit_reached(fmt::format("a condition on clocks splits into more than {} cases", max_cases));
 }
 
+void add_outside(zone::dbm rest, std::span<const conjunction> removed, conjunction cuts, disjunction& out) {
+  // One bound on a single clock that excludes the whole rest settles a set without a split.
+  for (; !removed.empty(); removed = removed.subspan(1)) {
+    const auto excluding = std::ranges::find_if(removed[0], [&](const zone::constraint& c) {
+      return (c.left == 0 || c.right == 0) && !rest.admits(c);
+    });
+    if (excluding == removed[0].end())
+      break;
+    cuts.push_back(excluding->complement());
+  }
+  if (removed.empty()) {
+    out.push_back(std::move(cuts));
+    return check_size(out);
+  }
+  for (const zone::constraint& cut : removed[0]) {
+    if (zone::dbm slice = rest; slice.constrain(cut.complement())) {
+      conjunction sliced = cuts;
+      sliced.push_back(cut.complement());
+      add_outside(std::move(slice), removed.subspan(1), std::move(sliced), out);
+    }
+    if (!rest.constrain(cut))
+      return;
+    cuts.push_back(cut);
+  }
+}
+
 } // namespace
 
 condition::condition(const formula& source, const model::program& code) {
@@ -100,6 +126,29 @@ void subtract(disjunction& from, std::span<const zone::constraint> removed, std:
     check_size(result);
   }
   from = std::move(result);
+}
+
+std::optional<conjunction> past_of(const conjunction& wanted) {
+  // The upper bounds come first. Under them each derived difference is decided by the clocks' regions.
+  conjunction result;
+  std::ranges::copy_if(wanted, std::back_inserter(result),
+                       [](const zone::constraint& c) { return c.left != 0; });
+  for (const zone::constraint& upper : wanted)
+    for (const zone::constraint& lower : wanted)
+      if (upper.right == 0 && lower.left == 0) {
+        const zone::constraint gap{upper.left, lower.right, upper.limit + lower.limit};
+        if (gap.left != gap.right)
+          result.push_back(gap);
+        else if (gap.limit < zone::bound::at_most(0))
+          return std::nullopt;
+      }
+  return result;
+}
+
+disjunction outside(const zone::dbm& z, const disjunction& removed) {
+  disjunction result;
+  add_outside(z, removed, {}, result);
+  return result;
 }
 
 conjunction constraints_of(const zone::dbm& z) {

@@ -37,6 +37,13 @@ void restrict(disjunction& where, const model::formula& f, model::machine& state
 /// Takes `removed` out of `from`, leaving no empty conjunction.
 void subtract(disjunction& from, std::span<const zone::constraint> removed, std::size_t clocks);
 
+/// The valuations from which waiting leads into `wanted`; nothing if there are none.
+std::optional<conjunction> past_of(const conjunction& wanted);
+
+/// Disjoint pieces that meet `z`, lie outside all of `removed`, and hold all of `z` that does. They take no
+/// bound from `z`, so an extrapolated valuation lies in one only if the real one that it stands for does.
+disjunction outside(const zone::dbm& z, const disjunction& removed);
+
 /// The finite bounds of a zone, and back. Exact work is done in 64 bits, whatever the search uses.
 conjunction constraints_of(const zone::dbm& z);
 std::optional<zone::dbm> zone_of(std::span<const zone::constraint> constraints, std::size_t clocks);

@@ -1,6 +1,7 @@
 #include "explore/edge_index.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tdmacheck::explore {
 
@@ -15,7 +16,8 @@ edge_index::edge_index(const model::network& network)
     has_priorities |= automaton.priority != 0;
     entry.at = automaton.at;
     for (const model::location& l : automaton.locations)
-      entry.locations.push_back({{}, condition(l.invariant, net.code), l.committed, l.committed || l.urgent});
+      entry.locations.push_back(
+          {{}, {}, condition(l.invariant, net.code), l.committed, l.committed || l.urgent});
 
     entry.edges.reserve(automaton.edges.size());
     for (const model::edge& e : automaton.edges) {
@@ -29,6 +31,8 @@ edge_index::edge_index(const model::network& network)
                      condition(e.guard, net.code),
                      net.code.constant(e.channel) ? std::optional(first) : std::nullopt,
                      automaton.locations[e.source].committed});
+      if (p >= net.actors() || e.kind == model::edge::action::joint)
+        continue;
       if (e.kind == model::edge::action::receive) {
         if (listed += static_cast<std::size_t>(channels.high - channels.low + 1); listed > max_listed)
           throw input_error("the model has more than the limit of {} pairs of channel and receiver",
@@ -41,18 +45,42 @@ edge_index::edge_index(const model::network& network)
       if (e.kind == model::edge::action::send && net.channels[first].urgent)
         urgent_senders.push_back(&added);
     }
-
+  }
+  index_vectors();
+  for (const process_entry& entry : processes) {
     const auto note = [&](std::vector<const process_entry*>& list, auto has) {
       if (std::ranges::any_of(entry.locations, has))
         list.push_back(&entry);
     };
-    note(with_active, [](const location_entry& l) { return !l.active.empty(); });
+    note(with_active, [](const location_entry& l) { return !l.active.empty() || !l.led.empty(); });
     note(with_committed, [](const location_entry& l) { return l.committed; });
     note(stopping_time, [](const location_entry& l) { return l.stops_time; });
     note(with_invariant, [](const location_entry& l) {
       const condition& c = l.invariant;
       return c.test != model::program::one || !c.fixed.empty() || !c.varying.empty() || !c.others.empty();
     });
+  }
+}
+
+void edge_index::index_vectors() {
+  vectors_.reserve(net.vectors.size());
+  for (const std::vector<model::vector_part>& parts : net.vectors) {
+    sync_vector& added = vectors_.emplace_back();
+    bool led = false;
+    for (const model::vector_part& part : parts) {
+      process_entry& owner = processes[part.process];
+      const auto [edges, is_new] = by_event_.try_emplace({part.process, part.event}, owner.locations.size());
+      for (std::size_t k = 0; is_new && k < owner.edges.size(); ++k)
+        if (owner.edges[k].edge->event == part.event)
+          edges->second[owner.edges[k].source].push_back(&owner.edges[k]);
+      added.push_back({owner.at, part.weak, &edges->second});
+      if (!part.weak && !std::exchange(led, true))
+        for (std::size_t l = 0; l < owner.locations.size(); ++l)
+          if (!edges->second[l].empty())
+            owner.locations[l].led.push_back(&added);
+    }
+    if (!led)
+      weak_vectors.push_back(&added);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "explore/conjunction.hpp"
+#include <map>
 
 namespace tdmacheck::explore {
 
@@ -17,7 +18,17 @@ struct edge_index {
     bool from_committed;
   };
 
+  /// One process's share in a synchronisation vector.
+  struct vector_part {
+    model::cell_id at;
+    bool weak;
+    /// Its edges with the vector's event, by location.
+    const std::vector<std::vector<const edge_entry*>>* edges;
+  };
+  using sync_vector = std::vector<vector_part>;
   struct location_entry {
+    /// The vectors whose first strong part has an edge here.
+    std::vector<const sync_vector*> led;
     /// The edges that start a transition: internal ones and senders.
     std::vector<const edge_entry*> active;
     condition invariant;
@@ -46,6 +57,15 @@ struct edge_index {
   std::vector<const process_entry*> with_committed;
   std::vector<const process_entry*> stopping_time;
   bool has_priorities = false;
+  /// Those with no strong part, which any state may have.
+  std::vector<const sync_vector*> weak_vectors;
+
+private:
+  void index_vectors();
+
+  std::vector<sync_vector> vectors_;
+  std::map<std::pair<model::process_id, model::event_id>, std::vector<std::vector<const edge_entry*>>>
+      by_event_;
 };
 
 } // namespace tdmacheck::explore

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "explore/schedule.hpp"
 #include "model/run.hpp"
 
 #include <string>
@@ -12,8 +13,8 @@ struct search_options {
   bool merge = true;
   /// Give the run that leads to what was found. That takes a second search, which keeps its history.
   bool want_run = true;
-/// Unlike a time limit, this one ends every run at the same point.
-std::uint64_t max_visited = UINT64_MAX;
+  /// Unlike a time limit, this one ends every run at the same point.
+  std::uint64_t max_visited = UINT64_MAX;
 };
 
 struct statistics {
@@ -29,6 +30,9 @@ struct outcome {
   /// The fault, or the limit that was reached.
   std::string reason{};
   model::run run{};
+  /// The run before its delays were chosen.
+  std::vector<leg> path{};
+  model::fault::cause cause = model::fault::cause::error;
 };
 
 } // namespace tdmacheck::explore

@@ -52,8 +52,7 @@ std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::si
       value += delay;
     for (const model::clock_reset& reset : path[k].resets)
       valuation[reset.clock] = times(reset.value, scale);
-    if (delay != 0 || !path[k].participants.empty())
-      result.steps.push_back({delay, path[k].participants});
+    result.steps.push_back({delay, path[k].participants});
   }
   return result;
 }
@@ -106,6 +105,29 @@ model::run schedule(const std::vector<leg>& path, std::size_t clocks) {
     if (scale > std::ssize(path) + 1)
       throw std::logic_error("a path of the zone graph has no timed run");
   }
+}
+
+void join_delays(model::run& run) {
+  std::vector<model::run::step> kept;
+  const model::run marks{.from = run.from, .loop = run.loop};
+  const auto drop_idle = [&] {
+    if (!kept.empty() && kept.back().edges.empty() && kept.back().delay == 0)
+      kept.pop_back();
+  };
+  for (std::size_t k = 0; k < run.steps.size(); ++k) {
+    const bool marked = k == marks.from || k == marks.loop;
+    if (marked)
+      drop_idle();
+    if (k == marks.from)
+      run.from = kept.size();
+    if (k == marks.loop)
+      run.loop = kept.size();
+    if (marked || kept.empty() || !kept.back().edges.empty())
+      kept.push_back({0, {}});
+    kept.back() = {kept.back().delay + run.steps[k].delay, std::move(run.steps[k].edges)};
+  }
+  drop_idle();
+  run.steps = std::move(kept);
 }
 
 } // namespace tdmacheck::explore

@@ -27,7 +27,10 @@ bool before_move(zone::dbm& wanted, const leg& l);
 bool before_stay(zone::dbm& wanted, const leg& l);
 
 /// Exact delays for a feasible path from the initial state, each as short as the rest allows. They are
-/// integers if that is possible, and otherwise in the coarsest decimal unit that works.
+/// integers if that is possible, and otherwise in the coarsest decimal unit that works. Each leg is a step.
 model::run schedule(const std::vector<leg>& path, std::size_t clocks);
+
+/// Adds each step that only waits to the next one, except across the run's marks.
+void join_delays(model::run& run);
 
 } // namespace tdmacheck::explore

@@ -2,6 +2,7 @@
 
 #include "explore/abstraction.hpp"
 #include "explore/outcome.hpp"
+#include "explore/predicates.hpp"
 #include "explore/stepper.hpp"
 #include "support/budget.hpp"
 
@@ -16,14 +17,17 @@ struct question {
   /// Every formula that `inspect` evaluates on clocks.
   std::vector<model::formula> observed{};
   precision needs = precision::simulation;
+  /// `inspect` changes nothing, so threads may call it at once.
+  bool is_pure = false;
 };
 
 /// Explores the zone graph, dropping each zone that another includes.
 outcome search(const model::network& net, const question& asked, const search_options& options,
                const budget& limits);
 
-/// Constraints that some valuation of `z` meets, and under which `f` holds in the stepper's state.
-std::optional<conjunction> meet(const zone::dbm& z, const model::formula& f, stepper& steps);
+/// Runs `attempt` in the narrowest width in which no bound overflows. A limit ends it in `unknown`.
+outcome in_some_width(const model::network& net, const abstraction& abstract,
+                      const std::function<void(const zone::space&, outcome&)>& attempt);
 
 /// Is a state reachable in which `goal` holds?
 outcome reach(const model::network& net, const model::formula& goal, const search_options& options,

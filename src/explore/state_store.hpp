@@ -4,6 +4,7 @@
 #include "explore/state_codec.hpp"
 #include "zone/dbm.hpp"
 
+#include <shared_mutex>
 #include <utility>
 
 namespace tdmacheck::explore {
@@ -11,22 +12,59 @@ namespace tdmacheck::explore {
 using state_id = std::uint32_t;
 using zone_id = std::uint32_t;
 
-/// The discrete states seen so far, each with zones of which none includes another.
+/// The discrete states seen so far, each with zones of which none covers another. Threads share it: the table
+/// takes no lock except to grow, and each state has its own.
 ///
-///   state record:  key words | first zone | queued
+///   state record:  key words | first zone | locked, queued
 ///   zone record:   next zone | waiting    | packed matrix
 class state_store {
 public:
-  /// With `keep_expanded`, a zone that has been expanded stays readable after it is dropped.
-  state_store(std::size_t key_words, const zone::space& zones, bool keep_expanded, const budget& limits);
+  /// What one thread keeps to itself.
+  struct cursor {
+    arena::supply states;
+    arena::supply zones;
+    /// The zone record to be used next, which heads the list of free ones.
+    zone_id spare = arena::none;
+    std::int64_t states_added = 0;
+    std::int64_t zones_added = 0;
+    /// Held while the thread works on a shared store.
+    std::shared_lock<std::shared_mutex> reading;
+  };
 
-  state_id intern(const state_key& key);
+  /// Needed for all that reads or changes a state's zones.
+  class state_lock {
+  public:
+    state_lock(const state_store& store, state_id state);
+    state_lock(const state_lock&) = delete;
+    ~state_lock() {
+      if (flag_ != nullptr)
+        std::atomic_ref(*flag_).store(0, std::memory_order_release);
+    }
+
+  private:
+    std::uint16_t* flag_;
+  };
+
+  /// With `keep_expanded`, a zone that has been expanded stays readable after it is dropped.
+  state_store(std::size_t key_words, const zone::space& zones, const budget& limits,
+              bool keep_expanded = false);
+
+  /// From now on several threads work on the store, each with `reading` set by `enter`.
+  void share() { shared_ = true; }
+  void enter(cursor& own) {
+    if (shared_)
+      own.reading = std::shared_lock(growing_);
+  }
+
+  state_id intern(cursor& own, const state_key& key);
   [[nodiscard]] const std::uint64_t* key_of(state_id state) const { return states_.at<std::uint64_t>(state); }
 
-  /// Adds a waiting zone and drops those that it includes. False if one already there includes it.
-  bool insert(state_id state, const zone::dbm& added);
-  /// Makes `merged`, which includes them all, the state's only zone, which waits.
-  zone_id replace_all(state_id state, const zone::dbm& merged);
+  /// Adds a waiting zone and drops those that it covers. False if one already there covers it. To cover is to
+  /// include or, given `bounds`, to simulate.
+  bool insert(cursor& own, state_id state, const zone::dbm& added, const zone::lu_bounds* bounds = nullptr);
+  bool includes(cursor& own, state_id state, const zone::dbm& z);
+  /// Puts `merged`, as a waiting zone, in place of those that it includes.
+  zone_id replace(cursor& own, state_id state, const zone::dbm& merged);
 
   /// True the first time after each mark_expanded.
   bool enqueue(state_id state) { return std::exchange(head(state).queued, 1) == 0; }
@@ -37,58 +75,53 @@ public:
     for (zone_id z = head(state).first; z != arena::none && link(z).waiting != 0; z = link(z).next)
       visit(z);
   }
-
   void mark_expanded(state_id state) {
     head(state).queued = 0;
     for_each_waiting(state, [&](zone_id z) { link(z).waiting = 0; });
   }
-
   /// Calls `visit` with each zone after the first `skipped`, while it returns true.
   template <class Visitor>
   void for_each_zone(state_id state, std::size_t skipped, const Visitor& visit) const {
     std::size_t k = 0;
-    for (std::uint32_t z = head(state).first; z != arena::none && (k++ < skipped || visit(z));)
+    for (zone_id z = head(state).first; z != arena::none && (k++ < skipped || visit(z));)
       z = link(z).next;
   }
-
   [[nodiscard]] std::byte* matrix(zone_id z) const { return zones_.at(z, sizeof(zone_link)); }
-  [[nodiscard]] std::uint64_t states() const { return states_.size(); }
-  [[nodiscard]] std::uint64_t zones() const { return live_zones_; }
+  /// Dropped ones too.
+  [[nodiscard]] std::uint32_t zone_records() const { return zones_.size(); }
 
 private:
   struct state_head {
-    std::uint32_t first;
-    std::uint32_t queued;
+    zone_id first;
+    std::uint16_t locked;
+    std::uint16_t queued;
   };
   struct zone_link {
-    std::uint32_t next;
+    zone_id next;
     std::uint32_t waiting;
   };
-  /// Part of the hash rides along, so that a probe rarely has to look at a key.
-  struct slot {
-    state_id state = arena::none;
-    std::uint32_t hash = 0;
-  };
+  /// 32 bits of the hash, so that a probe rarely has to look at a key, then the state plus one.
+  using slot = std::uint64_t;
 
   [[nodiscard]] state_head& head(state_id state) const {
     return *states_.at<state_head>(state, 8 * key_words_);
   }
-  [[nodiscard]] zone_link& link(std::uint32_t z) const { return *zones_.at<zone_link>(z); }
-
-  void grow_table();
-  void release(std::uint32_t& entry);
-  void push_spare(state_id state);
+  [[nodiscard]] zone_link& link(zone_id z) const { return *zones_.at<zone_link>(z); }
+  [[nodiscard]] bool is_crowded() const { return states_.size() > table_.size() / 4 * 3; }
+  void grow_table(cursor& own);
+  std::byte* packed_spare(cursor& own, const zone::dbm& z);
+  void release(cursor& own, zone_id& entry);
+  void push_spare(cursor& own, state_id state);
 
   std::size_t key_words_;
   bool keep_expanded_;
+  bool shared_ = false;
   zone::space space_;
   const budget& limits_;
+  std::vector<slot> table_;
   arena states_;
   arena zones_;
-  std::vector<slot> table_;
-  /// The next zone record to be used, which heads the list of free ones.
-  std::uint32_t spare_;
-  std::uint64_t live_zones_ = 0;
+  alignas(64) std::shared_mutex growing_;
 };
 
 } // namespace tdmacheck::explore

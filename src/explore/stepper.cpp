@@ -1,5 +1,6 @@
 #include "explore/stepper.hpp"
 
+#include "explore/predicates.hpp"
 #include "support/budget.hpp"
 
 #include <algorithm>
@@ -99,28 +100,77 @@ void stepper::send(const edge_entry& sender) {
     close_group(broadcast);
 }
 
+void stepper::clear_options() {
+  options_.clear();
+  option_constraints_.clear();
+  group_ends_.clear();
+}
+
+void stepper::join(const edge_index::sync_vector& parts) {
+  clear_options();
+  for (const edge_index::vector_part& part : parts) {
+    const std::size_t before = options_.size();
+    for (const edge_entry* e : (*part.edges)[static_cast<std::size_t>(state_.memory[part.at])])
+      if (state_.value(e->guard.test) != 0)
+        add_options(*e);
+    if (options_.size() != before)
+      close_group(false);
+    else if (!part.weak)
+      return;
+  }
+  combine_options();
+}
+
+std::vector<model::location_id> stepper::locations() const {
+  std::vector<model::location_id> all;
+  for (const model::process& p : net().processes)
+    all.push_back(static_cast<model::location_id>(state_.memory[p.at]));
+  return all;
+}
+
+void stepper::for_each_initial(const std::function<void()>& visit) {
+  const std::vector<model::process>& processes = net().processes;
+  std::vector<std::size_t> choice(processes.size());
+  for (std::size_t changed = 0;;) {
+    state_.memory = net().initial_memory;
+    for (std::size_t p = 0; p < choice.size(); ++p)
+      state_.memory[processes[p].at] = processes[p].initial[choice[p]];
+    visit();
+    for (changed = 0; changed < choice.size() && ++choice[changed] == processes[changed].initial.size();
+         ++changed)
+      choice[changed] = 0;
+    if (changed == choice.size())
+      return;
+  }
+}
+
 std::span<const stepper::move> stepper::list_moves() {
   moves_.clear();
   participants_.clear();
   constraints_.clear();
   committed_ =
       std::ranges::any_of(index_.with_committed, [&](const auto* p) { return location_of(*p).committed; });
-  for (const edge_index::process_entry* p : index_.with_active)
+  for (const edge_index::sync_vector* parts : index_.weak_vectors)
+    join(*parts);
+  for (const edge_index::process_entry* p : index_.with_active) {
+    for (const edge_index::sync_vector* parts : location_of(*p).led)
+      join(*parts);
     for (const edge_entry* e : location_of(*p).active) {
       const bool internal = e->edge->kind == model::edge::action::internal;
       if ((committed_ && internal && !e->from_committed) || state_.value(e->guard.test) == 0)
         continue;
-      options_.clear();
-      option_constraints_.clear();
-      group_ends_.clear();
+      clear_options();
       add_options(*e);
       close_group(false);
       if (!internal)
         send(*e);
       combine_options();
     }
+  }
   if (index_.has_priorities)
     apply_priorities();
+  if (net().watcher)
+    add_observer();
   return moves_;
 }
 
@@ -148,6 +198,29 @@ void stepper::apply_priorities() {
       moves_.push_back({all[k].first_participant, all[k].participants, count(constraints_), count(piece)});
       constraints_.insert(constraints_.end(), piece.begin(), piece.end());
     }
+  }
+}
+
+void stepper::add_observer() {
+  const bool never = net().watcher->kind == model::observer::form::never;
+  if (never)
+    for (const conjunction& stuck : deadlock_in(*this, *zone_of({}, net().clocks()))(true)) {
+      moves_.push_back({0, 0, count(constraints_), count(stuck)});
+      constraints_.insert(constraints_.end(), stuck.begin(), stuck.end());
+    }
+  for (const move& m : std::exchange(moves_, {})) {
+    const std::vector<model::participant> system(participants(m).begin(), participants(m).end());
+    const edge_entry* first = never ? nullptr : &index_.processes[system[0].process].edges[system[0].edge];
+    const std::size_t before = moves_.size();
+    for (const edge_entry& e : index_.processes[net().watcher->process].edges)
+      if (enabled(e) &&
+          (never || (first->edge->kind == model::edge::action::send && channel_of(*first) == e.channel))) {
+        moves_.push_back({count(participants_), m.participants + 1, m.first_constraint, m.constraints});
+        participants_.insert(participants_.end(), system.begin(), system.end());
+        participants_.push_back(e.who);
+      }
+    if (!never && moves_.size() == before)
+      moves_.push_back(m);
   }
 }
 

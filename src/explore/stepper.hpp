@@ -32,6 +32,11 @@ public:
     return {constraints_.data() + m.first_constraint, m.constraints};
   }
 
+  /// Calls `visit` in each initial state.
+  void for_each_initial(const std::function<void()>& visit);
+
+  [[nodiscard]] std::vector<model::location_id> locations() const;
+
   /// Changes the state, until state().undo(). Kept apart from list_moves because an update may fault, which
   /// counts only if the clocks allow the move.
   void fire(const move& m);
@@ -71,6 +76,9 @@ private:
   void send(const edge_entry& sender);
   void combine_options();
   void apply_priorities();
+  void join(const edge_index::sync_vector& parts);
+  void clear_options();
+  void add_observer();
 
   const edge_index& index_;
   model::machine state_;

@@ -1,6 +1,7 @@
 #include "formats/uppaal_context.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace tdmacheck::formats::detail {
 
@@ -10,20 +11,40 @@ syntax::expression reading::unary(op kind, extent where, syntax::expression oper
   return syntax::make(kind, at(where), syntax::list(std::move(operand)));
 }
 
-syntax::expression reading::binary(op kind, extent where, syntax::expression left,
-                                   syntax::expression right) const {
-  return syntax::make(kind, at(where), syntax::list(std::move(left), std::move(right)));
+void reading::check_precedence(const syntax::expression& e) {
+  for (const syntax::expression& operand : e.operands) {
+    const bool is_last = &operand == &e.operands.back();
+    const syntax::expression* end = &operand;
+    while (!end->parenthesised && !end->spelled_out && end->operands.size() == 2 && end->kind != op::index)
+      end = &end->operands[1];
+    const bool open_not = !is_last && !end->parenthesised && end->spelled_out && end->kind == op::logical_not;
+    const bool loose_word = !operand.parenthesised && operand.spelled_out &&
+                            operand.kind != op::logical_not && operand.kind != e.kind;
+    if ((open_not || loose_word) && warnings.size() < 20)
+      warnings.push_back(
+          e.where.describe("warning: older versions of UPPAAL bind not, and, or and imply more "
+                           "loosely, and read this otherwise; add parentheses"));
+  }
+}
+
+syntax::expression reading::binary(op kind, extent where, syntax::expression left, syntax::expression right) {
+  syntax::expression result = syntax::make(kind, at(where), syntax::list(std::move(left), std::move(right)));
+  if (kind != op::index)
+    check_precedence(result);
+  return result;
 }
 
 syntax::expression reading::logical(op kind, bool spelled_out, extent where, syntax::expression left,
                                     syntax::expression right) {
-  syntax::expression result = binary(kind, where, std::move(left), std::move(right));
-  result.spelled_out = spelled_out;
+  if (!spelled_out)
+    return binary(kind, where, std::move(left), std::move(right));
+  syntax::expression result = syntax::make(kind, at(where), syntax::list(std::move(left), std::move(right)));
+  result.spelled_out = true;
   return result;
 }
 
 syntax::expression reading::modify(op kind, op arithmetic, extent where, syntax::expression target,
-                                   syntax::expression by) const {
+                                   syntax::expression by) {
   syntax::expression result = binary(kind, where, std::move(target), std::move(by));
   result.modifier = arithmetic;
   return result;
@@ -35,6 +56,48 @@ syntax::expression reading::literal(std::int64_t value, extent where) const {
 
 syntax::expression reading::name(std::string text, extent where) const {
   return {.kind = op::name, .where = at(where), .name = std::move(text)};
+}
+
+reading parsed(model::source text, part expected) {
+  reading result{std::make_shared<const model::source>(std::move(text)), expected};
+  parse(result);
+  result.document.warnings = result.query.warnings = result.warnings;
+  return result;
+}
+
+void bypass_branchpoints(syntax::declaration& process) {
+  std::map<std::string, std::vector<const syntax::edge*>> branches;
+  for (const syntax::location& l : process.locations)
+    if (l.branchpoint)
+      branches[l.name];
+  if (branches.empty())
+    return;
+  for (const syntax::edge& e : process.edges)
+    if (branches.contains(e.source.name)) {
+      if (e.guard || e.sync || !e.selects.empty() || branches.contains(e.target.name))
+        e.source.where.refuse(
+            "an edge out of a branchpoint may have only an update and a weight, and must lead to a location");
+      branches[e.source.name].push_back(&e);
+    }
+  std::vector<syntax::edge> edges;
+  for (const syntax::edge& e : process.edges) {
+    if (!branches.contains(e.target.name)) {
+      if (!branches.contains(e.source.name))
+        edges.push_back(e);
+      continue;
+    }
+    for (const syntax::edge* branch : branches[e.target.name]) {
+      if (constexpr std::size_t most = 100'000; edges.size() > process.edges.size() + most)
+        e.target.where.refuse("branchpoints expand to more than the limit of {} edges", most);
+      syntax::edge& joined = edges.emplace_back(e);
+      joined.target = branch->target;
+      if (branch->update)
+        joined.update = e.update ? syntax::make(syntax::statement::form::block, e.update->where, {},
+                                                {*e.update, *branch->update})
+                                 : *branch->update;
+    }
+  }
+  process.edges = std::move(edges);
 }
 
 std::vector<syntax::variable> typed(const syntax::type& of, std::vector<syntax::variable> declarators) {

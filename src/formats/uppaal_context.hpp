@@ -16,7 +16,18 @@ struct extent {
 };
 
 /// Which part of the language a text holds.
-enum class part : std::uint8_t { model, declarations, parameters, condition, selects, sync, update, query, proof };
+enum class part : std::uint8_t {
+  model,
+  declarations,
+  parameters,
+  condition,
+  selects,
+  sync,
+  update,
+  query,
+  proof,
+  globals
+};
 
 struct reading {
   static constexpr int max_brackets = 200;
@@ -35,22 +46,31 @@ struct reading {
   syntax::expression expression{};
   syntax::synchronisation sync{};
   syntax::query query{};
-std::vector<syntax::proof_statement> proof{};
+  std::vector<syntax::proof_statement> proof{};
+  std::vector<std::string> warnings{};
 
-  [[nodiscard]] model::position at(extent where) const { return {file, where.begin}; }
+  [[nodiscard]] model::position at(extent where) const {
+    return {file, where.begin, where.end - where.begin};
+  }
   syntax::expression unary(syntax::op kind, extent where, syntax::expression operand) const;
-  syntax::expression binary(syntax::op kind, extent where, syntax::expression left,
-                            syntax::expression right) const;
+  syntax::expression binary(syntax::op kind, extent where, syntax::expression left, syntax::expression right);
   syntax::expression logical(syntax::op kind, bool spelled_out, extent where, syntax::expression left,
                              syntax::expression right);
   syntax::expression modify(syntax::op kind, syntax::op arithmetic, extent where, syntax::expression target,
-                            syntax::expression by) const;
+                            syntax::expression by);
+  /// Warns if UPPAAL versions group the operands of `e` differently.
+  void check_precedence(const syntax::expression& e);
   [[nodiscard]] syntax::expression literal(std::int64_t value, extent where) const;
   [[nodiscard]] syntax::expression name(std::string text, extent where) const;
 };
 
 /// Runs the lexer and the grammar over `text.file`, and leaves the result in `text`.
 void parse(reading& text);
+reading parsed(model::source text, part expected);
+
+/// Replaces each way through a branchpoint by one edge, as UPPAAL's symbolic engine takes it: in one step,
+/// and whatever its weight.
+void bypass_branchpoints(syntax::declaration& process);
 
 std::vector<syntax::variable> typed(const syntax::type& of, std::vector<syntax::variable> declarators);
 std::vector<syntax::declaration> declarations_of(syntax::declaration::form kind,

@@ -37,7 +37,7 @@ void tdmacheck::formats::detail::grammar::error(const extent& where, const std::
 }
 
 %token END 0 "end of text"
-%token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE QUERY PROOF
+%token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE QUERY PROOF GLOBALS
 %token <syntax::proof_statement::form> FACT "assume, invariant, lemma or theorem"
 %token DEFINE "define" HISTORY "history" HINT "hint" ON "on" BY "by"
 %token <syntax::query::form> PATH "path quantifier" BOUND "sup or inf"
@@ -105,7 +105,7 @@ void tdmacheck::formats::detail::grammar::error(const extent& where, const std::
 %%
 
 start
-  : MODEL globals SYSTEM groups ';' { text.document = {$2, $4, text.at(@1)}; }
+  : MODEL globals SYSTEM groups ';' { text.document = {$2, $4, text.at(@1), text.at({@3.begin, @5.end})}; }
   | DECLARATIONS locals { text.document.declarations = $2; }
   | PARAMETERS parameters { text.variables = $2; }
   | CONDITION conjunction { text.expression = $2; }
@@ -113,6 +113,7 @@ start
   | SYNC_LABEL offer { text.sync = $2; }
   | UPDATE sequence { text.expression = $2; }
   | PROOF proof
+  | GLOBALS globals { text.document.declarations = $2; }
   | QUERY PATH expr { text.query = {$2, list($3)}; }
   | QUERY expr LEADS_TO expr { text.query = {query::form::leads_to, list($2, $4)}; }
   | QUERY BOUND ':' exprs { text.query = {$2, append(list(text.literal(1, @2)), $4)}; }
@@ -155,9 +156,9 @@ variables
   | OLD_CONST old_constants ';' { $$ = typed({.constant = true}, $2); }
   ;
 declarators: initialised { $$ = list($1); } | declarators ',' initialised { $$ = append($1, $3); };
-initialised: declarator { $$ = $1; } | declarator ASSIGN initialiser { $$ = $1; $$.initialiser = $3; };
+initialised: declarator { $$ = $1; } | declarator ASSIGN initialiser { $$ = $1; $$.initialiser = $3; $$.initialiser_text = text.at(@3); };
 old_constants: old_constant { $$ = list($1); } | old_constants ',' old_constant { $$ = append($1, $3); };
-old_constant: declarator initialiser { $$ = $1; $$.initialiser = $2; };
+old_constant: declarator initialiser { $$ = $1; $$.initialiser = $2; $$.initialiser_text = text.at(@2); };
 declarator: NAME dimensions { $$ = {{}, $1, text.at(@1), $2}; };
 dimensions: %empty {} | dimensions '[' dimension ']' { $$ = append($1, $3); };
 dimension
@@ -216,13 +217,15 @@ instance
   : NAME maybe_parameters ASSIGN NAME '(' arguments ')' ';' {
       $$ = {declared::instance, {{}, $1, text.at(@1)}, $2};
       $$.expressions.push_back(make(op::call, text.at(@4), append(list(text.name($4, @4)), $6)));
+      $$.text = text.at(@$);
     }
   ;
 maybe_parameters: %empty {} | '(' parameters ')' { $$ = $2; };
 process
   : PROCESS NAME maybe_parameters '{' locals states INIT name ';' transitions '}' {
-      $$ = {declared::process, {{}, $2, text.at(@2)}, $3, {}, {}, $5, $6, $10};
+      $$ = {declared::process, {{}, $2, text.at(@2)}, $3, {}, {}, $5, $6, $10, text.at(@$), text.at(@3), text.at(@5)};
       mark($$.locations, {$8}, &location::initial);
+      bypass_branchpoints($$);
     }
   ;
 states
@@ -232,14 +235,14 @@ states
   | states BRANCHPOINT names ';' {
       $$ = $1;
       for (identifier& point : $3)
-        $$.push_back({.name = point.name, .where = point.where, .committed = true});
+        $$.push_back({.name = point.name, .where = point.where, .branchpoint = true});
     }
   ;
 locations: location { $$ = list($1); } | locations ',' location { $$ = append($1, $3); };
 location
   : NAME { $$ = {$1, text.at(@1)}; }
   | NAME '{' rate '}' { $$ = {$1, text.at(@1)}; }
-  | NAME '{' conjunction rate '}' { $$ = {$1, text.at(@1), $3}; }
+  | NAME '{' conjunction rate '}' { $$ = {$1, text.at(@1), $3}; $$.invariant_text = text.at(@3); }
   ;
 rate: %empty | ';' expr | ';' expr ':' expr;
 transitions: %empty {} | TRANS edges ';' { $$ = $2; };
@@ -255,7 +258,9 @@ edges
     }
   ;
 edge: name ARROW name labels { $$ = $4; $$.source = $1; $$.target = $3; };
-labels: '{' select guard sync update weight '}' { $$ = {{}, {}, $2, $3, $4, $5}; };
+labels: '{' select guard sync update weight '}' {
+  $$ = {{}, {}, $2, $3, $4, $5, {}, {text.at(@2), text.at(@3), text.at(@4), text.at(@5)}};
+};
 select: %empty {} | SELECT binders ';' { $$ = $2; };
 guard: %empty {} | GUARD conjunction ';' { $$ = $2; };
 sync: %empty {} | SYNC offer ';' { $$ = $2; };
@@ -351,7 +356,7 @@ expr
   | expr OR expr { $$ = text.logical(op::logical_or, $2, @2, $1, $3); }
   | expr IMPLY expr { $$ = text.logical(op::imply, true, @2, $1, $3); }
   | expr XOR expr { $$ = text.binary(op::logical_xor, @2, $1, $3); }
-  | expr '?' expr ':' expr { $$ = make(op::conditional, text.at(@2), list($1, $3, $5)); }
+  | expr '?' expr ':' expr { $$ = make(op::conditional, text.at(@2), list($1, $3, $5)); text.check_precedence($$); }
   | expr ASSIGN expr { $$ = text.binary(op::assign, @2, $1, $3); }
   | expr MODIFY expr { $$ = text.modify(op::modify, $2, @2, $1, $3); }
   | QUANTIFIER '(' binders ')' expr %prec QUANTIFIER { $$ = text.unary($1, @1, $5); $$.bound = $3; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/program.hpp"
+#include <algorithm>
 
 namespace tdmacheck::model {
 
@@ -8,6 +9,7 @@ using process_id = std::uint32_t;
 using location_id = std::uint32_t;
 using edge_id = std::uint32_t;
 using channel_id = std::uint32_t;
+using event_id = std::uint32_t;
 
 /// `left - right` is below, or at most, `limit`. All three are terms; clock 0 is always zero.
 struct clock_atom {
@@ -24,6 +26,11 @@ struct formula {
   term_id test = program::one;
   clock_atom atom{};
   std::vector<formula> parts{};
+
+  [[nodiscard]] bool mentions_deadlock() const {
+    return kind == form::deadlock || kind == form::no_deadlock ||
+           std::ranges::any_of(parts, &formula::mentions_deadlock);
+  }
 
   template <class Visitor>
   void for_each_leaf(const Visitor& visit) const {
@@ -43,7 +50,7 @@ struct location {
 };
 
 struct edge {
-  enum class action : std::uint8_t { internal, send, receive };
+  enum class action : std::uint8_t { internal, send, receive, joint };
   location_id source = 0;
   location_id target = 0;
   formula guard{};
@@ -52,6 +59,8 @@ struct edge {
   term_id update = program::zero;
   /// The values that `select` gave this edge, as in "j=2".
   std::string selection{};
+  /// What synchronisation vectors call a joint edge.
+  event_id event = 0;
 };
 
 struct process {
@@ -71,6 +80,23 @@ struct channel {
   int priority = 0;
 };
 
+/// One process's share in a synchronisation vector. A weak one takes part only if it has such an edge.
+struct vector_part {
+  process_id process;
+  event_id event;
+  bool weak;
+};
+
+/// A process that watches the others and never holds them up on its own account.
+struct observer {
+  enum class form : std::uint8_t {
+    never, ///< takes one edge with every transition, and goes on alone in a deadlock
+    trace, ///< takes its edge on a channel with every transition on that channel
+  };
+  form kind;
+  process_id process;
+};
+
 /// A network of timed automata with every template instantiated and every name resolved.
 struct network {
   program code;
@@ -79,6 +105,12 @@ struct network {
   std::vector<channel> channels;
   std::vector<object> channel_names;
   std::vector<process> processes;
+  /// Their updates run in the order of the parts.
+  std::vector<std::vector<vector_part>> vectors;
+  std::optional<observer> watcher;
+
+  /// The observer is the last process, and does not count.
+  [[nodiscard]] std::size_t actors() const { return processes.size() - (watcher ? 1 : 0); }
 
   [[nodiscard]] std::size_t clocks() const { return clock_names.size() - 1; }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/network.hpp"
+#include <optional>
 
 namespace tdmacheck::model {
 
@@ -16,6 +17,10 @@ struct run {
   std::int64_t scale = 1;
   std::vector<location_id> initial{};
   std::vector<step> steps{};
+  /// In a liveness run, the step before whose delay the condition begins to hold for good.
+  std::size_t from = 0;
+  /// The step from which the rest repeats.
+  std::optional<std::size_t> loop{};
 };
 
 } // namespace tdmacheck::model

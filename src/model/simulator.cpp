@@ -37,7 +37,7 @@ bool simulator::holds(const state& s, const formula& f) {
            scaled(value(s, f.atom.limit));
   case formula::form::all: return std::ranges::all_of(f.parts, part_holds);
   case formula::form::any: return std::ranges::any_of(f.parts, part_holds);
-  default: throw input_error("'deadlock' is not supported");
+  default: return is_deadlocked(s) == (f.kind == formula::form::deadlock);
   }
 }
 
@@ -72,7 +72,7 @@ void simulator::add_synchronisations(const state& s, participant sender, std::ve
   const std::int64_t on = value(s, edge_of(sender).channel);
   const bool broadcast = net_.channels[static_cast<std::size_t>(on)].broadcast;
   std::vector<transition> joined{{sender}};
-  for (process_id p = 0; p < net_.processes.size(); ++p) {
+  for (process_id p = 0; p < net_.actors(); ++p) {
     std::vector<transition> longer;
     for_each_outgoing(s, p, [&](participant receiver, const edge& e) {
       if (p == sender.process || e.kind != edge::action::receive ||
@@ -90,9 +90,29 @@ void simulator::add_synchronisations(const state& s, participant sender, std::ve
     out.insert(out.end(), joined.begin(), joined.end());
 }
 
+void simulator::add_joint(const state& s, std::span<const vector_part> parts, std::vector<transition>& out) {
+  std::vector<transition> joined(1);
+  for (const vector_part& part : parts) {
+    std::vector<transition> longer;
+    for_each_outgoing(s, part.process, [&](participant who, const edge& e) {
+      if (e.kind == edge::action::joint && e.event == part.event && holds(s, e.guard))
+        for (const transition& t : joined)
+          longer.emplace_back(t).push_back(who);
+    });
+    if (longer.empty() && !part.weak)
+      return;
+    if (!longer.empty())
+      joined = std::move(longer);
+  }
+  if (!joined[0].empty())
+    out.insert(out.end(), joined.begin(), joined.end());
+}
+
 std::vector<simulator::transition> simulator::guarded(const state& s) {
   std::vector<transition> result;
-  for (process_id p = 0; p < net_.processes.size(); ++p)
+  for (const std::vector<vector_part>& parts : net_.vectors)
+    add_joint(s, parts, result);
+  for (process_id p = 0; p < net_.actors(); ++p)
     for_each_outgoing(s, p, [&](participant who, const edge& e) {
       if (e.kind == edge::action::internal && holds(s, e.guard))
         result.push_back({who});
@@ -104,7 +124,7 @@ std::vector<simulator::transition> simulator::guarded(const state& s) {
 
 bool simulator::is_urgent(const state& s) {
   std::vector<transition> urgent;
-  for (process_id p = 0; p < net_.processes.size(); ++p) {
+  for (process_id p = 0; p < net_.actors(); ++p) {
     if (location_of(s, p).urgent || location_of(s, p).committed)
       return true;
     for_each_outgoing(s, p, [&](participant who, const edge& e) {
@@ -129,7 +149,7 @@ std::optional<simulator::state> simulator::after_delay(const state& s, std::int6
   return meets_invariants(later) ? std::optional(later) : std::nullopt;
 }
 
-std::optional<simulator::state> simulator::after(const state& s, const transition& taken) {
+simulator::state simulator::unchecked_after(const state& s, const transition& taken) {
   machine_.commit();
   machine_.memory = s.memory;
   for (const participant& who : taken)
@@ -142,7 +162,18 @@ std::optional<simulator::state> simulator::after(const state& s, const transitio
   for (std::size_t k = 0; k < next.memory.size(); ++k)
     if (net_.code.cells[k].kind == cell::role::local)
       next.memory[k] = net_.initial_memory[k];
+  return next;
+}
+
+std::optional<simulator::state> simulator::after(const state& s, const transition& taken) {
+  const state next = unchecked_after(s, taken);
   return meets_invariants(next) ? std::optional(next) : std::nullopt;
+}
+
+bool simulator::is_possible(const state& s, const transition& t) try {
+  return after(s, t).has_value();
+} catch (const fault&) {
+  return true;
 }
 
 std::pair<int, int> simulator::priority_of(const state& s, const transition& t) {
@@ -155,7 +186,7 @@ std::pair<int, int> simulator::priority_of(const state& s, const transition& t) 
   return {net_.channels[static_cast<std::size_t>(value(s, first.channel))].priority, of_process};
 }
 
-std::vector<simulator::transition> simulator::offered(const state& s) {
+std::vector<simulator::transition> simulator::unobserved(const state& s) {
   std::vector<transition> result = guarded(s);
   const auto committed = [&](participant who) { return location_of(s, who.process).committed; };
   for (process_id p = 0; p < net_.processes.size(); ++p)
@@ -165,19 +196,100 @@ std::vector<simulator::transition> simulator::offered(const state& s) {
     return result;
 
   const auto rank = [&](const transition& t) { return priority_of(s, t); };
-  const auto possible = [&](const transition& t) {
-    try {
-      return after(s, t).has_value();
-    } catch (const fault&) {
-      return true;
-    }
-  };
   std::pair<int, int> highest = rank(*std::ranges::min_element(result, {}, rank));
   for (const transition& t : result)
-    if (rank(t) > highest && possible(t))
+    if (rank(t) > highest && is_possible(s, t))
       highest = rank(t);
   std::erase_if(result, [&](const transition& t) { return rank(t) < highest; });
   return result;
 }
+
+std::vector<simulator::transition> simulator::observed(const state& s,
+                                                       const std::vector<transition>& system) {
+  const bool never = net_.watcher->kind == observer::form::never;
+  std::vector<transition> result;
+  for (const transition& t : system) {
+    const std::size_t before = result.size();
+    for_each_outgoing(s, net_.watcher->process, [&](participant who, const edge& e) {
+      if (never ? holds(s, e.guard)
+                : edge_of(t[0]).kind == edge::action::send &&
+                      value(s, edge_of(t[0]).channel) == value(s, e.channel))
+        result.emplace_back(t).push_back(who);
+    });
+    if (!never && result.size() == before)
+      result.push_back(t);
+  }
+  return result;
+}
+
+std::vector<simulator::transition> simulator::offered(const state& s) {
+  std::vector<transition> system = unobserved(s);
+  if (!net_.watcher)
+    return system;
+  if (net_.watcher->kind == observer::form::never && is_deadlocked(s))
+    system.emplace_back();
+  return observed(s, system);
+}
+
+bool simulator::can_move(const state& s, process_id p) {
+  return std::ranges::any_of(unobserved(s), [&](const transition& t) {
+    return std::ranges::count(t, p, &participant::process) != 0 && is_possible(s, t);
+  });
+}
+
+void simulator::add_moments(const state& s, const formula& f, std::int64_t offset,
+                            std::set<std::int64_t>& out) {
+  f.for_each_leaf([&](const formula& leaf) {
+    const bool from_above = leaf.atom.right == program::zero;
+    if (leaf.kind != formula::form::atom || (!from_above && leaf.atom.left != program::zero))
+      return;
+    try {
+      const std::int64_t limit = scaled(value(s, leaf.atom.limit));
+      const auto clock = static_cast<std::size_t>(value(s, from_above ? leaf.atom.left : leaf.atom.right));
+      const std::int64_t delay = offset + (from_above ? limit : -limit) - s.clocks[clock];
+      for (const std::int64_t near : {delay - 1, delay, delay + 1})
+        if (near >= 0)
+          out.insert(near);
+    } catch (const fault&) {
+      // An integer test may protect the atom; if not, evaluating the formula faults too.
+    }
+  });
+}
+
+std::vector<std::int64_t> simulator::moments(const state& s, const formula& watched) {
+  std::set<std::int64_t> delays{0, 1};
+  add_moments(s, watched, 0, delays);
+  for (process_id p = 0; p < net_.actors(); ++p) {
+    add_moments(s, location_of(s, p).invariant, 0, delays);
+    for_each_outgoing(s, p, [&](participant, const edge& e) { add_moments(s, e.guard, 0, delays); });
+  }
+  // The invariants after a transition restrict it too.
+  for (const std::int64_t delay : std::vector(delays.begin(), delays.end()))
+    if (const std::optional<state> later = after_delay(s, delay))
+      for (const transition& t : guarded(*later))
+        try {
+          const state next = unchecked_after(*later, t);
+          for (process_id p = 0; p < net_.actors(); ++p)
+            add_moments(next, location_of(next, p).invariant, delay, delays);
+        } catch (const fault&) {
+          // Such a transition has no target.
+        }
+  return {delays.begin(), delays.end()};
+}
+
+bool simulator::is_deadlocked(const state& s) {
+  // Halving the unit of time puts a whole number between any two moments of a clock.
+  simulator finer(net_, 2 * scale_);
+  state now = s;
+  for (std::int64_t& clock : now.clocks)
+    clock *= 2;
+  return std::ranges::none_of(finer.moments(now), [&](std::int64_t delay) {
+    const std::optional<state> later = finer.after_delay(now, delay);
+    return later && std::ranges::any_of(finer.unobserved(*later),
+                                        [&](const transition& t) { return finer.is_possible(*later, t); });
+  });
+}
+
+bool simulator::can_wait_forever(const state& s) { return after_delay(s, moments(s).back()).has_value(); }
 
 } // namespace tdmacheck::model

@@ -2,6 +2,7 @@
 
 #include "model/machine.hpp"
 #include "model/run.hpp"
+#include <set>
 
 namespace tdmacheck::model {
 
@@ -27,11 +28,25 @@ public:
   /// The transitions whose guards hold and that no higher priority blocks; `after` may still refuse one.
   std::vector<transition> offered(const state& s);
   bool holds(const state& s, const formula& f);
+  /// Whether `p` can take part in a transition at once.
+  bool can_move(const state& s, process_id p);
+  bool is_deadlocked(const state& s);
+  bool can_wait_forever(const state& s);
+
+  /// A delay from each stretch of time over which neither `watched` nor any guard or invariant changes its
+  /// truth, in rising order. All clocks must be even, so that each stretch holds a whole number.
+  std::vector<std::int64_t> moments(const state& s, const formula& watched = {});
 
 private:
   template <class Visitor>
   void for_each_outgoing(const state& s, process_id p, const Visitor& visit);
   std::vector<transition> guarded(const state& s);
+  std::vector<transition> unobserved(const state& s);
+  std::vector<transition> observed(const state& s, const std::vector<transition>& system);
+  void add_joint(const state& s, std::span<const vector_part> parts, std::vector<transition>& out);
+  state unchecked_after(const state& s, const transition& taken);
+  bool is_possible(const state& s, const transition& t);
+  void add_moments(const state& s, const formula& f, std::int64_t offset, std::set<std::int64_t>& out);
   void add_synchronisations(const state& s, participant sender, std::vector<transition>& out);
   std::pair<int, int> priority_of(const state& s, const transition& t);
   std::int64_t value(const state& s, term_id id);

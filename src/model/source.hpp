@@ -19,6 +19,9 @@ struct source {
 struct position {
   std::shared_ptr<const source> file;
   std::uint32_t offset = 0;
+  std::uint32_t length = 0;
+
+  [[nodiscard]] std::string text() const { return file ? file->text.substr(offset, length) : std::string(); }
 
   /// "file:line:column"
   [[nodiscard]] std::string label() const;

@@ -2,6 +2,7 @@
 
 #include "model/source.hpp"
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -63,6 +64,7 @@ struct variable {
   std::vector<expression> dimensions{};
   std::optional<expression> initialiser{};
   bool reference = false;
+  position initialiser_text{};
 };
 
 struct statement {
@@ -93,6 +95,9 @@ struct location {
   bool urgent = false;
   bool committed = false;
   std::vector<std::string> labels{};
+  /// No place to stay: an edge into it goes on at once along any edge out of it.
+  bool branchpoint = false;
+  position invariant_text{};
 };
 
 struct synchronisation {
@@ -107,6 +112,10 @@ struct edge {
   std::optional<expression> guard{};
   std::optional<synchronisation> sync{};
   std::optional<statement> update{};
+  /// TChecker's label, by which a synchronisation vector names the edge.
+  std::string event{};
+  /// How the selects, guard, synchronisation and update were written, each with its keyword.
+  std::array<position, 4> label_texts{};
 };
 
 struct declaration {
@@ -121,6 +130,17 @@ struct declaration {
   std::vector<declaration> locals{};
   std::vector<location> locations{};
   std::vector<edge> edges{};
+  /// How a process or instance was written: all of it, its parameters and its declarations.
+  position text{};
+  position parameter_text{};
+  position local_text{};
+};
+
+/// `process@event` in a synchronisation vector. A weak one takes part only if it can.
+struct vector_part {
+  identifier process{};
+  std::string event{};
+  bool weak = false;
 };
 
 struct document {
@@ -128,6 +148,9 @@ struct document {
   /// The system line, in groups of rising priority.
   std::vector<std::vector<identifier>> system{};
   position start{};
+  position system_text{};
+  std::vector<std::vector<vector_part>> vectors{};
+  std::vector<std::string> warnings{};
 };
 
 struct query {
@@ -135,6 +158,7 @@ struct query {
   form kind = form::always;
   /// The condition, then the right side of `-->` or the values of `sup` and `inf`.
   std::vector<expression> operands{};
+  std::vector<std::string> warnings{};
 };
 
 /// A node over `operands`, refused if it nests too deeply.

@@ -47,6 +47,8 @@ std::string run_text(const analysis::model_replay& replayed, std::size_t most) {
                                                 counted(static_cast<std::int64_t>(skipped), "earlier step"));
   for (std::size_t k = skipped; k < replayed.steps.size(); ++k) {
     const analysis::model_replay::step& s = replayed.steps[k];
+    if (k == replayed.loop)
+      text += "        The loop:\n";
     text += fmt::format("  {:>4}  at {:<8} {}{}\n", k + 1, s.time, s.action,
                         s.changes.empty() ? "" : "  {" + s.changes + "}");
   }

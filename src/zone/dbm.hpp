@@ -52,6 +52,10 @@ public:
   /// Inclusion between two zones as dbm::pack wrote them.
   [[nodiscard]] relation compare_packed(const std::byte* a, const std::byte* b) const;
 
+  friend bool operator==(const space& a, const space& b) {
+    return a.arithmetic_ == b.arithmetic_ && a.dimension() == b.dimension();
+  }
+
 private:
   friend class dbm;
   const detail::arithmetic* arithmetic_;
@@ -70,6 +74,7 @@ public:
   explicit dbm(const space& where);
   static dbm universe(const space& where);
 
+  [[nodiscard]] const space& where() const { return space_; }
   [[nodiscard]] clock_id dimension() const { return space_.dimension(); }
   [[nodiscard]] bound at(clock_id left, clock_id right) const;
 

@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace tdmacheck::model::detail {
 namespace {
@@ -57,11 +58,12 @@ void translator::translate(const syntax::document& written, const constants& giv
   for (const syntax::declaration& declared : written.declarations)
     declare(declared, global_);
   if (!given_.empty())
-    written.start.refuse("the model must declare the constant '{}', which the configuration sets",
+    written.start.refuse("the model must declare the constant '{}', which is to be set",
                          given_.begin()->first);
   for (std::size_t level = 0; level < written.system.size(); ++level)
     for (const syntax::identifier& listed : written.system[level])
       add_processes(listed, static_cast<int>(level));
+  add_vectors(written);
   net_.initial_memory = build_.evaluator().memory;
 } catch (const fault& failure) {
   throw input_error("{}", failure.what());
@@ -77,10 +79,10 @@ formula translator::query_predicate(const syntax::expression& e, bool negated) t
 }
 
 term_id translator::query_integer(const syntax::expression& e) {
-in_query_ = true;
-const term_id result = number(e, global_);
-net_.initial_memory.resize(net_.code.cells.size());
-return result;
+  in_query_ = true;
+  const term_id result = number(e, global_);
+  net_.initial_memory.resize(net_.code.cells.size());
+  return result;
 }
 
 void translator::set_priorities(const syntax::declaration& declared, const scope& in) {
@@ -101,6 +103,25 @@ void translator::set_priorities(const syntax::declaration& declared, const scope
       for (std::size_t k = 0; k < listed.type->size; ++k)
         net_.channels[first + k].priority = static_cast<int>(level) - default_level;
     }
+}
+
+void translator::add_vectors(const syntax::document& written) {
+  std::map<std::string, process_id> ids;
+  for (const process& p : net_.processes)
+    ids.emplace(p.name, ids.size());
+  std::set<std::pair<process_id, event_id>> joint;
+  for (const std::vector<syntax::vector_part>& parts : written.vectors) {
+    std::vector<vector_part>& added = net_.vectors.emplace_back();
+    for (const syntax::vector_part& part : parts) {
+      const event_id event = events_.emplace(part.event, events_.size() + 1).first->second;
+      added.push_back({ids.at(part.process.name), event, part.weak});
+      joint.emplace(added.back().process, event);
+    }
+  }
+  for (process_id p = 0; p < net_.processes.size(); ++p)
+    for (edge& e : net_.processes[p].edges)
+      if (joint.contains({p, e.event}))
+        e.kind = edge::action::joint;
 }
 
 void translator::add_processes(const syntax::identifier& listed, int priority) {
@@ -223,6 +244,8 @@ void translator::add_edge(process& owner, const syntax::edge& written,
     return found->second;
   };
   edge result{find(written.source), find(written.target)};
+  if (!written.event.empty())
+    result.event = events_.emplace(written.event, events_.size() + 1).first->second;
   if (written.guard)
     result.guard = condition(*written.guard, in);
   const bool never = result.guard.kind == formula::form::test && result.guard.test == program::zero;

@@ -9,15 +9,15 @@ using syntax::op;
 
 term_id term_builder::add(term t, std::initializer_list<term_id> children) {
   if (code_.terms.size() >= max_terms)
-    where_->refuse("the model expands to more than the limit of {} operations", max_terms);
+    where_.refuse("the model expands to more than the limit of {} operations", max_terms);
   std::uint32_t height = 0;
   for (const term_id child : children)
     height = std::max(height, heights_[child]);
   if (height >= max_height)
-    where_->refuse("expressions and calls nest deeper than the limit of {} levels", max_height);
+    where_.refuse("expressions and calls nest deeper than the limit of {} levels", max_height);
   if (t.code > opcode::cell_outside) {
-    if (code_.places.back().file != where_->file || code_.places.back().offset != where_->offset)
-      code_.places.push_back(*where_);
+    if (code_.places.back().file != where_.file || code_.places.back().offset != where_.offset)
+      code_.places.push_back(where_);
     t.place = static_cast<std::uint32_t>(code_.places.size() - 1);
   }
   code_.terms.push_back(t);

@@ -17,7 +17,7 @@ public:
   explicit term_builder(program& code) : code_(code), machine_(code, {}) {}
 
   /// Where the faults of the terms built next are reported.
-  void locate(const position& where) { where_ = &where; }
+  void locate(const position& where) { where_ = where; }
   machine& evaluator() { return machine_; }
   [[nodiscard]] std::optional<std::int64_t> known(term_id id) const { return code_.constant(id); }
 
@@ -47,7 +47,7 @@ private:
   std::unordered_map<std::int64_t, term_id> numbers_{{0, program::zero}, {1, program::one}};
   /// How deeply evaluating each term recurses, through calls too.
   std::vector<std::uint32_t> heights_{1, 1};
-  const position* where_ = nullptr;
+  position where_;
 };
 
 } // namespace tdmacheck::model::detail

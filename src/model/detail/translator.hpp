@@ -70,7 +70,13 @@ public:
   // processes.cpp
   void translate(const syntax::document& written, const constants& given);
   formula query_predicate(const syntax::expression& e, bool negated);
-term_id query_integer(const syntax::expression& e);
+  term_id query_integer(const syntax::expression& e);
+
+  // claims.cpp
+  formula located(bool all, const location_test& wanted);
+  void add_observer(const syntax::identifier& name, observer::form kind);
+  formula add_timer(std::int64_t period);
+  term_builder& builder() { return build_; }
 
 private:
   void add_processes(const syntax::identifier& listed, int priority);
@@ -81,6 +87,7 @@ private:
                 const std::map<std::string, location_id>& locations, const scope& in);
   formula invariant(const syntax::expression& e, const scope& in);
   void set_priorities(const syntax::declaration& declared, const scope& in);
+  void add_vectors(const syntax::document& written);
 
   // declarations.cpp
   void declare(const syntax::declaration& declared, scope& in);
@@ -136,6 +143,7 @@ private:
   std::deque<function> functions_;
   function* current_function_ = nullptr;
   constants given_;
+  std::map<std::string, event_id> events_;
   std::size_t expansions_ = 0;
   bool in_query_ = false;
 };

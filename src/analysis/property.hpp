@@ -1,0 +1,30 @@
+#pragma once
+
+#include "model/goal.hpp"
+#include "model/instance.hpp"
+
+namespace tdmacheck::analysis {
+
+/// Something to decide about a model, as the user wrote it.
+struct property {
+  enum class form : std::uint8_t {
+    query,  ///< in UPPAAL's query language
+    claim,  ///< of one of SPIN's kinds, such as "never:Claim"
+    labels, ///< "a,b": a state with all these labels is reachable
+    none,   ///< the whole zone graph can be explored without a run-time error
+  };
+  static constexpr std::array form_names{"query", "claim", "labels", "none"};
+
+  form kind = form::query;
+  model::source text{};
+  /// Only weakly fair runs count.
+  bool fair = false;
+
+  /// On one line, without comments.
+  [[nodiscard]] std::string title() const;
+};
+
+/// What a run must show. An observer that the claim needs is added to `system`. Not for sup and inf.
+model::goal goal_of(const property& asked, model::instance& system);
+
+} // namespace tdmacheck::analysis

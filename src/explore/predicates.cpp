@@ -1,0 +1,72 @@
+#include "explore/predicates.hpp"
+
+#include <algorithm>
+
+namespace tdmacheck::explore {
+
+using model::formula;
+
+std::optional<conjunction> leading_into(conjunction wanted, stepper& steps) {
+  if (wanted.empty() || !steps.may_delay())
+    return wanted;
+  conjunction invariant;
+  steps.invariant(invariant);
+  wanted.insert(wanted.end(), invariant.begin(), invariant.end());
+  return past_of(wanted);
+}
+
+bool is_endless(const conjunction& piece, stepper& steps) {
+  const auto caps = [](const zone::constraint& c) { return c.right == 0; };
+  conjunction invariant;
+  steps.invariant(invariant);
+  return steps.may_delay() && std::ranges::none_of(invariant, caps) && std::ranges::none_of(piece, caps);
+}
+
+deadlock_oracle deadlock_in(stepper& steps, const zone::dbm& z) {
+  return [&steps, &z](bool stuck) {
+    disjunction live;
+    for (const stepper::move& m : steps.moves()) {
+      std::optional<conjunction> able = steps.enabling(m);
+      if (able)
+        able = leading_into(std::move(*able), steps);
+      if (!able)
+        continue;
+      if (std::ranges::none_of(*able, [&](const zone::constraint& c) { return z.admits(c.complement()); }))
+        return stuck ? disjunction{} : disjunction{*able};
+      live.push_back(std::move(*able));
+    }
+    return stuck ? outside(z, live) : live;
+  };
+}
+
+disjunction pieces_of(const formula& f, stepper& steps, const zone::dbm& z) {
+  disjunction cases(1);
+  const auto misses = [&](const conjunction& each) { return !each.empty() && !zone::dbm(z).constrain(each); };
+  // Weeding after each conjunct keeps a conjunction of choices from multiplying out.
+  for (const formula& part : f.kind == formula::form::all ? std::span(f.parts) : std::span(&f, 1)) {
+    restrict(cases, part, steps.state(), deadlock_in(steps, z));
+    std::erase_if(cases, misses);
+  }
+  return cases;
+}
+
+std::optional<conjunction> meet(const zone::dbm& z, const formula& f, stepper& steps) {
+  if (f.kind == formula::form::test)
+    return steps.state().value(f.test) != 0 ? std::optional(conjunction{}) : std::nullopt;
+  if (f.kind == formula::form::any) {
+    for (const formula& part : f.parts)
+      if (std::optional<conjunction> hit = meet(z, part, steps))
+        return hit;
+    return std::nullopt;
+  }
+  if (f.kind == formula::form::atom) {
+    const zone::constraint c = evaluate(f.atom, steps.state());
+    return z.admits(c) ? std::optional(conjunction{c}) : std::nullopt;
+  }
+  if (!f.parts.empty() && f.parts[0].kind == formula::form::test && steps.state().value(f.parts[0].test) == 0)
+    return std::nullopt;
+  disjunction cases = pieces_of(f, steps, z);
+  return cases.empty() ? std::nullopt : std::optional(std::move(cases[0]));
+}
+
+} // namespace tdmacheck::explore

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/network.hpp"
+#include "model/syntax.hpp"
+
+#include <span>
+
+namespace tdmacheck::formats {
+
+model::syntax::document read_tchecker(model::source text);
+
+/// The network in TChecker's format, with the label `bad` reachable exactly if a state that meets `bad` is.
+/// What that format cannot say is refused.
+std::string write_tchecker(const model::network& net, const model::formula& bad,
+                           std::span<const std::string> comments);
+
+} // namespace tdmacheck::formats

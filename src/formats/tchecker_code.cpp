@@ -1,0 +1,232 @@
+#include "formats/tchecker_code.hpp"
+
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace tdmacheck::formats::detail {
+namespace {
+
+namespace syntax = model::syntax;
+using syntax::expression;
+using syntax::op;
+using syntax::statement;
+using operators = std::initializer_list<std::pair<std::string_view, op>>;
+
+bool is_word(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '.' ||
+         letter == '$';
+}
+
+class code_reader {
+public:
+  code_reader(const model::position& text, const tchecker_variables& known)
+      : known_(known), token_{text.file, text.offset}, end_(text.offset + text.length) {
+    advance();
+  }
+
+  void expect(std::string_view wanted) {
+    if (!accept(wanted))
+      token_.refuse("expected {}", wanted.empty() ? "the end of the attribute" : fmt::format("'{}'", wanted));
+  }
+
+  expression formula() {
+    expression all = atom();
+    for (model::position where = token_; accept("&&"); where = token_)
+      all = syntax::make(op::logical_and, where, syntax::list(std::move(all), atom()));
+    return all;
+  }
+
+  statement statements() {
+    const nesting level(*this);
+    const model::position where = token_;
+    std::vector<statement> body = syntax::list(simple());
+    while (accept(";") && !word().empty() && word() != "end" && word() != "else")
+      body.push_back(simple());
+    return syntax::make(statement::form::block, where, {}, std::move(body));
+  }
+
+private:
+  struct nesting {
+    explicit nesting(code_reader& reader) : depth(++reader.depth_) {
+      if (constexpr int most = 200; depth > most)
+        reader.token_.refuse("this nests deeper than the limit of {} levels", most);
+    }
+    nesting(const nesting&) = delete;
+    ~nesting() { --depth; }
+    int& depth;
+  };
+
+  [[nodiscard]] std::string_view word() const {
+    return std::string_view(token_.file->text).substr(token_.offset, token_.length);
+  }
+
+  void advance() {
+    const std::string_view text = std::string_view(token_.file->text).substr(0, end_);
+    const std::size_t begin =
+        std::min(text.find_first_not_of(" \t\n", token_.offset + token_.length), text.size());
+    const std::string_view rest = text.substr(begin);
+    auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word) - rest.begin());
+    if (length == 0 && !rest.empty())
+      length = std::ranges::count(std::array{"&&", "==", "!=", "<=", ">="}, rest.substr(0, 2)) != 0 ? 2 : 1;
+    token_.offset = static_cast<std::uint32_t>(begin);
+    token_.length = static_cast<std::uint32_t>(length);
+  }
+
+  bool accept(std::string_view wanted) {
+    if (word() != wanted)
+      return false;
+    advance();
+    return true;
+  }
+
+  std::optional<op> accept(operators any) {
+    for (const auto& [text, meaning] : any)
+      if (accept(text))
+        return meaning;
+    return std::nullopt;
+  }
+
+  /// Unlike in C, `!` takes a whole comparison, and `a < b < c` is two of them.
+  expression atom() {
+    const nesting level(*this);
+    const model::position where = token_;
+    if (accept("!"))
+      return syntax::make(op::logical_not, where, syntax::list(atom()));
+    expression left = sum();
+    std::optional<expression> chain;
+    while (const std::optional<op> relation = accept({{"==", op::equal},
+                                                      {"!=", op::not_equal},
+                                                      {"<=", op::less_equal},
+                                                      {">=", op::greater_equal},
+                                                      {"<", op::less},
+                                                      {">", op::greater}})) {
+      expression right = sum();
+      expression next = syntax::make(*relation, where, syntax::list(std::exchange(left, right), right));
+      chain = chain ? syntax::make(op::logical_and, where, syntax::list(std::move(*chain), std::move(next)))
+                    : std::move(next);
+    }
+    return chain ? std::move(*chain) : std::move(left);
+  }
+
+  expression from_the_left(operators any, expression (code_reader::*operand)()) {
+    expression result = (this->*operand)();
+    for (model::position where = token_; const std::optional<op> kind = accept(any); where = token_)
+      result = syntax::make(*kind, where, syntax::list(std::move(result), (this->*operand)()));
+    return result;
+  }
+  expression sum() { return from_the_left({{"+", op::add}, {"-", op::subtract}}, &code_reader::product); }
+  expression product() {
+    return from_the_left({{"*", op::multiply}, {"/", op::divide}, {"%", op::remainder}}, &code_reader::term);
+  }
+
+  expression term() {
+    const nesting level(*this);
+    const model::position where = token_;
+    if (accept("-"))
+      return syntax::make(op::negate, where, syntax::list(term()));
+    if (accept("(")) {
+      const bool chooses = accept("if");
+      std::vector<expression> parts = syntax::list(formula());
+      if (chooses)
+        for (const char* keyword : {"then", "else"}) {
+          expect(keyword);
+          parts.push_back(sum());
+        }
+      expect(")");
+      return chooses ? syntax::make(op::conditional, where, std::move(parts)) : std::move(parts[0]);
+    }
+    if (const std::optional<std::int64_t> value = parse_integer(word())) {
+      advance();
+      return {.where = where, .value = *value};
+    }
+    return variable();
+  }
+
+  std::string name() {
+    std::string text(word());
+    if (text.empty() || !is_word(text[0]) || std::isdigit(static_cast<unsigned char>(text[0])) != 0)
+      token_.refuse("expected a name, or a number that fits in 64 bits");
+    advance();
+    return text;
+  }
+
+  expression variable() {
+    expression named{.kind = op::name, .where = token_, .name = name()};
+    const auto global = known_.find(named.name);
+    if (global != known_.end())
+      named.name = global->second.name;
+    if (!accept("["))
+      return named;
+    expression index = sum();
+    expect("]");
+    if (global != known_.end() && !global->second.is_array && index.kind == op::literal && index.value == 0)
+      return named;
+    const model::position where = named.where;
+    return syntax::make(op::index, where, syntax::list(std::move(named), std::move(index)));
+  }
+
+  statement local() {
+    syntax::variable declared{
+        {.kind = syntax::type::base::integer, .range = {{.value = INT32_MIN}, {.value = INT32_MAX}}},
+        {},
+        token_};
+    declared.name = name();
+    if (known_.contains(declared.name))
+      declared.where.refuse("'{}' is declared twice", declared.name);
+    if (accept("=")) {
+      declared.initialiser = sum();
+    } else if (accept("[")) {
+      declared.dimensions.push_back(sum());
+      expect("]");
+    }
+    return {.kind = statement::form::declare, .variables = {declared}};
+  }
+
+  statement simple() {
+    const model::position where = token_;
+    if (accept("nop"))
+      return {};
+    if (accept("local"))
+      return local();
+    if (const bool loops = accept("while"); loops || accept("if")) {
+      std::vector<expression> test = syntax::list(formula());
+      expect(loops ? "do" : "then");
+      std::vector<statement> arms = syntax::list(statements());
+      if (!loops && accept("else"))
+        arms.push_back(statements());
+      expect("end");
+      return syntax::make(loops ? statement::form::while_loop : statement::form::branch, where,
+                          std::move(test), std::move(arms));
+    }
+    expression target = variable();
+    expect("=");
+    return syntax::make(
+        statement::form::evaluate, where,
+        syntax::list(syntax::make(op::assign, where, syntax::list(std::move(target), sum()))));
+  }
+
+  const tchecker_variables& known_;
+  model::position token_;
+  std::size_t end_;
+  int depth_ = 0;
+};
+
+} // namespace
+
+expression read_tchecker_condition(const model::position& text, const tchecker_variables& known) {
+  code_reader reader(text, known);
+  expression result = reader.formula();
+  reader.expect("");
+  return result;
+}
+
+statement read_tchecker_statements(const model::position& text, const tchecker_variables& known) {
+  code_reader reader(text, known);
+  statement result = reader.statements();
+  reader.expect("");
+  return result;
+}
+
+} // namespace tdmacheck::formats::detail
