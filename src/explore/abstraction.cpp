@@ -37,7 +37,8 @@ abstraction::abstraction(const model::network& net, std::span<const formula> obs
                                                  std::vector(net.clocks() + 1, none)} {
   const bool priorities = std::ranges::any_of(net.channels, [](const auto& c) { return c.priority != 0; }) ||
                           std::ranges::any_of(net.processes, [](const auto& p) { return p.priority != 0; });
-  if (priorities || std::ranges::any_of(observed, &formula::mentions_deadlock) ||
+  if (priorities ||
+      (wanted != precision::superset && std::ranges::any_of(observed, &formula::mentions_deadlock)) ||
       (net.watcher && net.watcher->kind == model::observer::form::never))
     precision_ = std::max(precision_, precision::bisimulation);
   for (const model::term& t : net.code.terms)
@@ -84,7 +85,7 @@ void abstraction::add_diagonal(const model::clock_atom& atom) {
 }
 
 void abstraction::collect(const formula& f, bool both_ways, std::vector<clock_bound>& out) {
-  both_ways |= precision_ != precision::simulation;
+  both_ways |= precision_ > precision::simulation;
   f.for_each_leaf([&](const formula& leaf) {
     if (leaf.kind != formula::form::atom)
       return;

@@ -6,6 +6,7 @@ namespace tdmacheck::explore {
 
 /// How much of a zone must survive extrapolation.
 enum class precision : std::uint8_t {
+  superset,     ///< as simulation, whatever is observed: a deadlock that it shows may not be real
   simulation,   ///< lower and upper bounds apart: enough for reachability
   bisimulation, ///< one bound per clock: needed where it matters that a transition is impossible
   exact,        ///< no extrapolation: ends only if the clocks are bounded
@@ -20,6 +21,10 @@ public:
   /// `observed` are the formulas that will be evaluated on the zones.
   abstraction(const model::network& net, std::span<const model::formula> observed, precision wanted);
 
+  /// A zone may be dropped for one that merely simulates it.
+  [[nodiscard]] bool allows_simulation() const {
+    return precision_ != precision::superset && !is_exact() && diagonals_.empty();
+  }
   [[nodiscard]] bool is_exact() const { return precision_ == precision::exact; }
   [[nodiscard]] std::int64_t largest_constant() const { return largest_; }
   [[nodiscard]] std::span<const zone::constraint> diagonals() const { return diagonals_; }

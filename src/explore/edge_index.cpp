@@ -39,6 +39,7 @@ edge_index::edge_index(const model::network& network)
                             max_listed);
         for (model::channel_id c = first; c <= channels.high; ++c)
           receivers[c].push_back(&added);
+        prunes_receivers |= net.channels[first].broadcast && e.guard.kind != model::formula::form::test;
         continue;
       }
       entry.locations[e.source].active.push_back(&added);
@@ -46,6 +47,7 @@ edge_index::edge_index(const model::network& network)
         urgent_senders.push_back(&added);
     }
   }
+  prunes_receivers &= !has_priorities && !net.watcher;
   index_vectors();
   for (const process_entry& entry : processes) {
     const auto note = [&](std::vector<const process_entry*>& list, auto has) {

@@ -107,7 +107,7 @@ void expander::expand(state_id state) {
 
   std::optional<stepper::move> fired;
   try {
-    const std::span<const stepper::move> moves = steps_.list_moves();
+    const std::span<const stepper::move> moves = steps_.list_moves(zones);
     for (const zone::dbm& z : zones)
       if (std::optional<conjunction> hit = shared_.asked.inspect(steps_, z)) {
         leg ending = stay_of(steps_);

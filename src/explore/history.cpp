@@ -29,7 +29,7 @@ std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, co
                                   const state_store& store) const {
   const zone::space exact(steps.net().clocks(), zone::width::bits64);
   zone::dbm wanted = zone::dbm::universe(exact);
-  zone::dbm parent_zone(space_);
+  std::vector<zone::dbm> parents;
   std::vector<leg> path{std::move(ending)};
   std::vector<std::uint32_t> candidates;
   // Only what arrived before the step already chosen can have led to it.
@@ -55,14 +55,15 @@ std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, co
         continue;
       const state_id parent = *batches_.at<state_id>(from.batch);
       codec.decode(store.key_of(parent), steps.state());
-      leg step = leg_of(steps, steps.list_moves()[from.move]);
+      parents.clear();
+      for (std::uint32_t k = from.batch + 1; *batches_.at<zone_id>(k) != arena::none; ++k)
+        parents.emplace_back(space_).unpack(store.matrix(*batches_.at<zone_id>(k)));
+      leg step = leg_of(steps, steps.list_moves(parents)[from.move]);
       zone::dbm before = wanted;
       if (!before_move(before, step))
         continue;
-      for (std::uint32_t k = from.batch + 1; !feasible && *batches_.at<zone_id>(k) != arena::none; ++k) {
-        parent_zone.unpack(store.matrix(*batches_.at<zone_id>(k)));
-        feasible = zone::dbm(before).constrain(constraints_of(parent_zone));
-      }
+      feasible = std::ranges::any_of(
+          parents, [&](const zone::dbm& z) { return zone::dbm(before).constrain(constraints_of(z)); });
       if (feasible) {
         wanted = std::move(before);
         state = parent;

@@ -35,7 +35,13 @@ deadlock_oracle deadlock_in(stepper& steps, const zone::dbm& z) {
         return stuck ? disjunction{} : disjunction{*able};
       live.push_back(std::move(*able));
     }
-    return stuck ? outside(z, live) : live;
+    if (stuck)
+      live = outside(z, live);
+    if (steps.lists_all() || (stuck && live.empty()))
+      return live;
+    stepper complete = steps;
+    complete.list_moves();
+    return deadlock_in(complete, z)(stuck);
   };
 }
 

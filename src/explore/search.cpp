@@ -79,6 +79,14 @@ outcome search(const model::network& net, const question& asked, const search_op
 outcome reach(const model::network& net, const model::formula& goal, const search_options& options,
               const budget& limits) {
   const auto inspect = [&](stepper& steps, const zone::dbm& z) { return meet(z, goal, steps); };
+  if (goal.mentions_deadlock()) {
+    // The coarser zones are far fewer, and still hold every reachable valuation.
+    search_options rough = options;
+    rough.want_run = false;
+    if (outcome done = search(net, {inspect, {goal}, precision::superset, true}, rough, limits);
+        done.kind == outcome::end::exhausted || done.kind == outcome::end::unknown)
+      return done;
+  }
   return search(net, {inspect, {goal}, precision::simulation, true}, options, limits);
 }
 

@@ -39,12 +39,21 @@ void stepper::add_options(const edge_entry& e) {
 }
 
 void stepper::close_group(bool may_stay_out) {
-  const auto group = std::span(options_).subspan(group_ends_.empty() ? 0 : group_ends_.back());
-  if (may_stay_out && std::ranges::none_of(group, [](const option& o) { return o.constraints == 0; })) {
-    disjunction unable{{}};
-    for (const option& o : group)
-      subtract(unable, {&option_constraints_[o.first_constraint], o.constraints}, index_.net.clocks());
-    for (const conjunction& piece : unable)
+  const auto first = options_.begin() + (group_ends_.empty() ? 0 : group_ends_.back());
+  const auto guard_of = [&](const option& o) {
+    return std::span(option_constraints_).subspan(o.first_constraint, o.constraints);
+  };
+  if (may_stay_out &&
+      std::none_of(first, options_.end(), [](const option& o) { return o.constraints == 0; })) {
+    disjunction able;
+    for (auto o = first; o != options_.end(); ++o)
+      able.emplace_back(guard_of(*o).begin(), guard_of(*o).end());
+    if (sending_)
+      options_.erase(
+          std::remove_if(first, options_.end(),
+                         [&](const option& o) { return !zone::dbm(*sending_).constrain(guard_of(o)); }),
+          options_.end());
+    for (const conjunction& piece : outside(sending_ ? *sending_ : *zone_of({}, net().clocks()), able))
       add_option(nullptr, piece);
   }
   group_ends_.push_back(count(options_));
@@ -88,6 +97,9 @@ void stepper::send(const edge_entry& sender) {
   const model::channel_id channel = channel_of(sender);
   const bool broadcast = index_.net.channels[channel].broadcast;
   const edge_entry* previous = nullptr;
+  if (sending_ = hull_;
+      sending_ && broadcast && options_.size() == 1 && !sending_->constrain(option_constraints_))
+    return close_group(false);
   for (const edge_entry* receiver : index_.receivers[channel]) {
     if (!receives(*receiver, sender, channel))
       continue;
@@ -144,7 +156,10 @@ void stepper::for_each_initial(const std::function<void()>& visit) {
   }
 }
 
-std::span<const stepper::move> stepper::list_moves() {
+std::span<const stepper::move> stepper::list_moves(std::span<const zone::dbm> zones) {
+  hull_.reset();
+  for (const zone::dbm& z : zones.first(index_.prunes_receivers ? zones.size() : 0))
+    hull_ ? hull_->join(z) : void(hull_ = z);
   moves_.clear();
   participants_.clear();
   constraints_.clear();

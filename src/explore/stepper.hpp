@@ -23,7 +23,10 @@ public:
   [[nodiscard]] const model::network& net() const { return index_.net; }
 
   /// The moves whose integer guards hold. They stay valid until the next call.
-  std::span<const move> list_moves();
+  /// Given `zones`, it may leave out broadcasts that none of them allows, of which there can be exponentially
+  /// many.
+  std::span<const move> list_moves(std::span<const zone::dbm> zones = {});
+  [[nodiscard]] bool lists_all() const { return !hull_; }
   [[nodiscard]] std::span<const move> moves() const { return moves_; }
   [[nodiscard]] std::span<const model::participant> participants(const move& m) const {
     return {participants_.data() + m.first_participant, m.participants};
@@ -83,6 +86,9 @@ private:
   const edge_index& index_;
   model::machine state_;
   bool committed_ = false;
+  std::optional<zone::dbm> hull_;
+  /// The hull, where the guard of the current sender holds.
+  std::optional<zone::dbm> sending_;
 
   std::vector<move> moves_;
   std::vector<model::participant> participants_;

@@ -78,7 +78,11 @@ state_key zone_graph::unpack(node_id node) {
 
 stepper& zone_graph::visit(node_id node) {
   codec_.decode(unpack(node).data(), steps_.state());
-  steps_.list_moves();
+  // With its future, which is what decides a deadlock.
+  scratch_ = current_;
+  if (target_.describe(steps_))
+    (void)target_.enter(scratch_, {});
+  steps_.list_moves({&scratch_, rules_.fair ? 0U : 1U});
   return steps_;
 }
 

@@ -7,6 +7,23 @@ namespace tdmacheck::formats::detail {
 
 using syntax::op;
 
+namespace {
+
+bool mentions(const syntax::expression& e, const std::string& name) {
+  return e.name == name ||
+         std::ranges::any_of(e.operands, [&](const auto& operand) { return mentions(operand, name); });
+}
+
+bool captures(const syntax::edge& selecting, const syntax::edge& other) {
+  return std::ranges::any_of(selecting.selects, [&](const syntax::variable& v) {
+    return (other.guard && mentions(*other.guard, v.name)) ||
+           (other.sync && mentions(other.sync->channel, v.name)) ||
+           (other.update && mentions(other.update->expressions[0], v.name));
+  });
+}
+
+} // namespace
+
 syntax::expression reading::unary(op kind, extent where, syntax::expression operand) const {
   return syntax::make(kind, at(where), syntax::list(std::move(operand)));
 }
@@ -74,9 +91,9 @@ void bypass_branchpoints(syntax::declaration& process) {
     return;
   for (const syntax::edge& e : process.edges)
     if (branches.contains(e.source.name)) {
-      if (e.guard || e.sync || !e.selects.empty() || branches.contains(e.target.name))
-        e.source.where.refuse(
-            "an edge out of a branchpoint may have only an update and a weight, and must lead to a location");
+      if (e.guard || e.sync || branches.contains(e.target.name))
+        e.source.where.refuse("an edge out of a branchpoint may have only a select, an update and a weight, "
+                              "and must lead to a location");
       branches[e.source.name].push_back(&e);
     }
   std::vector<syntax::edge> edges;
@@ -91,6 +108,10 @@ void bypass_branchpoints(syntax::declaration& process) {
         e.target.where.refuse("branchpoints expand to more than the limit of {} edges", most);
       syntax::edge& joined = edges.emplace_back(e);
       joined.target = branch->target;
+      if (captures(e, *branch) || captures(*branch, e))
+        branch->source.where.refuse(
+            "a name that one side of a branchpoint selects and the other uses is not supported");
+      joined.selects = append(std::move(joined.selects), branch->selects);
       if (branch->update)
         joined.update = e.update ? syntax::make(syntax::statement::form::block, e.update->where, {},
                                                 {*e.update, *branch->update})

@@ -61,7 +61,8 @@ name [A-Za-z_][A-Za-z0-9_$#]*
   TOKEN(NAME, yytext);
 }
 "system" text.after_system = true; TOKEN(SYSTEM);
-("before_update"|"after_update"|"dynamic"|"spawn"|"import"|"switch"|"break"|"continue") {
+("before_update"|"after_update")/{space}*"{" |
+("dynamic"|"spawn"|"import")/{space}+[A-Za-z_"] {
   text.at(text.token).refuse("'{}' is not supported", yytext);
 }
 

@@ -76,6 +76,8 @@ meaning translator::lookup(const std::string& name, const position& where, const
         current_function_->uses_state = true;
       return found->second;
     }
+  if (name == "break" || name == "continue" || name == "switch")
+    where.refuse("'{}' is not supported", name);
   std::vector<std::string> known;
   for (const scope* s = &in; s != nullptr; s = s->outer)
     for (const auto& entry : s->names)
