@@ -38,7 +38,11 @@ std::vector<command> all_commands() {
   const flags configuration = configuration_flags();
   const flag engine{"engine", "NAME", "auto (default), zones or messages"};
   const flag model{"model", "FILE", "an edited copy of gmac.xta to use instead"};
-  const flags search{{"no-merge", "", "do not merge zones whose union is convex"}};
+  const flags search{{"no-merge", "", "do not merge zones whose union is convex"},
+                     {"no-alu", "", "drop only zones that another includes, not those that it simulates"},
+                     {"no-narrow", "", "keep every clock bound in 64 bits"},
+                     {"no-avx2", "", "use the portable kernels"},
+                     {"order", "NAME", "the search order: auto (default), topological, oldest or breadth"}};
   const flags limits{
       {"time-limit", "SECONDS", "answer 'unknown' after this long"},
       {"memory-limit", "SIZE",

@@ -8,7 +8,15 @@ bool is_set(const tdma::settings& given, std::string_view key) {
 }
 
 explore::search_options search_options_of(const tdma::settings& given) {
-  return {.merge = !is_set(given, "no-merge")};
+  explore::search_options options{.merge = !is_set(given, "no-merge"),
+                                  .alu = !is_set(given, "no-alu"),
+                                  .narrow = !is_set(given, "no-narrow")};
+  if (is_set(given, "no-avx2"))
+    options.kernels = zone::instructions::portable;
+  if (const tdma::setting* order = given.find("order"))
+    options.states_by =
+        static_cast<explore::order>(order->choice({"auto", "topological", "oldest", "breadth"}));
+  return options;
 }
 
 analysis::check_options check_options_of(const tdma::settings& given) {

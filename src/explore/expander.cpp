@@ -5,8 +5,9 @@
 namespace tdmacheck::explore {
 
 expander::expander(pass& shared)
-    : shared_(shared), steps_(shared.index), target_(shared.abstract), scratch_(shared.space),
-      key_(shared.codec.words()) {}
+    : shared_(shared), steps_(shared.index), target_(shared.abstract),
+      order_(shared.index.net, shared.options.states_by), scratch_(shared.space), key_(shared.codec.words()),
+      simulates_(shared.options.alu && shared.abstract.allows_simulation()) {}
 
 void expander::add_initial_states() {
   steps_.for_each_initial([&] {
@@ -54,12 +55,12 @@ void expander::store(zone::dbm& z, std::uint32_t move) {
     if (target_id_ == arena::none)
       target_id_ = all.intern(own_, key_);
     const state_store::state_lock held(all, target_id_);
-    if (!all.insert(own_, target_id_, piece))
+    if (!all.insert(own_, target_id_, piece, simulates_ ? &target_.bounds() : nullptr))
       return;
     if (shared_.past)
       shared_.past->arrived(target_id_, move);
     if (all.enqueue(target_id_))
-      found_.push_back(target_id_);
+      found_.push_back(frontier::entry_of(order_.rank_of(steps_.state()), target_id_));
   });
 }
 

@@ -4,6 +4,7 @@
 #include "explore/frontier.hpp"
 #include "explore/history.hpp"
 #include "explore/search.hpp"
+#include "explore/search_order.hpp"
 #include "zone/cover.hpp"
 
 namespace tdmacheck::explore {
@@ -48,7 +49,8 @@ private:
   destination target_;
   state_store::cursor own_;
   outcome result_;
-  std::vector<state_id> found_;
+  search_order order_;
+  std::vector<frontier::entry> found_;
   std::vector<state_id> states_;
   std::uint64_t work_ = 0;
   std::vector<zone::dbm> batch_;
@@ -58,6 +60,7 @@ private:
   /// The discrete state that the current move leads to.
   state_key key_;
   state_id target_id_ = arena::none;
+  bool simulates_;
 };
 
 } // namespace tdmacheck::explore

@@ -13,13 +13,13 @@ using form = extreme::form;
 /// A clock grows without bound in `where` exactly if a cycle that takes time, and a path from it into
 /// `where`, both leave the clock alone. A timer of its own marks the cycles that take time.
 outcome find_growth(model::instance& system, const model::formula& where, zone::clock_id clock,
-                    std::int64_t period, const budget& limits) {
+                    std::int64_t period, const search_options& options, const budget& limits) {
   const model::formula tick = system.add_timer(period);
   const model::network& net = system.net();
   const edge_index index(net);
   const abstraction abstract(net, std::array{where, tick}, precision::bisimulation);
   const model::persistence anything;
-  return in_some_width(net, abstract, [&](const zone::space& zones, outcome& result) {
+  return in_some_width(net, abstract, options, [&](const zone::space& zones, outcome& result) {
     stepper steps(index);
     zone_graph graph(index, abstract, anything, zones, limits, evaluate(tick.atom, steps.state()));
     steps.for_each_initial([&] { graph.add_roots(steps.state(), zone::dbm(zones)); });
@@ -110,7 +110,7 @@ std::pair<extreme, outcome> extreme_of(model::instance& system, const syntax::ex
     const bool beyond =
         best && (supremum ? *best >= zone::bound::less(horizon) : *best <= zone::bound::at_most(-horizon));
     if (done.kind == outcome::end::exhausted && beyond && supremum && horizon == 4 * first)
-      done = find_growth(system, condition, clock, first, limits);
+      done = find_growth(system, condition, clock, first, options, limits);
     if (done.kind == outcome::end::found)
       return {{form::unbounded, first}, {.counts = done.counts}};
     if (done.kind != outcome::end::exhausted || !best)

@@ -4,10 +4,10 @@
 
 namespace tdmacheck::explore {
 
-bool frontier::exchange(std::vector<state_id>& found, std::vector<state_id>& batch, std::size_t most) {
+bool frontier::exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t most) {
   std::unique_lock held(lock_);
-  for (const state_id state : found)
-    queue_.push(state);
+  for (const entry next : found)
+    queue_.push(next);
   busy_ -= batch.empty() ? 0U : 1U;
   found.clear();
   batch.clear();
@@ -19,7 +19,7 @@ bool frontier::exchange(std::vector<state_id>& found, std::vector<state_id>& bat
   if (queue_.empty() || stopped_)
     return false;
   for (std::size_t left = std::min(most, queue_.size() / 8 + 1); left > 0; --left, queue_.pop())
-    batch.push_back(queue_.top());
+    batch.push_back(static_cast<state_id>(queue_.top()));
   busy_ += batch.empty() ? 0U : 1U;
   return true;
 }

@@ -6,19 +6,22 @@
 
 namespace tdmacheck::explore {
 
-/// The discrete states at which zones wait. The state found earliest goes first, so that a zone that arrives
-/// late catches up with its rivals instead of trailing them. That needs no choice between breadth and depth.
+/// The discrete states at which zones wait, shared by all threads.
 class frontier {
 public:
+  /// A rank above a state, so that one comparison orders by both.
+  using entry = std::uint64_t;
+  static entry entry_of(std::uint32_t rank, state_id state) { return entry{rank} << 32U | state; }
+
   /// Hands in the states that a finished batch `found`, and replaces `batch` by at most `most` states. False
   /// once no thread has work left, or after stop().
-  bool exchange(std::vector<state_id>& found, std::vector<state_id>& batch, std::size_t most);
+  bool exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t most);
   void stop();
   [[nodiscard]] std::size_t size();
 
 private:
   std::mutex lock_;
-  std::priority_queue<state_id, std::vector<state_id>, std::greater<>> queue_;
+  std::priority_queue<entry, std::vector<entry>, std::greater<>> queue_;
   unsigned busy_ = 0;
   bool stopped_ = false;
 };

@@ -136,7 +136,8 @@ outcome persist(const model::network& net, const model::persistence& rules, cons
 
   outcome result;
   try {
-    result = rules.start ? search(net, asked, options, limits) : in_some_width(net, abstract, from_the_start);
+    result = rules.start ? search(net, asked, options, limits)
+                         : in_some_width(net, abstract, options, from_the_start);
     if (result.kind == outcome::end::found && options.want_run)
       set_run(result, *found, net, rules.stay, limits);
   } catch (const stray_fault& stray) {

@@ -7,10 +7,18 @@
 
 namespace tdmacheck::explore {
 
+enum class order : std::uint8_t { automatic, topological, oldest, breadth };
+
 /// No option changes a verdict.
 struct search_options {
   /// Replace a state's zones by their union where that is convex.
   bool merge = true;
+  /// Drop a zone that another simulates, and not only one that it includes.
+  bool alu = true;
+  /// Store bounds in as few bits as the constants allow, and not in 64.
+  bool narrow = true;
+  zone::instructions kernels = zone::best_instructions();
+  order states_by = order::automatic;
   /// Give the run that leads to what was found. That takes a second search, which keeps its history.
   bool want_run = true;
   /// Unlike a time limit, this one ends every run at the same point.

@@ -37,14 +37,16 @@ void run(pass& shared, outcome& result) {
 
 } // namespace
 
-outcome in_some_width(const model::network& net, const abstraction& abstract,
+outcome in_some_width(const model::network& net, const abstraction& abstract, const search_options& options,
                       const std::function<void(const zone::space&, outcome&)>& attempt) {
   outcome result;
   try {
-    for (std::optional bits = zone::width_for(abstract.largest_constant()); bits; bits = zone::wider(*bits))
+    for (std::optional bits = options.narrow ? zone::width_for(abstract.largest_constant())
+                                             : zone::width::bits64;
+         bits; bits = zone::wider(*bits))
       try {
         result = {};
-        attempt(zone::space(net.clocks(), *bits), result);
+        attempt(zone::space(net.clocks(), *bits, options.kernels), result);
         return result;
       } catch (const zone::bound_overflow&) {
         result.reason = "a clock bound does not fit in 64 bits";
@@ -65,7 +67,7 @@ outcome search(const model::network& net, const question& asked, const search_op
   const edge_index index(net);
   const abstraction abstract(net, asked.observed, asked.needs);
   bool keep_history = false;
-  return in_some_width(net, abstract, [&](const zone::space& zones, outcome& result) {
+  return in_some_width(net, abstract, options, [&](const zone::space& zones, outcome& result) {
     for (;; keep_history = true, result = {}) {
       limits.check();
       pass shared{index, abstract, asked, options, limits, zones, keep_history};

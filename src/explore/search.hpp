@@ -26,7 +26,7 @@ outcome search(const model::network& net, const question& asked, const search_op
                const budget& limits);
 
 /// Runs `attempt` in the narrowest width in which no bound overflows. A limit ends it in `unknown`.
-outcome in_some_width(const model::network& net, const abstraction& abstract,
+outcome in_some_width(const model::network& net, const abstraction& abstract, const search_options& options,
                       const std::function<void(const zone::space&, outcome&)>& attempt);
 
 /// Is a state reachable in which `goal` holds?

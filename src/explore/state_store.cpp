@@ -97,8 +97,7 @@ void state_store::push_spare(cursor& own, state_id state) {
   ++own.zones_added;
 }
 
-bool state_store::includes(cursor& own, state_id state, const zone::dbm& z) {
-  const std::byte* packed = packed_spare(own, z);
+bool state_store::has_above(state_id state, const std::byte* packed) const {
   bool found = false;
   for_each_zone(state, 0, [&](zone_id other) {
     found = space_.compare_packed(packed, matrix(other)).subset;
@@ -107,8 +106,9 @@ bool state_store::includes(cursor& own, state_id state, const zone::dbm& z) {
   return found;
 }
 
-bool state_store::insert(cursor& own, state_id state, const zone::dbm& added, const zone::lu_bounds*) {
+bool state_store::insert(cursor& own, state_id state, const zone::dbm& added, const zone::lu_bounds* bounds) {
   const std::byte* packed = packed_spare(own, added);
+  const std::int64_t before = own.zones_added;
   for (zone_id* entry = &head(state).first; *entry != arena::none;) {
     const zone::relation r = space_.compare_packed(packed, matrix(*entry));
     if (r.subset)
@@ -117,6 +117,13 @@ bool state_store::insert(cursor& own, state_id state, const zone::dbm& added, co
       release(own, *entry);
     else
       entry = &link(*entry).next;
+  }
+  // One that has replaced others must stay in their place.
+  if (bounds != nullptr && own.zones_added == before && head(state).first != arena::none) {
+    own.demands.resize(space_.packed_bytes());
+    added.pack_demands(*bounds, own.demands.data());
+    if (has_above(state, own.demands.data()))
+      return false;
   }
   push_spare(own, state);
   return true;

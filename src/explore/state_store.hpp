@@ -12,8 +12,8 @@ namespace tdmacheck::explore {
 using state_id = std::uint32_t;
 using zone_id = std::uint32_t;
 
-/// The discrete states seen so far, each with zones of which none covers another. Threads share it: the table
-/// takes no lock except to grow, and each state has its own.
+/// The discrete states seen so far, each with zones of which none includes another. Threads share it: the
+/// table takes no lock except to grow, and each state has its own.
 ///
 ///   state record:  key words | first zone | locked, queued
 ///   zone record:   next zone | waiting    | packed matrix
@@ -27,6 +27,7 @@ public:
     zone_id spare = arena::none;
     std::int64_t states_added = 0;
     std::int64_t zones_added = 0;
+    std::vector<std::byte> demands;
     /// Held while the thread works on a shared store.
     std::shared_lock<std::shared_mutex> reading;
   };
@@ -59,10 +60,12 @@ public:
   state_id intern(cursor& own, const state_key& key);
   [[nodiscard]] const std::uint64_t* key_of(state_id state) const { return states_.at<std::uint64_t>(state); }
 
-  /// Adds a waiting zone and drops those that it covers. False if one already there covers it. To cover is to
-  /// include or, given `bounds`, to simulate.
+  /// Adds a waiting zone and drops those that it includes. False if one already there includes it or, given
+  /// `bounds`, simulates it.
   bool insert(cursor& own, state_id state, const zone::dbm& added, const zone::lu_bounds* bounds = nullptr);
-  bool includes(cursor& own, state_id state, const zone::dbm& z);
+  bool includes(cursor& own, state_id state, const zone::dbm& z) {
+    return has_above(state, packed_spare(own, z));
+  }
   /// Puts `merged`, as a waiting zone, in place of those that it includes.
   zone_id replace(cursor& own, state_id state, const zone::dbm& merged);
 
@@ -110,6 +113,7 @@ private:
   [[nodiscard]] bool is_crowded() const { return states_.size() > table_.size() / 4 * 3; }
   void grow_table(cursor& own);
   std::byte* packed_spare(cursor& own, const zone::dbm& z);
+  [[nodiscard]] bool has_above(state_id state, const std::byte* packed) const;
   void release(cursor& own, zone_id& entry);
   void push_spare(cursor& own, state_id state);
 

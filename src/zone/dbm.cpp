@@ -114,6 +114,10 @@ void dbm::pack(std::byte* out) const {
   space_.arithmetic_->pack(space_.shape_, cells_.data(), {out, space_.packed_bytes_});
 }
 
+void dbm::pack_demands(const lu_bounds& bounds, std::byte* out) const {
+  space_.arithmetic_->pack_demands(space_.shape_, cells_.data(), bounds, {out, space_.packed_bytes_});
+}
+
 void dbm::unpack(const std::byte* in) { space_.arithmetic_->unpack(space_.shape_, cells_.data(), in); }
 
 } // namespace tdmacheck::zone

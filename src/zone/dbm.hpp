@@ -107,6 +107,9 @@ public:
   /// Writes space::packed_bytes bytes: the rows without their padding, in the space's width.
   void pack(std::byte* out) const;
   void unpack(const std::byte* in);
+  /// Writes the tightest bounds that a packed zone may have and still simulate this one. So the aLU test of
+  /// Herbreteau, Srivathsan and Walukiewicz is one more space::compare_packed, with `subset` as its answer.
+  void pack_demands(const lu_bounds& bounds, std::byte* out) const;
 
 private:
   space space_;

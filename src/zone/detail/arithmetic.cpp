@@ -203,6 +203,26 @@ public:
       throw bound_overflow();
   }
 
+  // Z' fails to simulate Z if, for some x and y, Z allows x <= U(x), Z'(y, x) < Z(y, x), and
+  // Z'(y, x) + (< -L(y)) < Z(0, x).
+  void pack_demands(shape s, const_cells m, const lu_bounds& bounds,
+                    std::span<std::byte> out) const override {
+    pack(s, m, out);
+    const const_square d = view(s, m);
+    constexpr std::int64_t nothing = std::numeric_limits<Packed>::min();
+    for (clock_id x = 0; x < s.dimension; ++x) {
+      const bool matters = x == 0 || (bounds.upper[x] != lu_bounds::none &&
+                                      code::widen(d(0, x)) >= bound::at_most(-bounds.upper[x]));
+      const std::int64_t lowest = (std::int64_t{d(0, x)} + 1) >> 1;
+      for (clock_id y = 0; y < s.dimension; ++y) {
+        const std::int64_t lower = y == 0 ? 0 : bounds.lower[y];
+        Packed& demand = reinterpret_cast<Packed*>(out.data())[y * s.dimension + x];
+        const std::int64_t needed = matters && lower != lu_bounds::none ? 2 * (lowest + lower) : nothing;
+        demand = static_cast<Packed>(std::clamp<std::int64_t>(needed, nothing, demand));
+      }
+    }
+  }
+
   void unpack(shape s, cells m, const std::byte* in) const override {
     using packed_matrix = Eigen::Array<Packed, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
     const Eigen::Map<const packed_matrix> packed(reinterpret_cast<const Packed*>(in), s.dimension,

@@ -27,6 +27,8 @@ public:
   virtual std::optional<constraint> first_cut(shape s, const_cells m, const_cells other) const = 0;
   virtual bool separated(shape s, const_cells a, const_cells b) const = 0;
   virtual void pack(shape s, const_cells m, std::span<std::byte> out) const = 0;
+  virtual void pack_demands(shape s, const_cells m, const lu_bounds& bounds,
+                            std::span<std::byte> out) const = 0;
   virtual void unpack(shape s, cells m, const std::byte* in) const = 0;
   virtual relation compare_packed(const std::byte* a, const std::byte* b, std::size_t bytes) const = 0;
 };
