@@ -12,6 +12,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(TDMACHECK_WERROR "Treat warnings in src/ as errors" OFF)
 option(TDMACHECK_TESTS "Build the tests" ON)
+set(TDMACHECK_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined or thread")
+if(TDMACHECK_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1 -fsanitize=${TDMACHECK_SANITIZE} -fno-sanitize-recover=all")
+endif()
 
 find_package(BISON 3.8 REQUIRED)
 find_package(FLEX REQUIRED)

@@ -20,3 +20,11 @@ add_suite(language tdmacheck::analysis)
 add_suite(engines tdmacheck::analysis)
 add_suite(cli)
 add_dependencies(cli_test tdmacheck)
+
+# Compiled in every build, so that they are linted and do not rot.
+add_library(compiled_only OBJECT consumer/example.cpp fuzz/readers.cpp)
+target_link_libraries(compiled_only PRIVATE tdmacheck::analysis)
+if(TDMACHECK_SANITIZE MATCHES fuzzer)
+  add_executable(fuzz_readers fuzz/readers.cpp)
+  target_link_libraries(fuzz_readers PRIVATE tdmacheck::analysis -fsanitize=fuzzer)
+endif()

@@ -60,7 +60,8 @@ model::goal goal_of_observer(model::observer::form kind, const model::syntax::id
            std::ranges::count(watcher.edges, &l - watcher.locations.data(), &model::edge::source) == 0;
   };
   const formula done = system.some_at(terminal);
-  const formula accept = system.some_at(named("accept"));
+  const formula accept = system.some_at(
+      [&](model::process_id p, const model::location& l) { return p == id && named("accept")(p, l); });
   if (accept.test != model::program::zero)
     return {.state = done,
             .forever = model::persistence{.accept = accept.test, .may_end = ending::none, .fair = fair}};

@@ -7,5 +7,6 @@ namespace tdmacheck::analysis::shipped {
 
 extern const std::string_view gmac_model;
 extern const std::string_view clique_proof;
+extern const std::string_view version;
 
 } // namespace tdmacheck::analysis::shipped

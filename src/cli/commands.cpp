@@ -143,6 +143,12 @@ std::vector<command> all_commands() {
        limits,
        "  tdmacheck replay run.json",
        run_replay},
+      {"completion",
+       "Print a script that completes commands and flags in a shell.",
+       {{"shell", "bash, zsh or fish", count::one}},
+       {},
+       "  source <(tdmacheck completion bash)",
+       run_completion},
   };
 }
 

@@ -68,6 +68,7 @@ status run_solve(const invocation& call);
 status run_prove(const invocation& call);
 status run_verify(const invocation& call);
 status run_export(const invocation& call);
+status run_completion(const invocation& call);
 status run_replay(const invocation& call);
 
 } // namespace tdmacheck::cli

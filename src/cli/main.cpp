@@ -1,3 +1,4 @@
+#include "analysis/shipped.hpp"
 #include "cli/terminal.hpp"
 #include "support/text.hpp"
 
@@ -51,7 +52,7 @@ invocation understand(const CLI::App& app, const command& c) {
 status run(int argc, char** argv) {
   const std::vector<command> commands = all_commands();
   CLI::App program("Checks TDMA clock synchronisation, and other networks of timed automata.", "tdmacheck");
-  program.set_version_flag("--version", "tdmacheck " TDMACHECK_VERSION);
+  program.set_version_flag("--version", "tdmacheck " + std::string(analysis::shipped::version));
   program.footer("Exit status: 0 safe or satisfied, 1 unsafe or violated, 2 bad input, 3 unknown.");
   for (const command& c : commands)
     declare(program, c);

@@ -22,17 +22,13 @@ void expander::add_initial_states() {
     throw input_error("the model's initial state violates an invariant");
 }
 
-bool expander::work(std::size_t batch_size, std::uint64_t most_zones) try {
-  while (
-      shared_.waiting.exchange(found_, states_, result_.counts.zones_visited < most_zones ? batch_size : 0)) {
-    if (states_.empty())
-      return true;
+void expander::work(frontier::sizes wanted) try {
+  while (shared_.waiting.exchange(found_, states_, wanted)) {
     shared_.store.enter(own_);
     for (std::size_t k = 0; k < states_.size() && result_.kind == outcome::end::exhausted; ++k)
       expand(states_[k]);
     own_.reading = {};
   }
-  return false;
 } catch (...) {
   own_.reading = {};
   shared_.waiting.stop();

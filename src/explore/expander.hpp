@@ -31,8 +31,7 @@ public:
   explicit expander(pass& shared);
 
   void add_initial_states();
-  /// Works until the pass is over, or until it has visited `most_zones`, in which case it returns true.
-  bool work(std::size_t batch_size, std::uint64_t most_zones);
+  void work(frontier::sizes wanted);
   /// Adds its counts to `total`, and what it found.
   void report_to(outcome& total) const;
 

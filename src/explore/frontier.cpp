@@ -1,26 +1,18 @@
 #include "explore/frontier.hpp"
 
-#include <thread>
-
 namespace tdmacheck::explore {
 
-bool frontier::exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t most) {
-  std::unique_lock held(lock_);
+bool frontier::exchange(std::vector<entry>& found, std::vector<state_id>& batch, sizes wanted) {
+  const std::scoped_lock held(lock_);
   for (const entry next : found)
     queue_.push(next);
-  busy_ -= batch.empty() ? 0U : 1U;
   found.clear();
   batch.clear();
-  while (queue_.empty() && busy_ != 0 && !stopped_) {
-    held.unlock();
-    std::this_thread::yield();
-    held.lock();
-  }
-  if (queue_.empty() || stopped_)
+  if (stopped_ || queue_.size() < wanted.least || queue_.size() > wanted.most)
     return false;
-  for (std::size_t left = std::min(most, queue_.size() / 8 + 1); left > 0; --left, queue_.pop())
+  // States in flight are out of order, which costs work, so a batch is a small part of those that wait.
+  for (std::size_t left = std::min(wanted.batch, queue_.size() / 64 + 1); left > 0; --left, queue_.pop())
     batch.push_back(static_cast<state_id>(queue_.top()));
-  busy_ += batch.empty() ? 0U : 1U;
   return true;
 }
 
@@ -31,7 +23,7 @@ void frontier::stop() {
 
 std::size_t frontier::size() {
   const std::scoped_lock held(lock_);
-  return queue_.size();
+  return stopped_ ? 0 : queue_.size();
 }
 
 } // namespace tdmacheck::explore

@@ -13,16 +13,23 @@ public:
   using entry = std::uint64_t;
   static entry entry_of(std::uint32_t rank, state_id state) { return entry{rank} << 32U | state; }
 
-  /// Hands in the states that a finished batch `found`, and replaces `batch` by at most `most` states. False
-  /// once no thread has work left, or after stop().
-  bool exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t most);
+  struct sizes {
+    /// A thread takes work while this many states wait.
+    std::size_t least;
+    std::size_t most;
+    std::size_t batch;
+  };
+
+  /// Hands in the states that a finished batch `found`, and takes the next `batch`, if there is one.
+  bool exchange(std::vector<entry>& found, std::vector<state_id>& batch, sizes wanted);
+  /// Nothing waits from now on.
   void stop();
   [[nodiscard]] std::size_t size();
 
 private:
   std::mutex lock_;
   std::priority_queue<entry, std::vector<entry>, std::greater<>> queue_;
-  unsigned busy_ = 0;
+
   bool stopped_ = false;
 };
 

@@ -9,9 +9,9 @@ namespace tdmacheck::explore {
 namespace {
 
 void run(pass& shared, outcome& result) {
-  // Below this many zones, starting threads costs more than they gain.
-  constexpr std::uint64_t alone_until = 10'000;
-  constexpr std::size_t batch_size = 64;
+  // Threads pay only while many states wait. In a long, thin graph they would overtake each other, and expand
+  // zones that were about to be subsumed.
+  constexpr std::size_t wide = 256;
   const unsigned threads = shared.limits.threads;
   const bool may_share = threads > 1 && shared.asked.is_pure && !shared.keeps_history &&
                          shared.options.max_visited == UINT64_MAX;
@@ -22,11 +22,15 @@ void run(pass& shared, outcome& result) {
   };
   try {
     workers.emplace_back(shared).add_initial_states();
-    if (workers[0].work(1, may_share ? alone_until : UINT64_MAX)) {
-      shared.store.share();
+    for (;;) {
+      shared.store.share(false);
+      workers[0].work({1, may_share ? wide : SIZE_MAX, 1});
+      if (shared.waiting.size() == 0)
+        break;
+      shared.store.share(true);
       while (workers.size() < threads)
         workers.emplace_back(shared);
-      for_each_index(threads, threads, [&](std::size_t k) { workers[k].work(batch_size, UINT64_MAX); });
+      for_each_index(threads, threads, [&](std::size_t k) { workers[k].work({wide / 2, SIZE_MAX, 64}); });
     }
   } catch (...) {
     gather();

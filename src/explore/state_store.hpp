@@ -50,8 +50,8 @@ public:
   state_store(std::size_t key_words, const zone::space& zones, const budget& limits,
               bool keep_expanded = false);
 
-  /// From now on several threads work on the store, each with `reading` set by `enter`.
-  void share() { shared_ = true; }
+  /// Whether several threads work on the store, each with `reading` set by `enter`.
+  void share(bool shared) { shared_ = shared; }
   void enter(cursor& own) {
     if (shared_)
       own.reading = std::shared_lock(growing_);

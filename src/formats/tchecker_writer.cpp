@@ -17,16 +17,6 @@ using action = model::edge::action;
   throw input_error("export to TChecker does not support {}", what);
 }
 
-/// "Radio(1).x[2]" becomes "Radio.1.x.2", which no name in UPPAAL can be.
-std::string identifier(const std::string& name) {
-  std::string text = join(split(name, "()[].,"), ".");
-  std::ranges::replace(text, '-', 'm');
-  if (text.find_first_of("$#") != std::string::npos)
-    refuse("'$' and '#' in names");
-  const std::vector<std::string> reserved = split("edge end event local location nop then", " ");
-  return std::ranges::count(reserved, text) != 0 ? text + "." : text;
-}
-
 std::string number(std::int64_t value) {
   if (constexpr std::int64_t most = (1 << 29) - 1; value > most || value < -most)
     refuse(fmt::format("the number {}, which passes the limit of {}", value, most));
@@ -67,13 +57,21 @@ public:
     for (model::process_id p = 0; p < net_.processes.size(); ++p)
       text += process(p);
     return text +
-           "\nprocess:_.observer\nlocation:_.observer:watching{initial:}\nlocation:_.observer:alarm{labels: "
+           "\nprocess:observer\nlocation:observer:watching{initial:}\nlocation:observer:alarm{labels: "
            "bad}\n"
-           "edge:_.observer:watching:alarm:tau{provided: " +
+           "edge:observer:watching:alarm:tau{provided: " +
            watch + "}\n\n" + vectors;
   }
 
 private:
+  /// "Radio(1).x[2]" becomes "Radio_1_x_2", with more underscores where that is taken.
+  std::string identifier(const std::string& name) {
+    const auto [entry, is_new] = identifiers_.try_emplace(name, join(split(name, "()[].,-$# "), "_"));
+    while (is_new && (entry->second.empty() || !taken_.insert(entry->second).second))
+      entry->second += '_';
+    return entry->second;
+  }
+
   [[nodiscard]] std::uint32_t fixed(term_id address) const {
     if (!code_.constant(address))
       refuse("indices that depend on the state");
@@ -86,7 +84,7 @@ private:
       refuse("functions");
     unread_.erase(id);
     const bool is_location = std::ranges::count(net_.processes, id, &model::process::at) != 0;
-    return identifier(model::name_at(code_.variables, id)) + (is_location ? "..at" : "");
+    return identifier(model::name_at(code_.variables, id) + (is_location ? " at" : ""));
   }
 
   /// An integer term or, for `as_test`, a conjunction; the format keeps the two apart.
@@ -160,9 +158,9 @@ private:
     return clock(a.right) + (a.strict ? " > " : " >= ") + (limit ? number(-*limit) : "0 - " + value(a.limit));
   }
 
-  [[nodiscard]] std::string event(model::channel_id channel, action kind) const {
-    return identifier(model::name_at(net_.channel_names, channel)) +
-           (kind == action::send ? ".send" : ".receive");
+  std::string event(model::channel_id channel, action kind) {
+    return identifier(model::name_at(net_.channel_names, channel) +
+                      (kind == action::send ? " send" : " receive"));
   }
 
   std::string vectors_of(model::channel_id channel, model::process_id sender) {
@@ -230,6 +228,8 @@ private:
   std::map<model::channel_id, std::set<model::process_id>> receivers_;
   std::set<std::pair<model::process_id, std::string>> used_;
   std::set<std::string> events_;
+  std::map<std::string, std::string> identifiers_;
+  std::set<std::string> taken_{"edge", "end", "event", "local", "location", "nop", "then", "tau", "observer"};
   /// The cells of the locations that nothing has read.
   std::set<model::cell_id> unread_;
 };
