@@ -13,6 +13,7 @@ class axis {
 public:
   explicit axis(tdma::setting written);
 
+  [[nodiscard]] const tdma::setting& written() const { return written_; }
   [[nodiscard]] const std::string& key() const { return written_.key; }
   [[nodiscard]] std::int64_t size() const { return size_; }
   [[nodiscard]] tdma::setting at(std::int64_t k) const;

@@ -50,6 +50,7 @@ std::vector<command> all_commands() {
       {"threads", "N", "threads to use (default: all cores)"},
   };
   const flag trace{"trace", "FILE", "write the counterexample, for 'replay'"};
+  const flag report{"report", "FILE.html", "write a page with pictures, for a review"};
   const positional config{"config", "a TOML file whose keys are the long flags; a flag overrides it",
                           count::optional};
 
@@ -57,7 +58,7 @@ std::vector<command> all_commands() {
       {"check",
        "Is this TDMA configuration safe?",
        {config},
-       configuration + flags{engine, model, trace} + search + limits,
+       configuration + flags{engine, model, trace, report} + search + limits,
        "  tdmacheck check --nodes 3 --frame 6 --k0 10 --guard 2 --tail 2 --min 49 --max 50\n"
        "  tdmacheck check deployment.toml --guard 2 --trace run.json",
        run_check},
@@ -68,6 +69,7 @@ std::vector<command> all_commands() {
        configuration +
            flags{engine,
                  model,
+                 report,
                  {"out", "FILE.csv", "write a row for each point; the same command resumes the file"},
                  {"shard", "K/N", "check only the K-th of N parts, counting from 1"},
                  {"lemmas", "PROOF",
@@ -87,6 +89,7 @@ std::vector<command> all_commands() {
        {{"what", "guard, tail, ppm, frame or slots", count::one}, config},
        configuration +
            flags{engine,
+                 report,
                  {"trace", "FILE",
                   "write the counterexample just below the range or, if there is none, just above"},
                  {"trace-above", "FILE", "write the counterexample just above the range"},
@@ -105,7 +108,8 @@ std::vector<command> all_commands() {
              {"dependencies", "", "list the facts that each obligation used"},
              {"minimise", "", "try to do without each invariant, to find more that are redundant"},
              {"reachable", "", "also evaluate every claim on the configuration's reachable states"},
-             model} +
+             model,
+             report} +
            configuration + limits,
        "  tdmacheck prove gmac-clique --without C2\n"
        "  tdmacheck prove mine.proof small-clique.toml --reachable",
@@ -140,8 +144,8 @@ std::vector<command> all_commands() {
       {"replay",
        "Re-run a counterexample step by step, and show it.",
        {{"trace", "a file written by --trace", count::one}},
-       limits,
-       "  tdmacheck replay run.json",
+       flags{report} + limits,
+       "  tdmacheck replay run.json --report run.html",
        run_replay},
       {"completion",
        "Print a script that completes commands and flags in a shell.",

@@ -3,6 +3,7 @@
 #include "cli/terminal.hpp"
 #include "proof/prover.hpp"
 #include "proof/reachable.hpp"
+#include "report/html/pages.hpp"
 #include "report/proof_report.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -15,23 +16,31 @@ namespace {
 void write_smt2(const proof::proof_result& result, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   // A name in a proof is an identifier, so it cannot lead out of the folder.
-  for (const auto& [list, prefix] : {std::pair{&result.obligations, ""}, {&result.lemmas, "lemma-"}, {&result.theorems, "theorem-"}, {&result.trusted, "axioms-"}})
+  for (const auto& [list, prefix] : {std::pair{&result.obligations, ""},
+                                     {&result.lemmas, "lemma-"},
+                                     {&result.theorems, "theorem-"},
+                                     {&result.trusted, "axioms-"}})
     for (const proof::obligation& o : *list)
       if (!o.smt2.empty())
-        write_text(folder / fmt::format("{}{}{}.smt2", prefix, o.claim, list == &result.obligations ? "-" + o.action : ""), o.smt2);
+        write_text(folder / fmt::format("{}{}{}.smt2", prefix, o.claim,
+                                        list == &result.obligations ? "-" + o.action : ""),
+                   o.smt2);
 }
 
 } // namespace
 
 status run_prove(const invocation& call) {
+  const auto page = output_file(call, "report");
   const tdma::settings& given = call.given;
   const analysis::protocol_model protocol = protocol_of(given);
   const tdma::setting* without = given.find("without");
   const proof::script script(analysis::proof_text(*call.argument("proof")), protocol.written,
                              without != nullptr ? split(without->text, ", \n") : std::vector<std::string>());
-  proof::prover_options options{.keep_smt2 = given.find("smt2") != nullptr, .minimise = is_set(given, "minimise")};
+  proof::prover_options options{.keep_smt2 = given.find("smt2") != nullptr,
+                                .minimise = is_set(given, "minimise")};
   const bool configured = call.argument("config") != nullptr ||
-                          std::ranges::any_of(configuration_flags(), [&](const flag& f) { return given.find(f.name) != nullptr; });
+                          std::ranges::any_of(configuration_flags(),
+                                              [&](const flag& f) { return given.find(f.name) != nullptr; });
   tdma::notes remarks;
   if (configured)
     options.values = analysis::constants_of(tdma::resolve(given, remarks));
@@ -40,14 +49,19 @@ status run_prove(const invocation& call) {
   for (const std::string& remark : remarks)
     complain(remark);
 
-  report::proof_run run{script, protocol.edited ? protocol.text.name : "the shipped model", configured, proof::prove(script, options, call.limits)};
+  report::proof_run run{script, protocol.edited ? protocol.text.name : "the shipped model", configured,
+                        proof::prove(script, options, call.limits)};
   if (is_set(given, "reachable"))
     run.on_reachable_states = proof::evaluate(script, *options.values, call.limits);
   if (const tdma::setting* folder = given.find("smt2"))
     write_smt2(run.result, folder->path());
+  if (page)
+    write_text(*page, report::html::page_of(run, protocol, options.values));
   print(report::render(run, is_set(given, "dependencies"), call.style));
   const proof::status overall = run.result.overall();
-  return overall == proof::status::proved ? status::yes : overall == proof::status::refuted ? status::no : status::unknown;
+  return overall == proof::status::proved    ? status::yes
+         : overall == proof::status::refuted ? status::no
+                                             : status::unknown;
 }
 
 } // namespace tdmacheck::cli

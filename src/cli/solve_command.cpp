@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
+#include "report/html/pages.hpp"
 #include "report/solve_report.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -22,6 +23,7 @@ status solve_for_slots(invocation call) {
   refuse_any(call, {"trace", "trace-above"}, "'solve slots' has no counterexample");
   call.given.erase("tsn");
   const auto out = output_file(call, "out");
+  const auto page = output_file(call, "report");
   const tdma::settings given = analysis::with_placeholder(call.given, parameter::guard);
   tdma::notes remarks;
   tdma::configuration config = tdma::resolve_timing(given, tdma::resolve_layout(given, remarks), remarks);
@@ -38,6 +40,8 @@ status solve_for_slots(invocation call) {
   const analysis::slot_solution found = analysis::solve_slots(config, options, call.limits);
   if (out && found.guards)
     write_text(*out, report::slots_csv(*found.guards->config.net));
+  if (page)
+    write_text(*page, report::html::page_of(found, config, remarks));
   print(report::render(found, remarks, call.style));
   return status_of(found.answer);
 }
@@ -56,6 +60,7 @@ status run_solve(const invocation& call) {
   const auto solved = static_cast<parameter>(target - targets.begin());
   const auto trace_file = output_file(call, "trace");
   const auto trace_above = output_file(call, "trace-above");
+  const auto page = output_file(call, "report");
   const tdma::settings given = analysis::with_placeholder(call.given, solved);
   tdma::notes remarks;
   tdma::configuration config = tdma::resolve_timing(given, tdma::resolve_layout(given, remarks), remarks);
@@ -72,6 +77,8 @@ status run_solve(const invocation& call) {
     write_text(*trace_file, to_text(*first));
   if (trace_above && above)
     write_text(*trace_above, to_text(*above));
+  if (page)
+    write_text(*page, report::html::page_of(found, remarks));
   print(report::render(found, remarks, call.style));
   return found.smallest ? status::yes : found.exact ? status::no : status::unknown;
 }

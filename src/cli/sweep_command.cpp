@@ -1,7 +1,9 @@
 #include "analysis/sweep.hpp"
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
+#include "report/html/pages.hpp"
 #include "report/sweep_report.hpp"
+#include "support/files.hpp"
 
 namespace tdmacheck::cli {
 namespace {
@@ -9,12 +11,14 @@ namespace {
 status outcome_of(const analysis::sweep_summary& summary) {
   if (summary.contradictions.count != 0)
     return status::no;
-  return summary.unknown + summary.pending() != 0 || summary.has_undecided_lemmas() ? status::unknown : status::yes;
+  return summary.unknown + summary.pending() != 0 || summary.has_undecided_lemmas() ? status::unknown
+                                                                                    : status::yes;
 }
 
 } // namespace
 
 status run_sweep(const invocation& call) {
+  const auto page = output_file(call, "report");
   analysis::sweep_options options{.check = check_options_of(call.given), .out = output_file(call, "out")};
   if (const tdma::setting* shard = call.given.find("shard")) {
     if (!analysis::shard::parse(shard->text))
@@ -24,11 +28,17 @@ status run_sweep(const invocation& call) {
   tdma::notes remarks;
   const analysis::grid points(call.given, remarks);
   const analysis::protocol_model protocol = protocol_of(call.given);
-std::optional<proof::script> lemmas;
-if (const tdma::setting* file = call.given.find("lemmas"))
- options.lemmas = &lemmas.emplace(analysis::proof_text(file->text == "gmac-clique" ? std::filesystem::path(file->text) : file->path()), protocol.written);
-const analysis::sweep_summary summary =
-      analysis::sweep(points, protocol, options, call.limits);
+  std::optional<proof::script> lemmas;
+  if (const tdma::setting* file = call.given.find("lemmas"))
+    options.lemmas = &lemmas.emplace(
+        analysis::proof_text(file->text == "gmac-clique" ? std::filesystem::path(file->text) : file->path()),
+        protocol.written);
+  report::html::sweep_map map(points);
+  if (page)
+    options.observe = [&](const analysis::sweep_row& row) { map.add(row); };
+  const analysis::sweep_summary summary = analysis::sweep(points, protocol, options, call.limits);
+  if (page)
+    write_text(*page, report::html::page_of(summary, points, map, protocol, remarks));
   print(report::render(summary, remarks, call.style));
   return outcome_of(summary);
 }

@@ -16,6 +16,7 @@ struct proof_run {
 };
 
 std::string headline(const proof_run& run);
+std::vector<std::string> assumptions_of(const proof_run& run);
 /// "N=3, C=4, ..."
 std::string parameters_text(const model::constants& values);
 std::string refutation_text(const proof::obligation& o);
