@@ -20,6 +20,9 @@ add_suite(language tdmacheck::analysis)
 add_suite(engines tdmacheck::analysis)
 add_suite(cli)
 add_dependencies(cli_test tdmacheck)
+add_suite(product)
+add_dependencies(product_test tdmacheck)
+target_compile_definitions(product_test PRIVATE TDMACHECK_FLAGS="${CMAKE_CXX_FLAGS_RELEASE}")
 
 # Compiled in every build, so that they are linted and do not rot.
 add_library(compiled_only OBJECT consumer/example.cpp fuzz/readers.cpp)

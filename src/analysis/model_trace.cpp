@@ -51,12 +51,17 @@ std::string to_text(const model_trace& trace) {
 }
 
 model_trace model_trace_from(const json& document, const std::filesystem::path& file) try {
-  model_trace trace{{document.at("model").at("name"), document.at("model").at("text")},
-                    document.at("constants"),
-                    {property::form::query, {"the trace's query", document.at("query")}, document.at("fair")},
-                    document.at("faults"),
-                    tdma::integer_at(document, "scale", file.string()),
-                    document.at("initial")};
+  // Member by member: GCC 12 destroys a nested braced aggregate twice if a later initialiser throws.
+  model_trace trace;
+  trace.model.name = document.at("model").at("name");
+  trace.model.text = document.at("model").at("text");
+  trace.constants = document.at("constants").get<model::constants>();
+  trace.asked.text.name = "the trace's query";
+  trace.asked.text.text = document.at("query");
+  trace.asked.fair = document.at("fair");
+  trace.faults = document.at("faults");
+  trace.scale = tdma::integer_at(document, "scale", file.string());
+  trace.initial = document.at("initial").get<std::vector<std::string>>();
   if (trace.scale < 1 || trace.scale > 1'000'000'000'000)
     throw input_error("{}: \"scale\" must be from 1 to 10^12", file.string());
   const auto* const kind = std::ranges::find(property::form_names, document.at("kind").get<std::string>());

@@ -46,7 +46,7 @@ std::string sweep_header::line() const {
   std::string text(columns);
   for (const std::string& name : lemmas)
     text += "," + name;
-text += lemmas.empty() ? "" : ",breaks_first";
+  text += lemmas.empty() ? "" : ",breaks_first";
   // The count has a fixed width, so that it can be filled in without moving the rows.
   return text + fmt::format(",sweep format {} grid {} points {} shard {}/{} rows {}\n", sweep_format, grid,
                             points, part.index, part.count,
@@ -68,6 +68,11 @@ sweep_reader::sweep_reader(fs::path file) : file_(std::move(file)), in_(file_, s
   if (!in_)
     throw input_error("{}: cannot read the file: {}", file_.string(), std::strerror(errno));
   for (int tried = 0; tried < 12 && header_.grid.empty() && read_line(); ++tried) {
+    const auto mark = std::ranges::find_if(
+        cells_, [](const std::string& cell) { return lower_case(cell).starts_with("sweep format "); });
+    if (mark != cells_.end() && (mark + 1 != cells_.end() || cells_.size() <= column_count))
+      throw input_error("{}: columns have been added, removed or moved; a sweep's columns are {}", where(),
+                        columns);
     const std::vector<std::string> words = split(lower_case(cells_.back()), " ");
     if (cells_.size() <= column_count || words.size() != 11 || words[0] != "sweep")
       continue;
@@ -94,6 +99,8 @@ bool sweep_reader::read_line() {
   for (std::string text; std::getline(in_, text);) {
     if (++line_ == 1 && text.starts_with("\xEF\xBB\xBF"))
       text.erase(0, 3);
+    if (trim(text).find('\r') != std::string::npos)
+      throw input_error("{}: lines end in a carriage return alone; save the file with LF or CRLF", where());
     if (header_.grid.empty())
       separator_ = text.find(';') != std::string::npos    ? ';'
                    : text.find('\t') != std::string::npos ? '\t'
@@ -135,14 +142,14 @@ std::optional<sweep_row> sweep_reader::parse_row() const {
   row.answer = static_cast<verdict>(choice(11, {"safe", "unsafe", "unknown"}));
   row.used = choice(12, {"zones", "messages"}) == 0 ? engine::zones : engine::messages;
   for (std::size_t k = column_count; k < column_count + header_.lemmas.size(); ++k) {
-const auto holds = choice(k, {"false", "true", "unknown"});
+    const auto holds = choice(k, {"false", "true", "unknown"});
     row.lemmas.push_back(holds == 2 ? std::nullopt : std::optional(holds == 1));
   }
   if (!row.lemmas.empty() && cells_.back() != "none")
- row.break_first = cells_.back();
-for (const std::string& name : split(row.break_first, " "))
- valid &= std::ranges::count(header_.lemmas, name) != 0;
-return valid ? std::optional(std::move(row)) : std::nullopt;
+    row.break_first = cells_.back();
+  for (const std::string& name : split(row.break_first, " "))
+    valid &= std::ranges::count(header_.lemmas, name) != 0;
+  return valid ? std::optional(std::move(row)) : std::nullopt;
 }
 
 std::optional<sweep_row> sweep_reader::next() {

@@ -13,6 +13,8 @@ using model::position;
 
 std::string_view view(const position& p) { return std::string_view(p.file->text).substr(p.offset, p.length); }
 
+syntax::identifier named(const position& p) { return {p.text(), p}; }
+
 position piece(const position& whole, std::size_t begin, std::size_t end) {
   const std::string_view text = trim(view(whole).substr(begin, end - begin));
   const auto offset =
@@ -113,7 +115,7 @@ private:
     if (!process_ids_.emplace(name.text(), processes_.size()).second)
       name.refuse("'{}' is declared twice", view(name));
     processes_.push_back({syntax::declaration::form::process, {{}, name.text(), name}});
-    document_.system[0].push_back({name.text(), name});
+    document_.system[0].push_back(named(name));
   }
 
   syntax::declaration& process(const position& name) {
@@ -182,9 +184,8 @@ private:
   }
 
   void add_edge(const line& l) {
-    syntax::edge added{.source = {l.fields[2].text(), l.fields[2]},
-                       .target = {l.fields[3].text(), l.fields[3]},
-                       .event = event(l.fields[4])};
+    syntax::edge added{
+        .source = named(l.fields[2]), .target = named(l.fields[3]), .event = event(l.fields[4])};
     std::vector<syntax::statement> updates;
     for (std::size_t k = 0; k < l.attributes.size(); k += 2)
       if (view(l.attributes[k]) == "provided")
@@ -201,13 +202,14 @@ private:
 
   void add_vector(const line& l) {
     std::vector<syntax::vector_part>& parts = document_.vectors.emplace_back();
-    std::set<std::string> named;
+    std::set<std::string> listed;
     for (const position& field : std::span(l.fields).subspan(1)) {
       const bool weak = view(field).ends_with('?');
       const std::vector<position> names = fields_of(piece(field, 0, field.length - (weak ? 1 : 0)), '@');
-      if (names.size() != 2 || !named.insert(names[0].text()).second)
+      if (names.size() != 2 || !listed.insert(names[0].text()).second)
         field.refuse("expected process@event or process@event?, and each process only once");
-      parts.push_back({{process(names[0]).subject.name, names[0]}, event(names[1]), weak});
+      process(names[0]);
+      parts.push_back({named(names[0]), event(names[1]), weak});
       if (weak && guarded_.contains({names[0].text(), names[1].text()}))
         field.refuse("a weakly synchronised edge may not have a guard");
     }

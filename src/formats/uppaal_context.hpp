@@ -52,6 +52,10 @@ struct reading {
   [[nodiscard]] model::position at(extent where) const {
     return {file, where.begin, where.end - where.begin};
   }
+  template <class... Args>
+  [[noreturn]] void refuse_token(fmt::format_string<Args...> format, Args&&... args) const {
+    at(token).refuse(format, std::forward<Args>(args)...);
+  }
   syntax::expression unary(syntax::op kind, extent where, syntax::expression operand) const;
   syntax::expression binary(syntax::op kind, extent where, syntax::expression left, syntax::expression right);
   syntax::expression logical(syntax::op kind, bool spelled_out, extent where, syntax::expression left,

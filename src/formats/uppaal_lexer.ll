@@ -20,7 +20,7 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 %%
 
 {space}+|"//".*|"/*"([^*]|"*"+[^*/])*"*"+"/"|\\\n ;
-"/*" text.at(text.token).refuse("this comment is never closed");
+"/*" text.refuse_token("this comment is never closed");
 
   /* Version 3 has no type after const: `const N 4;`, or `const id` as a parameter. */
 "const"/{space}+("int"|"scalar"){space}*"[" TOKEN(CONST);
@@ -63,7 +63,7 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "system" text.after_system = true; TOKEN(SYSTEM);
 ("before_update"|"after_update")/{space}*"{" |
 ("dynamic"|"spawn"|"import")/{space}+[A-Za-z_"] {
-  text.at(text.token).refuse("'{}' is not supported", yytext);
+  text.refuse_token("'{}' is not supported", yytext);
 }
 
 "int" TOKEN(INT);
@@ -110,7 +110,7 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 [0-9]+ {
   if (const auto value = tdmacheck::parse_integer(yytext))
     TOKEN(NUMBER, *value);
-  text.at(text.token).refuse("the number does not fit in 64 bits");
+  text.refuse_token("the number does not fit in 64 bits");
 }
 [0-9]+("."[0-9]+)?([eE][-+]?[0-9]+)? TOKEN(REAL);
 
@@ -142,10 +142,10 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 [-+*/%&|^~!?:;,.<'(){}\[\]] {
   text.open_brackets += std::strchr("({[", yytext[0]) ? 1 : std::strchr(")}]", yytext[0]) ? -1 : 0;
   if (text.open_brackets > reading::max_brackets)
-    text.at(text.token).refuse("brackets nest deeper than the limit of {} levels", reading::max_brackets);
+    text.refuse_token("brackets nest deeper than the limit of {} levels", reading::max_brackets);
   return grammar::symbol_type(yytext[0], text.token);
 }
-.[\x80-\xBF]* text.at(text.token).refuse("unexpected character '{}'", yytext);
+.[\x80-\xBF]* text.refuse_token("unexpected character '{}'", yytext);
 <<EOF>> text.token.begin = text.token.end; TOKEN(END);
 
 %%

@@ -165,8 +165,9 @@ private:
     if (element.child("init"))
       referred(element, "init").initial = true;
     for (const pugi::xml_node transition : element.children("transition")) {
-      process.edges.push_back({{referred(transition, "source").name, at(transition)},
-                               {referred(transition, "target").name, at(transition)}});
+      const syntax::identifier source{referred(transition, "source").name, at(transition)};
+      const syntax::identifier target{referred(transition, "target").name, at(transition)};
+      process.edges.push_back({source, target});
       read_labels(transition, process.edges.back());
     }
     detail::bypass_branchpoints(process);

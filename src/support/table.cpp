@@ -128,6 +128,8 @@ table parse_table(std::string_view text, std::string_view file) {
 std::string with_decimal_point(std::string_view number) {
   std::string result(number);
   std::ranges::replace(result, ',', '.');
+  if (constexpr std::string_view minus = "−"; result.starts_with(minus))
+    result.replace(0, minus.size(), 1, '-');
   return result;
 }
 

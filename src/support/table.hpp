@@ -31,7 +31,7 @@ std::optional<std::vector<std::string>> cells_of(std::string text, char separato
 /// Splits text at whichever of semicolon, tab, comma, bar and white space suits most of its rows.
 table parse_table(std::string_view text, std::string_view file);
 
-/// With a point for a decimal comma.
+/// With a point for a decimal comma, and a hyphen for a typeset minus.
 std::string with_decimal_point(std::string_view number);
 
 /// A CSV cell that a spreadsheet will not take for a formula.

@@ -39,10 +39,9 @@ std::optional<link_columns> as_header(const table::row& r, row_span below) {
     return std::nullopt;
   const link_columns columns{from ? *from : *r.column({"node"}), *to, &r};
   // Nodes may really be called "node1" or "sender".
-  const bool like_the_rest = lower_case(r.cell(columns.to)).starts_with("node") && !below.empty() &&
-                             lower_case(below[0].cell(columns.to)).starts_with("node");
-  if (below.empty() || like_the_rest || names_any(below, r.cell(columns.from)) ||
-      names_any(below, r.cell(columns.to)))
+  const bool like_the_rest = lower_case(r.cell(columns.to)).starts_with("node") &&
+                             (below.empty() || lower_case(below[0].cell(columns.to)).starts_with("node"));
+  if (like_the_rest || names_any(below, r.cell(columns.from)) || names_any(below, r.cell(columns.to)))
     return std::nullopt;
   return columns;
 }
@@ -132,6 +131,8 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
         fmt::format("Line {} of {} was read as a heading, not as a link.", body[0].line, graph.file));
     body = body.subspan(1);
   }
+  if (header && body.empty())
+    throw input_error("{}:{}: the file has a header, but no link below it", graph.file, header->names->line);
   const link_columns columns = header.value_or(link_columns{});
   for (const table::row& r : body) {
     if (r.cell(columns.from).empty() || r.cell(columns.to).empty())

@@ -121,6 +121,10 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
   // Without a header, only what holds no number in the place of a coordinate is a title.
   while (!header && top < first_data && !length_of(top->cell(1)) && !length_of(top->cell(2)))
     ++top;
+  // A row of units, such as ",m,m".
+  if (header && top != rows.rows.end() && header->name && top->cell(*header->name).empty() &&
+      top + 1 == first_data)
+    ++top;
   const std::span body(top, rows.rows.end());
   if (body.empty())
     throw input_error(
@@ -129,6 +133,8 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
 
   std::vector<point> points;
   for (const table::row& r : body) {
+    if (columns.name && r.cell(*columns.name).empty())
+      throw input_error("{}:{}: the node has no name", graph.file, r.line);
     const node_id node =
         graph.node(columns.name ? std::string(r.cell(*columns.name)) : std::to_string(points.size()));
     if (node != points.size())

@@ -105,6 +105,8 @@ settings settings::from_file(const std::filesystem::path& file, std::span<const 
     if (result.find(entry.key) != nullptr)
       throw input_error("{}: {} is given twice", entry.origin, entry.key);
     entry.text = text_of(value, text, entry);
+    if (entry.text.empty())
+      throw input_error("{}: {} has no value", entry.origin, entry.key);
     result.set(std::move(entry));
   }
   return result;

@@ -39,6 +39,9 @@ std::vector<slot> from_file(const std::string& file, const topology& graph) {
   const auto ids = graph.ids();
   for (const table::row& r : std::span(header + 1, content.rows.end())) {
     const std::string name(r.cell(nodes));
+    if (name.empty() && &r == &header[1] &&
+        !parse_decimal(with_decimal_point(r.cell(numbers)))) // A row of units.
+      continue;
     const auto node = ids.find(name);
     if (node == ids.end())
       throw input_error("{}:{}: the topology has no node '{}'", file, r.line, name);

@@ -110,3 +110,15 @@ TEST_CASE("the examples show margins, lineages and the groups of a split") {
   CHECK(split.says("2 nodes: 0 and 1\n  2 nodes: 2 and 3"));
   CHECK(here.run("replay run.json").status == 0);
 }
+
+TEST_CASE("a table as a spreadsheet saves it") {
+  const tdmacheck::test::workspace w;
+  const std::string flags = " --frame 100 --k0 29 --guard 8 --tail 2 --ppm 20 --json";
+  w.write("places.csv", "\xEF\xBB\xBF"
+                        "Survey;;\r\n\r\nNODE;X;Y\r\n;m;m\r\n\"Zo\xC3\xAB\";\xE2\x88\x92"
+                        "2,5;0\r\n;;\r\nb;2,5;0\r\nc;7,6;0\r\n");
+  CHECK(w.run("check --topology places.csv --range 5" + flags).says(R"("nodes":3,"links":1)"));
+  w.write("links.csv", "source,target\n");
+  CHECK(w.run("check --topology links.csv" + flags)
+            .says("links.csv:1: the file has a header, but no link below it"));
+}

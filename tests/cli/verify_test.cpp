@@ -174,3 +174,34 @@ TEST_CASE("threads and switches change no verdict") {
   }
   CHECK(state_counts.size() == 1);
 }
+
+TEST_CASE("a broken model or trace is refused with the cause") {
+  const test::workspace w;
+  const std::string start = "system:s\nevent:e\nint:1:0:1:0:v\nprocess:a_long_process_name\nlocation:a_long_"
+                            "process_name:l{initial:}\n";
+  for (const auto& [line, cause] : std::map<std::string, std::string>{
+           {"edge:a_long_process_name:l:l:f", "m:6:30: there is no event 'f'"},
+           {"sync:a_long_process_name@f", "there is no event 'f'"},
+           {"int:1:0:x:0:w", "expected an integer"},
+           {"edge:a_long_process_name:l:l:e{do: v=1", "never closed"},
+           {"edge:a_long_process_name:l:l:e{do: v=" + std::string(500, '(') + "}", "limit of 200 levels"},
+           {"edge:a_long_process_name:l:l:e{do: while 1 do nop end}", "limit of 10000000 iterations"},
+           {"int:99999999:0:1:0:w", "limit of 1000000"}}) {
+    w.write("m", start + line + "\n");
+    const test::finished done = w.run("verify m");
+    INFO(line, done.err);
+    CHECK(done.status == 2);
+    CHECK(done.says(cause));
+  }
+  w.write("m", test::edited(xml_model, R"(<target ref="b"/>)", R"(<target ref="z"/>)"));
+  CHECK(w.run("verify m").says("<target> is missing, or refers to no location"));
+
+  w.run("verify $ROOT/models/lock.xta --trace run.json");
+  const json trace = json::parse(w.read("run.json"));
+  for (const auto& item : trace.items()) {
+    json damaged = trace;
+    damaged.erase(item.key());
+    w.write("damaged.json", damaged.dump());
+    CHECK(w.run("replay damaged.json").status == 2);
+  }
+}

@@ -128,7 +128,8 @@ private:
                                    bool of_sender) const {
     std::set<tdma::link> hops;
     for (std::size_t k = 0; k < messages.size(); ++k)
-      hops.emplace(messages[k].sender, k + 1 < messages.size() ? messages[k + 1].sender : end);
+      if (k + 1 < messages.size() || messages[k].sender != end)
+        hops.emplace(messages[k].sender, k + 1 < messages.size() ? messages[k + 1].sender : end);
     std::string text;
     for (const auto& [from, to] : hops) {
       const point a = places_[from];

@@ -24,8 +24,8 @@ std::string in_full(const std::string& text) { return section("The result in ful
 std::string slots_text(const tdma::layout& net) {
   std::vector<std::string> slots;
   for (tdma::node_id k = 0; k < net.graph.size(); ++k)
-    slots.push_back(fmt::format("{}: {}", net.graph.names[k], net.tsn[k]));
-  return enumerate(slots, 12);
+    slots.push_back(fmt::format("node {} in {}", net.graph.names[k], net.tsn[k]));
+  return enumerate(slots, 10);
 }
 
 page page_on(const tdma::configuration& config, std::string command, verdict tone, std::string headline,

@@ -107,7 +107,7 @@ public:
     };
     const bool all = lanes_.size() == config_.graph().size();
     return paragraph(fmt::format("Each box is a slot as that node counts it. Time runs to the right, and "
-                                 "stretches without a message are folded.{}",
+                                 "the pauses between the last messages are folded.{}",
                                  all ? ""
                                      : " The rows are the two nodes of the violation and those whose "
                                        "messages set their clocks.")) +
