@@ -9,35 +9,37 @@ namespace {
 
 using model::formula;
 
-void check_size(const disjunction& cases) {
+void check_size(std::size_t cases) {
   constexpr std::size_t max_cases = 100'000;
-  if (cases.size() > max_cases)
+  if (cases > max_cases)
     throw limit_reached(fmt::format("a condition on clocks splits into more than {} cases", max_cases));
 }
 
-void add_outside(zone::dbm rest, std::span<const conjunction> removed, conjunction cuts, disjunction& out) {
-  // One bound on a single clock that excludes the whole rest settles a set without a split.
-  for (; !removed.empty(); removed = removed.subspan(1)) {
-    const auto excluding = std::ranges::find_if(removed[0], [&](const zone::constraint& c) {
-      return (c.left == 0 || c.right == 0) && !rest.admits(c);
+void add_cut(conjunction& cuts, const zone::constraint& added) {
+  const auto same = std::ranges::find_if(
+      cuts, [&](const auto& c) { return c.left == added.left && c.right == added.right; });
+  if (same == cuts.end())
+    cuts.push_back(added);
+  else
+    same->limit = std::min(same->limit, added.limit);
+}
+
+/// A part of a zone, the bounds that cut it out, and how many sets it is known to avoid.
+struct slice {
+  zone::dbm rest;
+  conjunction cuts;
+  std::size_t avoided;
+};
+
+/// One bound on a single clock that excludes the whole slice settles a set without a split.
+void skip_excluded(slice& s, const disjunction& removed) {
+  for (; s.avoided < removed.size(); ++s.avoided) {
+    const auto excluding = std::ranges::find_if(removed[s.avoided], [&](const zone::constraint& c) {
+      return (c.left == 0 || c.right == 0) && !s.rest.admits(c);
     });
-    if (excluding == removed[0].end())
-      break;
-    cuts.push_back(excluding->complement());
-  }
-  if (removed.empty()) {
-    out.push_back(std::move(cuts));
-    return check_size(out);
-  }
-  for (const zone::constraint& cut : removed[0]) {
-    if (zone::dbm slice = rest; slice.constrain(cut.complement())) {
-      conjunction sliced = cuts;
-      sliced.push_back(cut.complement());
-      add_outside(std::move(slice), removed.subspan(1), std::move(sliced), out);
-    }
-    if (!rest.constrain(cut))
+    if (excluding == removed[s.avoided].end())
       return;
-    cuts.push_back(cut);
+    add_cut(s.cuts, excluding->complement());
   }
 }
 
@@ -92,7 +94,7 @@ void restrict(disjunction& where, const formula& f, model::machine& state, const
       if (branch == where)
         return;
       result.insert(result.end(), branch.begin(), branch.end());
-      check_size(result);
+      check_size(result.size());
     }
     break;
   default:
@@ -100,7 +102,7 @@ void restrict(disjunction& where, const formula& f, model::machine& state, const
       for (const conjunction& each : where) {
         result.push_back(each);
         result.back().insert(result.back().end(), added.begin(), added.end());
-        check_size(result);
+        check_size(result.size());
       }
   }
   where = std::move(result);
@@ -123,7 +125,7 @@ void subtract(disjunction& from, std::span<const zone::constraint> removed, std:
         each.push_back(cut);
         (void)rest->constrain(cut); // The overlap remains.
       }
-    check_size(result);
+    check_size(result.size());
   }
   from = std::move(result);
 }
@@ -147,7 +149,29 @@ std::optional<conjunction> past_of(const conjunction& wanted) {
 
 disjunction outside(const zone::dbm& z, const disjunction& removed) {
   disjunction result;
-  add_outside(z, removed, {}, result);
+  std::vector<slice> open;
+  open.push_back({z, {}, 0});
+  for (std::size_t made = 0; !open.empty(); ++made) {
+    check_size(made / 10);
+    slice s = std::move(open.back());
+    open.pop_back();
+    skip_excluded(s, removed);
+    if (s.avoided == removed.size()) {
+      result.push_back(std::move(s.cuts));
+      check_size(result.size());
+      continue;
+    }
+    for (const zone::constraint& cut : removed[s.avoided++]) {
+      if (s.rest.admits(cut.complement())) {
+        open.push_back(s);
+        (void)open.back().rest.constrain(cut.complement());
+        add_cut(open.back().cuts, cut.complement());
+      }
+      if (!s.rest.constrain(cut))
+        break;
+      add_cut(s.cuts, cut);
+    }
+  }
   return result;
 }
 
