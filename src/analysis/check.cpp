@@ -14,10 +14,11 @@ protocol_model::protocol_model(const std::optional<std::filesystem::path>& file)
       written(formats::read_xta(text)) {}
 
 model::source proof_text(const std::filesystem::path& name) {
-const bool is_shipped = name == "gmac-clique" || name == "gmac-clique.proof" || name == "proofs/gmac-clique.proof";
-if (is_shipped && !std::filesystem::exists(name))
-  return {"the shipped gmac-clique.proof", std::string(shipped::clique_proof)};
-return {name.string(), read_text(name)};
+  const bool is_shipped =
+      name == "gmac-clique" || name == "gmac-clique.proof" || name == "proofs/gmac-clique.proof";
+  if (is_shipped && !std::filesystem::exists(name))
+    return {"the shipped gmac-clique.proof", std::string(shipped::clique_proof)};
+  return {name.string(), read_text(name)};
 }
 
 check_result check(const tdma::configuration& config, const protocol_model& protocol,

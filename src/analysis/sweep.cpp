@@ -49,10 +49,11 @@ public:
     each_point_.threads = 1;
     each_point_.progress = nullptr;
     summary_.points = options.part.points_of(points.size());
-    for (const proof::fact& f : options.lemmas != nullptr ? std::span(options.lemmas->facts) : std::span<const proof::fact>())
-if (f.kind != proof::role::assumption)
-summary_.claims.push_back(f.name);
-if (options.out)
+    for (const proof::fact& f :
+         options.lemmas != nullptr ? std::span(options.lemmas->facts) : std::span<const proof::fact>())
+      if (f.kind != proof::role::assumption)
+        summary_.claims.push_back(f.name);
+    if (options.out)
       open_output(*options.out);
   }
 
@@ -78,7 +79,8 @@ private:
   void open_output(const fs::path& file) {
     const sweep_header header{
         digest(fmt::format("{}\n{}\n{}\n{}", grid_.identity(), static_cast<int>(options_.check.chosen),
-                           protocol_.edited ? protocol_.text.text : "", options_.lemmas != nullptr ? options_.lemmas->text.text : "")),
+                           protocol_.edited ? protocol_.text.text : "",
+                           options_.lemmas != nullptr ? options_.lemmas->text.text : "")),
         grid_.size(), options_.part, summary_.claims};
     out_.emplace(file, header);
     if (has_nothing(file, header.line()))
@@ -96,8 +98,8 @@ private:
     if (next_ >= grid_.size() || limits_.expired())
       return false;
     // A point of the message engine takes microseconds, too little to be worth a hand-over of its own.
-    const bool quick = options_.check.chosen != engine::zones && !protocol_.edited && options_.lemmas == nullptr &&
-                       grid_.first_layout().graph.size() <= 100;
+    const bool quick = options_.check.chosen != engine::zones && !protocol_.edited &&
+                       options_.lemmas == nullptr && grid_.first_layout().graph.size() <= 100;
     b.first = next_;
     b.count = std::min<std::int64_t>(quick ? 64 : 1, (grid_.size() - 1 - next_) / options_.part.count + 1);
     next_ += b.count * options_.part.count;
@@ -116,17 +118,17 @@ private:
   }
 
   /// False if a limit left some claim undecided.
-bool add_lemmas(sweep_row& row, const tdma::configuration& config) const try {
-row.lemmas.assign(summary_.claims.size(), std::nullopt);
-const proof::evaluation seen = proof::evaluate(*options_.lemmas, constants_of(config), each_point_);
-std::ranges::transform(seen.holds, row.lemmas.begin(), [](const auto& entry) { return entry.second; });
-row.break_first = join(seen.break_first, " ");
-return seen.stopped.empty();
-} catch (const limit_reached&) {
-return false;
-}
+  bool add_lemmas(sweep_row& row, const tdma::configuration& config) const try {
+    row.lemmas.assign(summary_.claims.size(), std::nullopt);
+    const proof::evaluation seen = proof::evaluate(*options_.lemmas, constants_of(config), each_point_);
+    std::ranges::transform(seen.holds, row.lemmas.begin(), [](const auto& entry) { return entry.second; });
+    row.break_first = join(seen.break_first, " ");
+    return seen.stopped.empty();
+  } catch (const limit_reached&) {
+    return false;
+  }
 
-void decide(batch& b) const {
+  void decide(batch& b) const {
     grid::cursor cursor(grid_);
     auto known = b.known.begin();
     for (std::int64_t k = 0; k < b.count; ++k) {
@@ -141,8 +143,8 @@ void decide(batch& b) const {
       if (known != b.known.end() && known->point == point) {
         row.answer = known->answer;
         row.used = known->used;
-row.lemmas = known->lemmas;
-row.break_first = known->break_first;
+        row.lemmas = known->lemmas;
+        row.break_first = known->break_first;
         if (line_of(row) != line_of(*known++))
           throw input_error("{}: the row of point {} does not have that point's values",
                             options_.out->string(), point);
@@ -154,7 +156,7 @@ row.break_first = known->break_first;
         if (result.model_run && result.model_run->faults)
           throw input_error("at point {}, {}", point, result.model_story->conclusion);
         const bool evaluated = options_.lemmas == nullptr || add_lemmas(row, *config);
-if (b.cut_short = (result.answer == verdict::unknown || !evaluated) && limits_.expired(); b.cut_short)
+        if (b.cut_short = (result.answer == verdict::unknown || !evaluated) && limits_.expired(); b.cut_short)
           return;
         row.answer = result.answer;
         row.used = result.used;

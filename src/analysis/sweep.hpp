@@ -14,8 +14,8 @@ struct sweep_options {
   /// Sees every row, in order.
   std::function<void(const sweep_row&)> observe{};
   /// Its claims are evaluated at each point.
-const proof::script* lemmas = nullptr;
-/// The constraints under test.
+  const proof::script* lemmas = nullptr;
+  /// The constraints under test.
   std::function<tdma::clique_constraints(const tdma::configuration&)> constraints = tdma::constraints_of;
 };
 

@@ -19,8 +19,8 @@ struct sweep_row {
   engine used = engine::zones;
   /// With --lemmas: whether each invariant and lemma holds, where that is known.
   std::vector<std::optional<bool>> lemmas{};
-/// The invariants that break first, between spaces.
-std::string break_first{};
+  /// The invariants that break first, between spaces.
+  std::string break_first{};
 
   [[nodiscard]] bool holds(std::size_t constraint) const { return slack.at(constraint) > 0; }
 };

@@ -50,19 +50,19 @@ struct sweep_summary {
   tally contradictions{};
 
   /// With --lemmas: the claims, and what happens to them on the cliques of each set of failing constraints.
-struct lemma_evidence {
-std::int64_t points = 0;
-std::int64_t undecided = 0;
-std::map<std::string, std::int64_t> break_first;
-std::map<std::string, std::int64_t> broken;
-};
-std::vector<std::string> claims{};
-std::map<std::string, lemma_evidence> lemmas{};
+  struct lemma_evidence {
+    std::int64_t points = 0;
+    std::int64_t undecided = 0;
+    std::map<std::string, std::int64_t> break_first;
+    std::map<std::string, std::int64_t> broken;
+  };
+  std::vector<std::string> claims{};
+  std::map<std::string, lemma_evidence> lemmas{};
 
-void add(const sweep_row& row);
+  void add(const sweep_row& row);
   [[nodiscard]] std::int64_t rows() const { return safe + unsafe + unknown; }
   [[nodiscard]] bool has_undecided_lemmas() const;
-[[nodiscard]] std::int64_t pending() const { return points - rows() - skipped; }
+  [[nodiscard]] std::int64_t pending() const { return points - rows() - skipped; }
 };
 
 } // namespace tdmacheck::analysis

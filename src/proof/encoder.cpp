@@ -47,7 +47,9 @@ z3::expr encoder::truth(const expression& e, const environment& in, polarity sig
   return result.is_bool() ? result : as_number(result, e.where) != 0;
 }
 
-z3::expr encoder::number(const expression& e, const environment& in) { return as_number(value(e, in), e.where); }
+z3::expr encoder::number(const expression& e, const environment& in) {
+  return as_number(value(e, in), e.where);
+}
 
 z3::expr encoder::integer(const expression& e, const environment& in) {
   z3::expr result = number(e, in);
@@ -64,10 +66,13 @@ z3::expr encoder::node(const expression& e, const environment& in) {
 }
 
 z3::expr encoder::as_value_of(const family::variable& v, const expression& e, const environment& in) {
-  return v.kind == sort::boolean ? truth(e, in) : v.kind == sort::clock ? z3::to_real(integer(e, in)) : integer(e, in);
+  return v.kind == sort::boolean ? truth(e, in)
+         : v.kind == sort::clock ? z3::to_real(integer(e, in))
+                                 : integer(e, in);
 }
 
-std::optional<std::pair<const family::variable*, z3::expr>> encoder::place(const expression& e, const environment& in) {
+std::optional<std::pair<const family::variable*, z3::expr>> encoder::place(const expression& e,
+                                                                           const environment& in) {
   if (e.kind == op::member && e.operands[0].kind == op::call && e.operands[0].operands.size() == 2) {
     const std::vector<expression>& process = e.operands[0].operands;
     if (const family::variable* local = model.find_variable(process[0].name + "." + e.name))
@@ -77,10 +82,13 @@ std::optional<std::pair<const family::variable*, z3::expr>> encoder::place(const
   const expression& head = e.kind == op::index ? e.operands[0] : e;
   if (head.kind != op::name || in.names.contains(head.name))
     return std::nullopt;
-  if (const family::variable* local = in.process != nullptr ? model.find_variable(in.process->subject.name + "." + head.name) : nullptr)
-    return e.kind == op::name ? std::optional(std::pair(local, in.names.at(in.process->parameters[0].name))) : std::nullopt;
+  if (const family::variable* local =
+          in.process != nullptr ? model.find_variable(in.process->subject.name + "." + head.name) : nullptr)
+    return e.kind == op::name ? std::optional(std::pair(local, in.names.at(in.process->parameters[0].name)))
+                              : std::nullopt;
   const family::variable* global = model.find_variable(head.name);
-  if (global == nullptr || global->owner != nullptr || global->per_node != (e.kind == op::index) || fixed(head.name, in) != nullptr)
+  if (global == nullptr || global->owner != nullptr || global->per_node != (e.kind == op::index) ||
+      fixed(head.name, in) != nullptr)
     return std::nullopt;
   return {{global, global->per_node ? node(e.operands[1], in) : no_node()}};
 }
@@ -93,11 +101,13 @@ const syntax::declaration* encoder::fixed(const std::string& name, const environ
 }
 
 /// The names that the body of a constant or function sees.
-environment encoder::outside_of(const syntax::declaration& d, const expression& use, const environment& in) const {
+environment encoder::outside_of(const syntax::declaration& d, const expression& use,
+                                const environment& in) const {
   if (in.calls > 16)
     use.where.refuse("constants and functions nest deeper than the limit of 16 levels");
   environment result{.now = in.now, .calls = in.calls + 1};
-  if (in.process != nullptr && std::ranges::any_of(in.process->locals, [&](const auto& local) { return &local == &d; })) {
+  if (in.process != nullptr &&
+      std::ranges::any_of(in.process->locals, [&](const auto& local) { return &local == &d; })) {
     result.process = in.process;
     result.names.emplace(in.process->parameters[0].name, in.names.at(in.process->parameters[0].name));
   }
@@ -123,16 +133,19 @@ z3::expr encoder::call(const expression& e, const environment& in, polarity sign
     const std::vector<syntax::statement>& body = f->body.body;
     if (body.size() != 1 || body[0].kind != syntax::statement::form::leave || body[0].expressions.empty() ||
         f->parameters.size() + 1 != e.operands.size())
-      e.where.refuse("in a proof a function must be one 'return' with a value, called with all its arguments");
+      e.where.refuse(
+          "in a proof a function must be one 'return' with a value, called with all its arguments");
     environment inner = outside_of(*f, e, in);
     for (std::size_t k = 0; k < f->parameters.size(); ++k) {
       const bool boolean = f->parameters[k].of.kind == syntax::type::base::boolean;
       if (inner.names.contains(f->parameters[k].name))
         f->parameters[k].where.refuse("in a proof a parameter may not hide another");
-      inner.names.emplace(f->parameters[k].name, boolean ? truth(e.operands[k + 1], in) : value(e.operands[k + 1], in));
+      inner.names.emplace(f->parameters[k].name,
+                          boolean ? truth(e.operands[k + 1], in) : value(e.operands[k + 1], in));
     }
     const expression& result = body[0].expressions[0];
-    return f->subject.of.kind == syntax::type::base::boolean ? truth(result, inner, sign) : value(result, inner);
+    return f->subject.of.kind == syntax::type::base::boolean ? truth(result, inner, sign)
+                                                             : value(result, inner);
   }
   if (e.operands.size() == 2 && callee == "after" && in.next != nullptr) {
     environment later = in;
@@ -140,7 +153,9 @@ z3::expr encoder::call(const expression& e, const environment& in, polarity sign
     return integer(e.operands[1], later);
   }
   if (e.operands.size() != 2 || (callee != "TX" && callee != "PREV" && callee != "owner"))
-    e.where.refuse("'{}' is not a definition or fact that can stand here, nor TX, PREV or owner with one argument", callee);
+    e.where.refuse(
+        "'{}' is not a definition or fact that can stand here, nor TX, PREV or owner with one argument",
+        callee);
   const z3::expr slot = integer(e.operands[1], in);
   return callee == "TX" ? t.used(slot) : callee == "PREV" ? t.previous(slot) : t.owner(slot);
 }
@@ -166,11 +181,15 @@ z3::expr encoder::quantified(bool all, std::span<const syntax::variable> bound, 
     return all ? z3::implies(allowed, rest) : allowed && rest;
   }
   if (!over_nodes || (sign == polarity::mixed && !t.nodes))
-    first.where.refuse("a quantifier over {} is not supported in this place", over_nodes ? "nodes" : "integers");
+    first.where.refuse("a quantifier over {} is not supported in this place",
+                       over_nodes ? "nodes" : "integers");
   z3::expr_vector cases(t.z);
   for (const z3::expr& u : std::vector(t.node_terms()))
     cases.push_back(quantified(all, bound.subspan(1), body, in.with(first.name, u), sign));
-  return cases.empty() ? t.z.bool_val(all) : cases.size() == 1 ? cases[0] : all ? z3::mk_and(cases) : z3::mk_or(cases);
+  return cases.empty()       ? t.z.bool_val(all)
+         : cases.size() == 1 ? cases[0]
+         : all               ? z3::mk_and(cases)
+                             : z3::mk_or(cases);
 }
 
 z3::expr encoder::binary(const expression& e, const environment& in) {
@@ -225,7 +244,8 @@ z3::expr encoder::value(const expression& e, const environment& in, polarity sig
     }
     e.where.refuse("'{}' is not an array with an element per node", root_name(e));
   case op::member: {
-    const family::variable* at = parts[0].operands.size() == 2 ? model.find_variable(parts[0].operands[0].name) : nullptr;
+    const family::variable* at =
+        parts[0].operands.size() == 2 ? model.find_variable(parts[0].operands[0].name) : nullptr;
     if (parts[0].kind != op::call || at == nullptr || at->kind != sort::location)
       e.where.refuse("expected a process of a node before the dot, as in Radio(i).WAIT");
     return read(at->key, node(parts[0].operands[1], in)) == location_number(*at->owner, e.name, e.where);

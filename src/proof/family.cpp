@@ -13,17 +13,23 @@ using declared = syntax::declaration::form;
   where.refuse("{} is not supported in a proof for all numbers of nodes", what);
 }
 
-bool is_name(const syntax::expression& e, std::string_view name) { return e.kind == op::name && e.name == name; }
-bool is_literal(const syntax::expression& e, std::int64_t value) { return e.kind == op::literal && e.value == value; }
+bool is_name(const syntax::expression& e, std::string_view name) {
+  return e.kind == op::name && e.name == name;
+}
+bool is_literal(const syntax::expression& e, std::int64_t value) {
+  return e.kind == op::literal && e.value == value;
+}
 
 bool ranges_over_nodes(const syntax::type& type) {
-  return type.kind == base::integer && type.range.size() == 2 && is_literal(type.range[0], 0) && type.range[1].kind == op::subtract &&
-         is_name(type.range[1].operands[0], "N") && is_literal(type.range[1].operands[1], 1);
+  return type.kind == base::integer && type.range.size() == 2 && is_literal(type.range[0], 0) &&
+         type.range[1].kind == op::subtract && is_name(type.range[1].operands[0], "N") &&
+         is_literal(type.range[1].operands[1], 1);
 }
 
 } // namespace
 
-int location_number(const syntax::declaration& process, const std::string& name, const model::position& where) {
+int location_number(const syntax::declaration& process, const std::string& name,
+                    const model::position& where) {
   const auto found = std::ranges::find(process.locations, name, &syntax::location::name);
   if (found == process.locations.end())
     where.refuse("{} has no location or variable '{}'", process.subject.name, name);
@@ -31,7 +37,8 @@ int location_number(const syntax::declaration& process, const std::string& name,
 }
 
 bool family::is_node_type(const syntax::type& type) const {
-  return ranges_over_nodes(type) || (type.kind == base::named && (type.name.empty() || type.name == node_type));
+  return ranges_over_nodes(type) ||
+         (type.kind == base::named && (type.name.empty() || type.name == node_type));
 }
 
 bool family::is_per_node(const syntax::variable& v) const {
@@ -43,12 +50,15 @@ void family::declare(const syntax::declaration& d, const syntax::declaration* ow
   const std::string key = owner != nullptr ? owner->subject.name + "." + v.name : v.name;
   const bool is_parameter = std::ranges::count(scalar_parameters, key) != 0 || key == "tsn" || key == "link";
   const syntax::type* type = &v.of;
-  if (const auto alias = type_names_.find(type->name); type->kind == base::named && alias != type_names_.end() && alias->second->dimensions.empty())
+  if (const auto alias = type_names_.find(type->name);
+      type->kind == base::named && alias != type_names_.end() && alias->second->dimensions.empty())
     type = &alias->second->of;
 
   if (d.kind == declared::priorities || d.kind == declared::instance)
-    unsupported(d.expressions[0].where, d.kind == declared::priorities ? "a priority" : "an explicit instance");
-  if (d.kind == declared::type && owner == nullptr && node_type.empty() && v.dimensions.empty() && ranges_over_nodes(v.of))
+    unsupported(d.expressions[0].where,
+                d.kind == declared::priorities ? "a priority" : "an explicit instance");
+  if (d.kind == declared::type && owner == nullptr && node_type.empty() && v.dimensions.empty() &&
+      ranges_over_nodes(v.of))
     node_type = v.name;
   else if (d.kind == declared::type && owner == nullptr)
     type_names_[v.name] = &v;
@@ -73,12 +83,16 @@ void family::declare(const syntax::declaration& d, const syntax::declaration* ow
   if (type->kind != base::integer && type->kind != base::boolean && type->kind != base::clock)
     unsupported(v.where, "a variable that is no integer, boolean or clock");
   using sort = variable::sort;
-  variables.push_back({key, type->kind == base::clock ? sort::clock : type->kind == base::boolean ? sort::boolean : sort::integer,
+  variables.push_back({key,
+                       type->kind == base::clock     ? sort::clock
+                       : type->kind == base::boolean ? sort::boolean
+                                                     : sort::integer,
                        owner != nullptr || !v.dimensions.empty(), owner, &v});
 }
 
 void family::add_template(const syntax::declaration& process) {
-  if (process.parameters.size() != 1 || !is_node_type(process.parameters[0].of) || !process.parameters[0].of.constant)
+  if (process.parameters.size() != 1 || !is_node_type(process.parameters[0].of) ||
+      !process.parameters[0].of.constant)
     unsupported(process.subject.where, "a process whose only parameter is not a constant node");
   templates.push_back(&process);
   variables.push_back({process.subject.name, variable::sort::location, true, &process, nullptr});
@@ -88,8 +102,10 @@ void family::add_template(const syntax::declaration& process) {
     if (l.committed)
       unsupported(l.where, "a committed location");
   for (const syntax::edge& e : process.edges) {
-    if (e.sync && (e.sync->channel.kind != op::index || std::ranges::count(channels_, root_name(e.sync->channel)) == 0))
-      unsupported(e.sync->channel.where, "a synchronisation other than on a node's element of a channel array");
+    if (e.sync &&
+        (e.sync->channel.kind != op::index || std::ranges::count(channels_, root_name(e.sync->channel)) == 0))
+      unsupported(e.sync->channel.where,
+                  "a synchronisation other than on a node's element of a channel array");
     const bool receives = e.sync && !e.sync->sends;
     if (!e.selects.empty() && (!receives || e.selects.size() > 1 || !is_node_type(e.selects[0].of) ||
                                !is_name(e.sync->channel.operands[1], e.selects[0].name)))
@@ -102,7 +118,8 @@ void family::add_template(const syntax::declaration& process) {
     if (name == "delay" || name == "init")
       unsupported(e.source.where, "an action called " + name);
     auto found = std::ranges::find(actions, name, &action::name);
-    (found == actions.end() ? actions.emplace_back(action{name, {}}) : *found).starters.emplace_back(&process, &e);
+    (found == actions.end() ? actions.emplace_back(action{name, {}}) : *found)
+        .starters.emplace_back(&process, &e);
   }
 }
 
@@ -112,8 +129,10 @@ family::family(const syntax::document& model) {
   if (model.system.size() > 1)
     unsupported(model.system[1][0].where, "a priority");
   for (const syntax::identifier& listed : model.system.at(0)) {
-    const auto found = std::ranges::find(model.declarations, listed.name, [](const auto& d) { return d.subject.name; });
-    if (found == model.declarations.end() || found->kind != declared::process || find_variable(listed.name) != nullptr)
+    const auto found =
+        std::ranges::find(model.declarations, listed.name, [](const auto& d) { return d.subject.name; });
+    if (found == model.declarations.end() || found->kind != declared::process ||
+        find_variable(listed.name) != nullptr)
       listed.where.refuse("'{}' is not a process, or is listed twice", listed.name);
     add_template(*found);
   }
@@ -132,8 +151,10 @@ const family::action* family::find_action(std::string_view name) const {
 
 bool family::reads_state(const syntax::expression& e) const {
   const auto callee = fixed.find(e.name);
-  return (e.kind == op::name && (find_variable(e.name) != nullptr || (callee != fixed.end() && callee->second->kind == declared::function))) ||
-         std::ranges::any_of(e.operands, [&](const syntax::expression& operand) { return reads_state(operand); });
+  return (e.kind == op::name && (find_variable(e.name) != nullptr ||
+                                 (callee != fixed.end() && callee->second->kind == declared::function))) ||
+         std::ranges::any_of(e.operands,
+                             [&](const syntax::expression& operand) { return reads_state(operand); });
 }
 
 } // namespace tdmacheck::proof

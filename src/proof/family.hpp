@@ -8,7 +8,8 @@
 namespace tdmacheck::proof {
 
 /// The model's scalar constants that a configuration sets, and that a proof therefore leaves open.
-inline constexpr std::array<std::string_view, 8> scalar_parameters{"N", "C", "n", "k0", "g", "t", "min", "max"};
+inline constexpr std::array<std::string_view, 8> scalar_parameters{"N", "C", "n",   "k0",
+                                                                   "g", "t", "min", "max"};
 
 /// A model read as a family over any number of nodes: each template runs once per node, and processes talk by
 /// broadcasts on channels indexed by node. A model outside this form is refused.
@@ -55,6 +56,7 @@ private:
   std::map<std::string, const syntax::variable*> type_names_;
 };
 
-int location_number(const syntax::declaration& process, const std::string& name, const model::position& where);
+int location_number(const syntax::declaration& process, const std::string& name,
+                    const model::position& where);
 
 } // namespace tdmacheck::proof

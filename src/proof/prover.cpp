@@ -14,7 +14,8 @@ namespace {
 /// Values for N, C, k0, min and max, with which the rest of a query is linear. The small ones come first.
 std::vector<model::constants> small_instances() {
   std::vector<model::constants> all;
-  for (const auto& [nodes, frame, k0] : {std::array<std::int64_t, 3>{3, 4, 10}, {3, 5, 17}, {2, 3, 10}, {4, 4, 6}, {1, 2, 10}})
+  for (const auto& [nodes, frame, k0] :
+       {std::array<std::int64_t, 3>{3, 4, 10}, {3, 5, 17}, {2, 3, 10}, {4, 4, 6}, {1, 2, 10}})
     for (const auto& [min, max] : {std::array<std::int64_t, 2>{13, 14}, {5, 6}, {38, 39}, {1, 1}})
       all.push_back({{"N", {nodes}}, {"C", {frame}}, {"k0", {k0}}, {"min", {min}}, {"max", {max}}});
   return all;
@@ -51,15 +52,18 @@ public:
       }
     // In order, since each may use those before it.
     for (const fact& f : proof_.facts)
-      if (f.kind == role::lemma && result_.lemmas.emplace_back(discharge(goal_of(f))).state == status::proved && !f.on)
+      if (f.kind == role::lemma &&
+          result_.lemmas.emplace_back(discharge(goal_of(f))).state == status::proved && !f.on)
         given_.facts.push_back(&f);
 
     std::vector<goal> goals;
     for (const fact& f : proof_.facts)
-      for (const std::string& action : f.kind == role::invariant ? std::span(result_.actions) : std::span<std::string>())
+      for (const std::string& action :
+           f.kind == role::invariant ? std::span(result_.actions) : std::span<std::string>())
         goals.push_back({&f, action});
     result_.obligations.resize(goals.size());
-    for_each_index(limits_.threads, goals.size(), [&](std::size_t k) { result_.obligations[k] = discharge(goals[k]); });
+    for_each_index(limits_.threads, goals.size(),
+                   [&](std::size_t k) { result_.obligations[k] = discharge(goals[k]); });
     for (const fact& f : proof_.facts)
       if (f.kind == role::theorem)
         result_.theorems.push_back(discharge(goal_of(f)));
@@ -96,10 +100,12 @@ private:
     if (result_.instance)
       return;
     if (query any = general({}, given_); any.solve(limits_) == z3::unsat)
-      throw input_error("{}: the assumptions are contradictory, so anything would follow from them: {}", proof_.text.name, enumerate(any.core()));
+      throw input_error("{}: the assumptions are contradictory, so anything would follow from them: {}",
+                        proof_.text.name, enumerate(any.core()));
     // They may need larger values than the small instances have.
     for (const std::int64_t nodes : {3, 2, 4, 5, 8, 16})
-      if (query any(proof_, model_, {}, given_, {{"N", {nodes}}}, true); !result_.instance && any.solve(limits_) == z3::sat)
+      if (query any(proof_, model_, {}, given_, {{"N", {nodes}}}, true);
+          !result_.instance && any.solve(limits_) == z3::sat)
         result_.instance = any.counterexample(limits_).parameters;
     if (result_.instance)
       instances_ = {*result_.instance};
@@ -111,7 +117,9 @@ private:
       limits_.progress(result.claim + " " + result.action);
     premises named = given_;
     if (!wanted.claim->by.empty())
-      std::erase_if(named.facts, [&](const fact* f) { return f->kind != role::invariant && std::ranges::count(wanted.claim->by, f->name) == 0; });
+      std::erase_if(named.facts, [&](const fact* f) {
+        return f->kind != role::invariant && std::ranges::count(wanted.claim->by, f->name) == 0;
+      });
     try {
       query first = general(wanted, named);
       const auto settle = [&](query& q) {
@@ -126,7 +134,9 @@ private:
       const z3::check_result answer = settle(first);
       if (answer == z3::unsat)
         return result;
-      result.why_open = answer == z3::unknown ? "Z3 gave up" : "it does not follow from the instances tried, and no small counterexample exists; a hint may help";
+      result.why_open = answer == z3::unknown ? "Z3 gave up"
+                                              : "it does not follow from the instances tried, and no small "
+                                                "counterexample exists; a hint may help";
       for (const model::constants& values : instances_) {
         if (!is_modest(values))
           break;
@@ -164,13 +174,15 @@ private:
             names.insert(o->used.begin(), o->used.end());
       return names;
     };
-    for (const std::string& candidate : options_.minimise ? std::span(result_.invariants) : std::span<std::string>()) {
+    for (const std::string& candidate :
+         options_.minimise ? std::span(result_.invariants) : std::span<std::string>()) {
       std::set<std::string> kept = needed();
       if (kept.erase(candidate) == 0)
         continue;
       std::set<std::string> without;
       for (const fact& f : proof_.facts)
-        if (f.kind != role::assumption && !kept.contains(f.name) && (f.kind == role::invariant || model_.reads_state(f.body)))
+        if (f.kind != role::assumption && !kept.contains(f.name) &&
+            (f.kind == role::invariant || model_.reads_state(f.body)))
           without.insert(f.name);
       for (obligation* o : all)
         if (kept.contains(o->claim) && std::ranges::count(o->used, candidate) != 0) {
@@ -181,7 +193,8 @@ private:
         }
     }
     const std::set<std::string> kept = needed();
-    std::ranges::copy_if(result_.invariants, std::back_inserter(result_.redundant), [&](const std::string& name) { return !kept.contains(name); });
+    std::ranges::copy_if(result_.invariants, std::back_inserter(result_.redundant),
+                         [&](const std::string& name) { return !kept.contains(name); });
   }
 
   const script& proof_;

@@ -14,31 +14,32 @@ bool is_timeless(const family& model, const goal& wanted) {
   return wanted.action.empty() && (wanted.claim == nullptr || !model.reads_state(wanted.claim->body));
 }
 
-std::string smt2_of(z3::solver& solver) {
-  return "(set-logic ALL)\n" + solver.to_smt2("unknown");
-}
+std::string smt2_of(z3::solver& solver) { return "(set-logic ALL)\n" + solver.to_smt2("unknown"); }
 
 } // namespace
 
 query::query(const script& proof, const family& model, const goal& wanted, const premises& given,
              const model::constants& values, bool exact)
     : model_(model), action_(wanted.action), slots_by_(given.slots_by),
-      theory_(z_, exact ? std::optional(static_cast<int>(values.at("N")[0])) : std::nullopt, exact || is_timeless(model, wanted)),
+      theory_(z_, exact ? std::optional(static_cast<int>(values.at("N")[0])) : std::nullopt,
+              exact || is_timeless(model, wanted)),
       encoder_(model, theory_), solver_(z_, z3::solver::simple()) {
   for (const auto& [name, value] : values)
     if (exact && name != "N" && std::ranges::count(scalar_parameters, name) != 0)
       theory_.fix(name, value[0]);
   const bool timeless = is_timeless(model, wanted);
   // On products Z3's newer arithmetic can search for minutes, deaf to limits and interrupts.
-if (timeless && !values.contains("k0"))
-solver_.set("arith.solver", 2U);
-if (!timeless)
+  if (timeless && !values.contains("k0"))
+    solver_.set("arith.solver", 2U);
+  if (!timeless)
     step_.emplace(encoder_, wanted.action);
   const environment now{.now = step_ && wanted.action != "init" ? &step_->before : nullptr};
   deny_goal(wanted, timeless);
 
   const auto usable = [&](const fact& f) {
-    return std::ranges::count(given.facts, &f) != 0 && (now.now != nullptr || (f.kind != role::invariant && !model.reads_state(f.body)) || f.kind == role::assumption);
+    return std::ranges::count(given.facts, &f) != 0 &&
+           (now.now != nullptr || (f.kind != role::invariant && !model.reads_state(f.body)) ||
+            f.kind == role::assumption);
   };
   std::vector<std::pair<const hint*, environment>> instances;
   for (const hint& h : proof.hints) {
@@ -55,7 +56,8 @@ if (!timeless)
       environment bound = f.kind == role::assumption ? environment{} : now;
       z3::expr allowed = z_.bool_val(true);
       for (std::size_t k = 0; k < f.parameters.size(); ++k) {
-        const z3::expr value = model.is_node_type(f.parameters[k].of) ? encoder_.node(h->arguments[k], in) : encoder_.integer(h->arguments[k], in);
+        const z3::expr value = model.is_node_type(f.parameters[k].of) ? encoder_.node(h->arguments[k], in)
+                                                                      : encoder_.integer(h->arguments[k], in);
         allowed = allowed && encoder_.within(f.parameters[k], value, bound);
         bound = bound.with(f.parameters[k].name, value);
       }
@@ -64,8 +66,12 @@ if (!timeless)
   for (const fact* f : given.facts) {
     // A lemma counts where a hint or a 'by' names it; that keeps the queries small.
     const bool named = wanted.claim != nullptr && std::ranges::count(wanted.claim->by, f->name) != 0;
-    if (usable(*f) && (f->kind != role::lemma || (named && std::ranges::all_of(f->parameters, [&](const auto& p) { return model.is_node_type(p.of); }))))
-      assume(*f, encoder_.quantified(true, f->parameters, f->body, f->kind == role::assumption ? environment{} : now, polarity::asserted));
+    if (usable(*f) &&
+        (f->kind != role::lemma || (named && std::ranges::all_of(f->parameters, [&](const auto& p) {
+                                      return model.is_node_type(p.of);
+                                    }))))
+      assume(*f, encoder_.quantified(true, f->parameters, f->body,
+                                     f->kind == role::assumption ? environment{} : now, polarity::asserted));
   }
   if (step_)
     assume_all(step_->conditions());
@@ -115,14 +121,16 @@ void query::fix_values(const model::constants& values) {
   const std::vector<z3::expr>& nodes = theory_.node_terms();
   for (std::size_t i = 0; theory_.nodes && i < nodes.size(); ++i) {
     // The definitions of PREV and M, and any configuration, need slots within the frame.
-    add(values.contains("tsn") ? theory_.tsn(nodes[i]) == z_.int_val(values.at("tsn")[i])
-                               : 0 <= theory_.tsn(nodes[i]) && theory_.tsn(nodes[i]) < theory_.parameter("C"));
+    add(values.contains("tsn")
+            ? theory_.tsn(nodes[i]) == z_.int_val(values.at("tsn")[i])
+            : 0 <= theory_.tsn(nodes[i]) && theory_.tsn(nodes[i]) < theory_.parameter("C"));
     for (std::size_t j = 0; values.contains("link") && j < nodes.size(); ++j)
       add(theory_.link(nodes[i], nodes[j]) == z_.bool_val(values.at("link")[i * nodes.size() + j] != 0));
   }
   for (const char* name : {"n", "g", "t"})
     if (theory_.nodes && !values.contains(name))
-      add(0 <= theory_.parameter(name) && theory_.parameter(name) <= theory_.parameter(name[0] == 'n' ? "C" : "k0"));
+      add(0 <= theory_.parameter(name) &&
+          theory_.parameter(name) <= theory_.parameter(name[0] == 'n' ? "C" : "k0"));
 }
 
 z3::check_result query::solve(const budget& limits, const std::set<std::string>& without) {
@@ -157,10 +165,14 @@ valuation query::values_in(const z3::model& found, const symbolic_state& state) 
   valuation result;
   for (const family::variable& v : model_.variables)
     for (int k = 0; k < (v.per_node ? *theory_.nodes : 1); ++k) {
-      const z3::expr value = found.eval(state.at(v.key)(v.per_node ? z_.int_val(k) : encoder_.no_node()), true);
-      const std::string name = v.owner != nullptr ? fmt::format("{}({}){}", v.owner->subject.name, k, v.key.substr(v.owner->subject.name.size()))
-                               : v.per_node       ? fmt::format("{}[{}]", v.key, k) : v.key;
-      result.emplace_back(name, v.kind == sort::location ? v.owner->locations.at(value.get_numeral_uint()).name
+      const z3::expr value =
+          found.eval(state.at(v.key)(v.per_node ? z_.int_val(k) : encoder_.no_node()), true);
+      const std::string name = v.owner != nullptr ? fmt::format("{}({}){}", v.owner->subject.name, k,
+                                                                v.key.substr(v.owner->subject.name.size()))
+                               : v.per_node       ? fmt::format("{}[{}]", v.key, k)
+                                                  : v.key;
+      result.emplace_back(name, v.kind == sort::location
+                                    ? v.owner->locations.at(value.get_numeral_uint()).name
                                 : v.kind == sort::boolean ? std::string(value.is_true() ? "1" : "0")
                                                           : Z3_get_numeral_string(z_, value));
     }
@@ -187,8 +199,10 @@ refutation query::counterexample(const budget& limits) {
   }
   if (!step_)
     return result;
-  result.step = step_->actor   ? fmt::format("{}[{}]", action_, number(*step_->actor))
-                : step_->delay ? fmt::format("delay {}", Z3_get_numeral_string(z_, found.eval(*step_->delay, true))) : action_;
+  result.step = step_->actor ? fmt::format("{}[{}]", action_, number(*step_->actor))
+                : step_->delay
+                    ? fmt::format("delay {}", Z3_get_numeral_string(z_, found.eval(*step_->delay, true)))
+                    : action_;
   result.before = values_in(found, step_->before);
   result.after = values_in(found, step_->after);
   return result;
@@ -199,15 +213,16 @@ std::vector<obligation> check_axioms(const budget& limits) {
   const auto check = [&](std::string name, std::string extent, const z3::expr& counterexample) {
     z3::solver solver(counterexample.ctx(), z3::solver::simple());
     solver.add(counterexample);
-    obligation& added = checks.emplace_back(obligation{.claim = std::move(name), .action = std::move(extent), .smt2 = smt2_of(solver)});
+    obligation& added = checks.emplace_back(
+        obligation{.claim = std::move(name), .action = std::move(extent), .smt2 = smt2_of(solver)});
     const z3::check_result answer = smt::solve(solver, effort, limits);
     added.state = answer == z3::unsat ? status::proved : answer == z3::sat ? status::refuted : status::open;
   };
   z3::context z;
   theory integers(z, std::nullopt, true);
   for (const char* argument : {"a", "b"})
-for (const char* factor : {"min", "max"})
-integers.product(z.int_const(argument), integers.parameter(factor));
+    for (const char* factor : {"min", "max"})
+      integers.product(z.int_const(argument), integers.parameter(factor));
   check("products", "for all integers", !z3::mk_and(integers.product_axioms()));
 
   z3::expr wrong = z.bool_val(false);

@@ -25,9 +25,10 @@ struct premises {
 /// The negation of a goal under premises, as one quantifier-free formula in a Z3 context of its own.
 class query {
 public:
-  /// With `exact`, `values` fixes N and perhaps more, and a model is a real counterexample. Without it any values
-  /// are only added facts, and a model may be spurious.
-  query(const script& proof, const family& model, const goal& wanted, const premises& given, const model::constants& values, bool exact);
+  /// With `exact`, `values` fixes N and perhaps more, and a model is a real counterexample. Without it any
+  /// values are only added facts, and a model may be spurious.
+  query(const script& proof, const family& model, const goal& wanted, const premises& given,
+        const model::constants& values, bool exact);
 
   /// Unsatisfiable means that the goal follows. Facts named in `without` are left out.
   z3::check_result solve(const budget& limits, const std::set<std::string>& without = {});

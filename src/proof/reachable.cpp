@@ -39,7 +39,9 @@ expression without_after(expression e, std::vector<expression>& later) {
     later.push_back(e.operands[1]);
     if (later.size() > 8)
       e.where.refuse("a lemma may use 'after' at most 8 times");
-    return syntax::make(op::index, e.where, syntax::list(expression{.kind = op::name, .name = "after$"}, literal(std::ssize(later) - 1)));
+    return syntax::make(
+        op::index, e.where,
+        syntax::list(expression{.kind = op::name, .name = "after$"}, literal(std::ssize(later) - 1)));
   }
   for (expression& operand : e.operands)
     operand = without_after(std::move(operand), later);
@@ -57,13 +59,15 @@ public:
     std::vector<model::term_id> later{};
   };
 
-  concrete_proof(const script& proof, const model::constants& values, const budget& limits, bool with_claims = true)
+  concrete_proof(const script& proof, const model::constants& values, const budget& limits,
+                 bool with_claims = true)
       : written_(with_slot_functions(proof.model)), instance(written_, values, limits), net(instance.net()) {
     for (const fact& f : with_claims ? std::span(proof.facts) : std::span<const fact>()) {
-for (std::int64_t k = 0; f.on && k < values.at("N")[0]; ++k) {
+      for (std::int64_t k = 0; f.on && k < values.at("N")[0]; ++k) {
         std::vector<expression> later;
-        breach& b = breaches.emplace_back(breach{&f, negation(f, without_after(substituted(f.body, f.on->actor, literal(k)), later)),
-                                                 fmt::format("{}[{}]", f.on->action.name, k)});
+        breach& b = breaches.emplace_back(
+            breach{&f, negation(f, without_after(substituted(f.body, f.on->actor, literal(k)), later)),
+                   fmt::format("{}[{}]", f.on->action.name, k)});
         for (const expression& e : later)
           b.later.push_back(instance.integer(e));
       }
@@ -76,24 +80,31 @@ for (std::int64_t k = 0; f.on && k < values.at("N")[0]; ++k) {
         std::string internal = p.name;
         std::ranges::replace(internal, '(', '[');
         std::ranges::replace(internal, ')', ']');
-        const auto channel = e.kind == model::edge::action::send ? net.code.constant(e.channel) : std::nullopt;
-        names.push_back(channel ? model::name_at(net.channel_names, static_cast<model::channel_id>(*channel)) : internal);
+        const auto channel =
+            e.kind == model::edge::action::send ? net.code.constant(e.channel) : std::nullopt;
+        names.push_back(channel ? model::name_at(net.channel_names, static_cast<model::channel_id>(*channel))
+                                : internal);
       }
   }
 
-    model::formula negation(const fact& f, expression body) {
+  model::formula negation(const fact& f, expression body) {
     expression all = syntax::make(op::forall, f.where, syntax::list(std::move(body)));
     all.bound = f.parameters;
     for (syntax::variable& v : all.bound)
       if (v.of.kind == syntax::type::base::named && v.of.name.empty())
-        v.of = {.range = {literal(0), syntax::make(op::subtract, f.where, syntax::list(expression{.kind = op::name, .name = "N"}, literal(1)))}};
+        v.of = {.range = {literal(0),
+                          syntax::make(op::subtract, f.where,
+                                       syntax::list(expression{.kind = op::name, .name = "N"}, literal(1)))}};
     return instance.predicate(all, true);
   }
 
-[[nodiscard]] const std::string& step_name(model::participant starter) const { return step_names_[starter.process][starter.edge]; }
+  [[nodiscard]] const std::string& step_name(model::participant starter) const {
+    return step_names_[starter.process][starter.edge];
+  }
 
   /// Constraints that some valuation of `z` meets in breach of the claim.
-  std::optional<explore::conjunction> find(const breach& b, explore::stepper& steps, const zone::dbm& z) const {
+  std::optional<explore::conjunction> find(const breach& b, explore::stepper& steps,
+                                           const zone::dbm& z) const {
     if (b.step.empty())
       return explore::meet(z, b.where, steps);
     for (const explore::stepper::move& m : steps.moves()) {
@@ -118,11 +129,13 @@ for (std::int64_t k = 0; f.on && k < values.at("N")[0]; ++k) {
     return std::nullopt;
   }
 
-  explore::outcome search(const explore::inspector& inspect, const explore::search_options& options, const budget& limits) const {
+  explore::outcome search(const explore::inspector& inspect, const explore::search_options& options,
+                          const budget& limits) const {
     return explore::search(net, {inspect, {}, explore::precision::exact}, options, limits);
   }
 
-  [[nodiscard]] valuation named(const model::simulator::state& s, std::int64_t scale, const valuation& like) const {
+  [[nodiscard]] valuation named(const model::simulator::state& s, std::int64_t scale,
+                                const valuation& like) const {
     std::map<std::string, std::string> values;
     for (model::cell_id k = 0; k < s.memory.size(); ++k)
       if (net.code.cells[k].kind == model::cell::role::state)
@@ -139,12 +152,14 @@ for (std::int64_t k = 0; f.on && k < values.at("N")[0]; ++k) {
 
   static std::string fraction(std::int64_t value, std::int64_t scale) {
     const std::int64_t common = std::gcd(value, scale);
-    return common == scale ? std::to_string(value / scale) : fmt::format("{}/{}", value / common, scale / common);
+    return common == scale ? std::to_string(value / scale)
+                           : fmt::format("{}/{}", value / common, scale / common);
   }
 
 private:
   static syntax::document with_slot_functions(syntax::document model) {
-    for (syntax::declaration& d : formats::read_declarations({"the built-in names of a proof", std::string(slot_functions)}))
+    for (syntax::declaration& d :
+         formats::read_declarations({"the built-in names of a proof", std::string(slot_functions)}))
       model.declarations.push_back(std::move(d));
     return model;
   }
@@ -159,12 +174,14 @@ public:
   std::vector<breach> breaches;
 };
 
-/// Takes the run's first step that breaks the claim, if all invariants hold before it and its action is the same.
+/// Takes the run's first step that breaks the claim, if all invariants hold before it and its action is the
+/// same.
 bool adopt(refutation& found, const concrete_proof& c, const fact& claim, const model::run& run) {
   model::simulator plain(c.net, run.scale);
   const auto broken = [&](const model::simulator::state& s, const fact* only) {
     return std::ranges::any_of(c.breaches, [&](const concrete_proof::breach& b) {
-      return (only != nullptr ? b.claim == only : b.claim->kind == role::invariant) && plain.holds(s, b.where);
+      return (only != nullptr ? b.claim == only : b.claim->kind == role::invariant) &&
+             plain.holds(s, b.where);
     });
   };
   const auto action_of = [](const std::string& step) { return step.substr(0, step.find_first_of("[ ")); };
@@ -175,10 +192,17 @@ bool adopt(refutation& found, const concrete_proof& c, const fact& claim, const 
         continue;
       if (broken(now, nullptr))
         return false;
-      const model::simulator::state next = (waits ? plain.after_delay(now, s.delay) : plain.after(now, s.edges)).value();
-      const std::string step = waits ? "delay " + concrete_proof::fraction(s.delay, run.scale) : c.step_name(s.edges[0]);
+      const model::simulator::state next =
+          (waits ? plain.after_delay(now, s.delay) : plain.after(now, s.edges)).value();
+      const std::string step =
+          waits ? "delay " + concrete_proof::fraction(s.delay, run.scale) : c.step_name(s.edges[0]);
       if (broken(next, &claim) && action_of(step) == action_of(found.step)) {
-        found = {found.parameters, step, c.named(now, run.scale, found.before), c.named(next, run.scale, found.before), true, true};
+        found = {found.parameters,
+                 step,
+                 c.named(now, run.scale, found.before),
+                 c.named(next, run.scale, found.before),
+                 true,
+                 true};
         return true;
       }
       now = next;
@@ -187,56 +211,62 @@ bool adopt(refutation& found, const concrete_proof& c, const fact& claim, const 
 }
 
 std::optional<bool> answer_of(const explore::outcome& done) {
-  return done.kind == end::found || done.kind == end::exhausted ? std::optional(done.kind == end::found) : std::nullopt;
+  return done.kind == end::found || done.kind == end::exhausted ? std::optional(done.kind == end::found)
+                                                                : std::nullopt;
 }
 
 } // namespace
 
-bool meets(const script& proof, const fact& assumption, const model::constants& values, const budget& limits) {
-concrete_proof c(proof, values, limits, false);
-const model::formula broken = c.negation(assumption, assumption.body);
-return model::machine(c.net.code, c.net.initial_memory).value(broken.test) == 0;
+bool meets(const script& proof, const fact& assumption, const model::constants& values,
+           const budget& limits) {
+  concrete_proof c(proof, values, limits, false);
+  const model::formula broken = c.negation(assumption, assumption.body);
+  return model::machine(c.net.code, c.net.initial_memory).value(broken.test) == 0;
 }
 
 evaluation evaluate(const script& proof, const model::constants& values, const budget& limits) {
   const concrete_proof c(proof, values, limits);
   std::set<const fact*> broken;
   evaluation result;
-  // Once these are known to be false, the other claims can do with extrapolation, and so with far fewer zones.
-std::set<const fact*> need_exact;
-for (const concrete_proof::breach& b : c.breaches)
-  b.where.for_each_leaf([&](const model::formula& leaf) {
-    if (!c.net.code.constant(leaf.atom.limit))
-      need_exact.insert(b.claim);
-  });
-bool exact = true;
-const auto inspect = [&](explore::stepper& steps, const zone::dbm& z) -> std::optional<explore::conjunction> {
+  // Once these are known to be false, the other claims can do with extrapolation, and so with far fewer
+  // zones.
+  std::set<const fact*> need_exact;
+  for (const concrete_proof::breach& b : c.breaches)
+    b.where.for_each_leaf([&](const model::formula& leaf) {
+      if (!c.net.code.constant(leaf.atom.limit))
+        need_exact.insert(b.claim);
+    });
+  bool exact = true;
+  const auto inspect = [&](explore::stepper& steps,
+                           const zone::dbm& z) -> std::optional<explore::conjunction> {
     const bool first = result.break_first.empty();
     for (const concrete_proof::breach& b : c.breaches)
       if (!broken.contains(b.claim) && c.find(b, steps, z)) {
         broken.insert(b.claim);
-need_exact.erase(b.claim);
+        need_exact.erase(b.claim);
         if (first && b.claim->kind == role::invariant)
           result.break_first.push_back(b.claim->name);
       }
     return exact && need_exact.empty() ? std::optional(explore::conjunction{}) : std::nullopt;
-};
-explore::outcome done = c.search(inspect, {.want_run = false}, limits);
-if (done.kind == end::found) {
-  exact = false;
-  explore::question rest{inspect};
-  for (const concrete_proof::breach& b : c.breaches)
-    if (!broken.contains(b.claim))
-      rest.observed.push_back(b.where);
-  done = explore::search(c.net, rest, {.want_run = false}, limits);
-}
+  };
+  explore::outcome done = c.search(inspect, {.want_run = false}, limits);
+  if (done.kind == end::found) {
+    exact = false;
+    explore::question rest{inspect};
+    for (const concrete_proof::breach& b : c.breaches)
+      if (!broken.contains(b.claim))
+        rest.observed.push_back(b.where);
+    done = explore::search(c.net, rest, {.want_run = false}, limits);
+  }
   if (done.kind == end::fault)
     throw input_error("{}", done.reason);
   result.zones = done.counts.zones_stored;
   result.stopped = done.reason;
   for (const fact& f : proof.facts)
     if (f.kind != role::assumption)
-      result.holds.emplace_back(f.name, broken.contains(&f) ? false : done.kind == end::exhausted ? true : std::optional<bool>());
+      result.holds.emplace_back(f.name, broken.contains(&f)           ? false
+                                        : done.kind == end::exhausted ? true
+                                                                      : std::optional<bool>());
   return result;
 }
 
@@ -259,7 +289,8 @@ void examine(refutation& found, const script& proof, const fact& claim, const bu
   found.claim_false = answer_of(breach);
   if (found.claim_false == false) // The step from a reachable state would break the claim.
     found.reachable = false;
-  if (found.claim_false == false || (found.claim_false && claim.kind == role::invariant && adopt(found, c, claim, breach.run)))
+  if (found.claim_false == false ||
+      (found.claim_false && claim.kind == role::invariant && adopt(found, c, claim, breach.run)))
     return;
 
   std::vector<std::string> parts;
@@ -268,9 +299,11 @@ void examine(refutation& found, const script& proof, const fact& claim, const bu
       return;
     parts.push_back(name + (parse_integer(value) ? " == " : ".") + value);
   }
-  const model::formula state = c.instance.predicate(formats::read_query({"a state", "E<> " + join(parts, " && ")}).operands[0]);
-  found.reachable = answer_of(c.search([&](explore::stepper& steps, const zone::dbm& z) { return explore::meet(z, state, steps); },
-                                       {.want_run = false, .max_visited = modest.max_visited}, limits));
+  const model::formula state =
+      c.instance.predicate(formats::read_query({"a state", "E<> " + join(parts, " && ")}).operands[0]);
+  found.reachable = answer_of(
+      c.search([&](explore::stepper& steps, const zone::dbm& z) { return explore::meet(z, state, steps); },
+               {.want_run = false, .max_visited = modest.max_visited}, limits));
 } catch (const input_error&) {
   // The solver's parameters make no model, as when a range is empty. Reachability stays unknown.
 }

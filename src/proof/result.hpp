@@ -6,7 +6,9 @@ namespace tdmacheck::proof {
 
 enum class status : std::uint8_t { proved, refuted, open };
 
-constexpr std::string_view name_of(status s) { return s == status::proved ? "proved" : s == status::refuted ? "refuted" : "open"; }
+constexpr std::string_view name_of(status s) {
+  return s == status::proved ? "proved" : s == status::refuted ? "refuted" : "open";
+}
 
 /// Names of the model with their values: "clk[0]" is "3", "Radio(0)" is "WAIT".
 using valuation = std::vector<std::pair<std::string, std::string>>;

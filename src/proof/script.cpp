@@ -14,7 +14,8 @@ using syntax::expression;
 using syntax::op;
 using bindings = std::map<std::string, expression>;
 
-/// Replaces definitions by their bodies. Bound variables get names that no user can write, so none is captured.
+/// Replaces definitions by their bodies. Bound variables get names that no user can write, so none is
+/// captured.
 class expander {
 public:
   void define(const syntax::proof_statement& written) {
@@ -38,7 +39,8 @@ public:
       return rewrite(bound->second, none, false);
     }
     const expression& head = e.kind == op::call ? e.operands[0] : e;
-    if (const auto d = definitions_.find(head.name); use_definitions && head.kind == op::name && d != definitions_.end()) {
+    if (const auto d = definitions_.find(head.name);
+        use_definitions && head.kind == op::name && d != definitions_.end()) {
       const std::vector<std::string>& formals = d->second.parameters;
       if (formals.size() + (e.kind == op::call ? 1 : 0) != e.operands.size())
         e.where.refuse("'{}' takes {}", head.name, counted(std::ssize(formals), "argument"));
@@ -84,11 +86,15 @@ private:
 };
 
 bool declares(const syntax::declaration& process, const syntax::edge& e, const std::string& name) {
-  return std::ranges::count(process.parameters, name, &syntax::variable::name) + std::ranges::count(e.selects, name, &syntax::variable::name) +
-             std::ranges::count(process.locals, name, [](const syntax::declaration& d) { return d.subject.name; }) != 0;
+  return std::ranges::count(process.parameters, name, &syntax::variable::name) +
+             std::ranges::count(e.selects, name, &syntax::variable::name) +
+             std::ranges::count(process.locals, name,
+                                [](const syntax::declaration& d) { return d.subject.name; }) !=
+         0;
 }
 
-void refuse_hidden(const expression& e, const std::string& actor, const syntax::declaration& process, const syntax::edge& edge) {
+void refuse_hidden(const expression& e, const std::string& actor, const syntax::declaration& process,
+                   const syntax::edge& edge) {
   if (e.kind == op::name && e.name != actor && declares(process, edge, e.name))
     e.where.refuse("the process {} has its own '{}'; use another name", process.subject.name, e.name);
   for (const expression& operand : e.operands)
@@ -96,8 +102,8 @@ void refuse_hidden(const expression& e, const std::string& actor, const syntax::
 }
 
 /// Puts the updates in front of the sender's own, so that they read the state before the step.
-void add_effect(syntax::document& model, const syntax::proof_statement::step& on, const std::vector<expression>& updates,
-                const std::set<std::string>& history) {
+void add_effect(syntax::document& model, const syntax::proof_statement::step& on,
+                const std::vector<expression>& updates, const std::set<std::string>& history) {
   const auto only_history = [&](const auto& self, const expression& e, bool top) -> void {
     const bool writes = e.kind == op::assign || e.kind == op::modify || e.kind == op::modify_after;
     if (top != writes || (writes && !history.contains(root_name(e.operands[0]))))
@@ -111,7 +117,8 @@ void add_effect(syntax::document& model, const syntax::proof_statement::step& on
   bool found = false;
   for (syntax::declaration& process : model.declarations)
     for (syntax::edge& e : process.edges) {
-      if (!e.sync || !e.sync->sends || e.sync->channel.kind != op::index || root_name(e.sync->channel) != on.action.name)
+      if (!e.sync || !e.sync->sends || e.sync->channel.kind != op::index ||
+          root_name(e.sync->channel) != on.action.name)
         continue;
       found = true;
       std::vector<expression> steps;
@@ -120,7 +127,8 @@ void add_effect(syntax::document& model, const syntax::proof_statement::step& on
         steps.push_back(substituted(update, on.actor, e.sync->channel.operands[1]));
       }
       if (e.update)
-        steps.insert(steps.end(), e.update->expressions[0].operands.begin(), e.update->expressions[0].operands.end());
+        steps.insert(steps.end(), e.update->expressions[0].operands.begin(),
+                     e.update->expressions[0].operands.end());
       e.update = syntax::make(syntax::statement::form::evaluate, on.action.where,
                               syntax::list(syntax::make(op::comma, on.action.where, std::move(steps))));
     }
@@ -146,7 +154,9 @@ fact fact_of(const syntax::proof_statement& s, expander& macros) {
 
 } // namespace
 
-const std::string& root_name(const expression& e) { return e.kind == op::index ? root_name(e.operands[0]) : e.name; }
+const std::string& root_name(const expression& e) {
+  return e.kind == op::index ? root_name(e.operands[0]) : e.name;
+}
 
 expression substituted(expression e, const std::string& name, const expression& value) {
   if (e.kind == op::name && e.name == name)
@@ -164,7 +174,8 @@ const fact* script::find(std::string_view name) const {
   return found == facts.end() ? nullptr : &*found;
 }
 
-script::script(model::source proof_text, const syntax::document& protocol, std::span<const std::string> without)
+script::script(model::source proof_text, const syntax::document& protocol,
+               std::span<const std::string> without)
     : text(std::move(proof_text)), model(protocol) {
   const std::vector<syntax::proof_statement> statements = formats::read_proof(text);
   expander macros;
@@ -176,11 +187,13 @@ script::script(model::source proof_text, const syntax::document& protocol, std::
       macros.define(s);
     } else if (s.kind == role::history) {
       for (const syntax::variable& v : s.variables) {
-        if (std::ranges::count(model.declarations, v.name, [](const syntax::declaration& d) { return d.subject.name; }) != 0)
+        if (std::ranges::count(model.declarations, v.name,
+                               [](const syntax::declaration& d) { return d.subject.name; }) != 0)
           v.where.refuse("the model has '{}' already", v.name);
         history.insert(v.name);
         model.declarations.push_back({syntax::declaration::form::variable, v});
-        if (syntax::type& of = model.declarations.back().subject.of; of.kind == syntax::type::base::integer && of.range.empty())
+        if (syntax::type& of = model.declarations.back().subject.of;
+            of.kind == syntax::type::base::integer && of.range.empty())
           of.range = {{.value = INT32_MIN}, {.value = INT32_MAX}}; // A slot number can pass 16 bits.
       }
     } else if (s.kind == role::effect) {
@@ -193,7 +206,8 @@ script::script(model::source proof_text, const syntax::document& protocol, std::
         s.name.where.refuse("the name '{}' is used twice", s.name.name);
       fact added = fact_of(s, macros);
       for (const syntax::identifier& used : s.by) {
-        if (const fact* f = find(used.name); f == nullptr || (f->kind != role::assumption && f->kind != role::lemma))
+        if (const fact* f = find(used.name);
+            f == nullptr || (f->kind != role::assumption && f->kind != role::lemma))
           used.where.refuse("'{}' is not an earlier assumption or lemma", used.name);
         added.by.push_back(used.name);
       }
@@ -203,11 +217,16 @@ script::script(model::source proof_text, const syntax::document& protocol, std::
     }
 
   for (const syntax::proof_statement& s : statements)
-    for (const expression& item : s.kind == role::hint ? std::span(s.expressions) : std::span<const expression>()) {
+    for (const expression& item :
+         s.kind == role::hint ? std::span(s.expressions) : std::span<const expression>()) {
       const fact* named = find((item.kind == op::call ? item.operands[0] : item).name);
-      const std::span arguments = named == nullptr ? std::span(&item, 1) : std::span(item.operands).subspan(item.kind == op::call ? 1 : 0);
-      if (named != nullptr && (named->on || named->kind == role::theorem || arguments.size() != named->parameters.size()))
-        item.where.refuse("a hint gives an assumption, an invariant or a lemma without 'on' one value for each parameter");
+      const std::span arguments = named == nullptr
+                                      ? std::span(&item, 1)
+                                      : std::span(item.operands).subspan(item.kind == op::call ? 1 : 0);
+      if (named != nullptr &&
+          (named->on || named->kind == role::theorem || arguments.size() != named->parameters.size()))
+        item.where.refuse(
+            "a hint gives an assumption, an invariant or a lemma without 'on' one value for each parameter");
       hint& added = hints.emplace_back(hint{s.on, named != nullptr ? named->name : "", {}, item.where});
       for (const expression& argument : arguments)
         added.arguments.push_back(macros.expand(argument));
@@ -216,7 +235,8 @@ script::script(model::source proof_text, const syntax::document& protocol, std::
   for (const std::string& name : without) {
     const auto match = std::ranges::find(droppable, lower_case(name), lower_case);
     if (match == droppable.end())
-      throw input_error("--without {}: the proof has no such assumption or invariant; it has {}", name, enumerate(droppable, 100));
+      throw input_error("--without {}: the proof has no such assumption or invariant; it has {}", name,
+                        enumerate(droppable, 100));
     dropped.push_back(*match);
     std::erase_if(facts, [&](const fact& f) { return f.name == *match; });
     std::erase_if(hints, [&](const hint& h) { return h.fact_name == *match; });

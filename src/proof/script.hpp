@@ -34,7 +34,8 @@ struct hint {
 /// A proof file over a model.
 struct script {
   /// `without` names assumptions and invariants to leave out.
-  script(model::source proof_text, const syntax::document& protocol, std::span<const std::string> without = {});
+  script(model::source proof_text, const syntax::document& protocol,
+         std::span<const std::string> without = {});
 
   model::source text;
   std::vector<fact> facts;
@@ -50,6 +51,7 @@ struct script {
 const std::string& root_name(const syntax::expression& e);
 
 /// `e` with `value` for the free name `name`.
-syntax::expression substituted(syntax::expression e, const std::string& name, const syntax::expression& value);
+syntax::expression substituted(syntax::expression e, const std::string& name,
+                               const syntax::expression& value);
 
 } // namespace tdmacheck::proof

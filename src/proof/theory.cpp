@@ -16,8 +16,8 @@ void add_once(std::vector<z3::expr>& terms, const z3::expr& term) {
 } // namespace
 
 theory::theory(z3::context& context, std::optional<int> node_count, bool native_products)
-    : z(context), nodes(node_count), node_sort(nodes ? z.int_sort() : z.uninterpreted_sort("Node")), ranges(z),
-      native_products_(native_products), tsn_(z.function("tsn", node_sort, z.int_sort())),
+    : z(context), nodes(node_count), node_sort(nodes ? z.int_sort() : z.uninterpreted_sort("Node")),
+      ranges(z), native_products_(native_products), tsn_(z.function("tsn", node_sort, z.int_sort())),
       link_(z.function("link", node_sort, node_sort, z.bool_sort())) {
   if (nodes)
     fix("N", *nodes);
@@ -25,7 +25,9 @@ theory::theory(z3::context& context, std::optional<int> node_count, bool native_
     node_terms_.push_back(z.int_val(k));
 }
 
-void theory::fix(const std::string& name, std::int64_t value) { parameters_.emplace_back(name, z.int_val(value)); }
+void theory::fix(const std::string& name, std::int64_t value) {
+  parameters_.emplace_back(name, z.int_val(value));
+}
 
 z3::expr theory::parameter(const std::string& name) {
   for (const auto& [known, value] : parameters_)
@@ -51,7 +53,8 @@ void theory::add_node_term(const z3::expr& node) {
 }
 
 z3::expr theory::fresh_node(const std::string& name) {
-  z3::expr node = z.constant(fmt::format("{}.{}", name.substr(0, name.find('!')), ++fresh_).c_str(), node_sort);
+  z3::expr node =
+      z.constant(fmt::format("{}.{}", name.substr(0, name.find('!')), ++fresh_).c_str(), node_sort);
   if (nodes)
     ranges.push_back(0 <= node && node < *nodes);
   add_node_term(node);
@@ -62,7 +65,9 @@ z3::expr theory::fresh_integer(const std::string& name) {
   return z.int_const(fmt::format("{}.{}", name.substr(0, name.find('!')), ++fresh_).c_str());
 }
 
-z3::expr theory::gap(const z3::expr& a, const z3::expr& b) { return z3::ite(a < b, b - a, b - a + parameter("C")); }
+z3::expr theory::gap(const z3::expr& a, const z3::expr& b) {
+  return z3::ite(a < b, b - a, b - a + parameter("C"));
+}
 
 z3::expr theory::owner(const z3::expr& slot) {
   z3::expr found = nodes ? node_terms_[0] : z.function("owner", z.int_sort(), node_sort)(slot);
@@ -83,7 +88,9 @@ z3::expr theory::previous(const z3::expr& slot) {
 }
 
 z3::expr theory::times(const z3::expr& factor, const z3::expr& a) {
-  return native_products_ ? a * factor : z.function(("times." + factor.to_string()).c_str(), z.int_sort(), z.int_sort())(a);
+  return native_products_
+             ? a * factor
+             : z.function(("times." + factor.to_string()).c_str(), z.int_sort(), z.int_sort())(a);
 }
 
 z3::expr theory::product(const z3::expr& a, const z3::expr& b) {
@@ -95,13 +102,16 @@ z3::expr theory::product(const z3::expr& a, const z3::expr& b) {
   const z3::expr& factor = is_parameter(b) ? b : a;
   const z3::expr& other = is_parameter(b) ? a : b;
   auto known = std::ranges::find_if(products_, [&](const multiples& m) { return z3::eq(m.factor, factor); });
-  add_once((known != products_.end() ? *known : products_.emplace_back(multiples{factor, {z.int_val(0)}})).arguments, other);
+  add_once((known != products_.end() ? *known : products_.emplace_back(multiples{factor, {z.int_val(0)}}))
+               .arguments,
+           other);
   return times(factor, other);
 }
 
 z3::expr theory::remainder(const z3::expr& a, const z3::expr& b) {
-  const z3::expr far = nodes || b.is_numeral() ? z3::ite(a >= 0, z3::mod(a, b), -z3::mod(-a, b))
-                                               : z.function("remainder", z.int_sort(), z.int_sort(), z.int_sort())(a, b);
+  const z3::expr far = nodes || b.is_numeral()
+                           ? z3::ite(a >= 0, z3::mod(a, b), -z3::mod(-a, b))
+                           : z.function("remainder", z.int_sort(), z.int_sort(), z.int_sort())(a, b);
   return z3::ite(-b < a && a < b, a, z3::ite(b <= a && a < 2 * b, a - b, far));
 }
 
@@ -118,7 +128,9 @@ z3::expr_vector theory::slot_axioms() {
     axioms.push_back(z3::implies(in_frame(s), used(previous(s)) && gap(previous(s), s) <= longest));
 
   std::vector<z3::expr> known = node_terms_;
-  const auto witness = [&](int k) { return nodes ? z.int_val(k % *nodes) : z.constant(fmt::format("witness.{}", k).c_str(), node_sort); };
+  const auto witness = [&](int k) {
+    return nodes ? z.int_val(k % *nodes) : z.constant(fmt::format("witness.{}", k).c_str(), node_sort);
+  };
   axioms.push_back(z3::implies(parameter("N") >= 2, witness(0) != witness(1)));
   axioms.push_back(z3::implies(parameter("N") >= 3, witness(0) != witness(2) && witness(1) != witness(2)));
   for (int k = 0; k < 3; ++k)
@@ -142,10 +154,11 @@ z3::expr_vector theory::product_axioms() {
         if (!z3::eq(a, b)) {
           axioms.push_back(z3::implies(p >= 0 && a < b, times(p, a) + p <= times(p, b)));
           axioms.push_back(z3::implies(a + 1 == b, times(p, a) + p == times(p, b)));
-// The rearrangement inequality, which some solvers do not find in real products by themselves.
-for (const multiples& other : native_products_ ? std::span(products_) : std::span<multiples>())
- if (const z3::expr& q = other.factor; !z3::eq(p, q))
-  axioms.push_back(z3::implies(a <= b && q <= p, times(q, b) - times(q, a) <= times(p, b) - times(p, a)));
+          // The rearrangement inequality, which some solvers do not find in real products by themselves.
+          for (const multiples& other : native_products_ ? std::span(products_) : std::span<multiples>())
+            if (const z3::expr& q = other.factor; !z3::eq(p, q))
+              axioms.push_back(
+                  z3::implies(a <= b && q <= p, times(q, b) - times(q, a) <= times(p, b) - times(p, a)));
         }
   }
   return axioms;

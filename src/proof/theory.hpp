@@ -10,9 +10,9 @@ namespace tdmacheck::proof {
 
 /// Nodes, slots and products as Z3 terms.
 ///
-/// For all node counts, nodes are an uninterpreted sort, and `owner`, `PREV` and products with a parameter are
-/// uninterpreted too, tied down by instances of axioms. That keeps each query quantifier-free and linear, but a
-/// model of one need not be real. For a fixed count everything has its definition.
+/// For all node counts, nodes are an uninterpreted sort, and `owner`, `PREV` and products with a parameter
+/// are uninterpreted too, tied down by instances of axioms. That keeps each query quantifier-free and linear,
+/// but a model of one need not be real. For a fixed count everything has its definition.
 class theory {
 public:
   theory(z3::context& context, std::optional<int> node_count, bool native_products);

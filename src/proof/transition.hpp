@@ -23,9 +23,12 @@ private:
   void wait();
   void act(const family::action& action);
   void receive(const syntax::declaration& process, const family::action& action, const z3::expr& starter);
-  symbolic_state taken(const syntax::declaration& process, const syntax::edge& e, symbolic_state from, const z3::expr& node);
-  z3::expr enabled(const syntax::declaration& process, const syntax::edge& e, const z3::expr& node, polarity sign);
-  environment inside(const syntax::declaration& process, const syntax::edge* e, const symbolic_state& state, const z3::expr& node);
+  symbolic_state taken(const syntax::declaration& process, const syntax::edge& e, symbolic_state from,
+                       const z3::expr& node);
+  z3::expr enabled(const syntax::declaration& process, const syntax::edge& e, const z3::expr& node,
+                   polarity sign);
+  environment inside(const syntax::declaration& process, const syntax::edge* e, const symbolic_state& state,
+                     const z3::expr& node);
 
   encoder& e_;
   z3::expr_vector guards_;

@@ -47,20 +47,25 @@ std::string evidence_text(std::int64_t nodes, const clique_evidence& e) {
 }
 
 std::string by_count(const std::map<std::string, std::int64_t>& counts) {
-std::vector<std::pair<std::string, std::int64_t>> sorted(counts.begin(), counts.end());
-std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.second; });
-std::string text;
-for (const auto& [name, count] : sorted)
- text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", name, count);
-return text.empty() ? "none" : text;
+  std::vector<std::pair<std::string, std::int64_t>> sorted(counts.begin(), counts.end());
+  std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.second; });
+  std::string text;
+  for (const auto& [name, count] : sorted)
+    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", name, count);
+  return text.empty() ? "none" : text;
 }
 
 std::string lemmas_text(const sweep_summary& s) {
-std::string text = s.lemmas.empty() ? "" : "\nThe proof's claims on all reachable states, with the points at which they fail:\n";
-for (const auto& [where, seen] : s.lemmas)
- text += fmt::format("  {}: {}{}\n    break first: {}\n    false: {}\n", where, counted(seen.points, "point"),
-   seen.undecided == 0 ? "" : fmt::format(", {} not fully explored", seen.undecided), by_count(seen.break_first), by_count(seen.broken));
-return text;
+  std::string text =
+      s.lemmas.empty()
+          ? ""
+          : "\nThe proof's claims on all reachable states, with the points at which they fail:\n";
+  for (const auto& [where, seen] : s.lemmas)
+    text +=
+        fmt::format("  {}: {}{}\n    break first: {}\n    false: {}\n", where, counted(seen.points, "point"),
+                    seen.undecided == 0 ? "" : fmt::format(", {} not fully explored", seen.undecided),
+                    by_count(seen.break_first), by_count(seen.broken));
+  return text;
 }
 
 std::string as_text(const sweep_summary& s, const tdma::notes& remarks) {
@@ -89,7 +94,7 @@ std::string as_text(const sweep_summary& s, const tdma::notes& remarks) {
         "\nThe message engine decided {}. Its bounds on a clique are C1-C3 restated, so those are no\n"
         "evidence for the constraints; --engine zones gives evidence.\n",
         counted(s.cliques_without_evidence, "clique point"));
-return text + lemmas_text(s);
+  return text + lemmas_text(s);
 }
 
 json tested(std::optional<bool> answer) { return answer ? json(*answer) : json("untested"); }
@@ -110,8 +115,11 @@ json as_json(const sweep_summary& s, const tdma::notes& remarks) {
   for (const std::string& rounding : s.roundings)
     out["notes"].push_back(rounding);
   for (const auto& [where, seen] : s.lemmas)
- out["lemmas"][where] = {{"points", seen.points}, {"undecided", seen.undecided}, {"break_first", seen.break_first}, {"false", seen.broken}};
-for (const auto& [nodes, e] : s.cliques) {
+    out["lemmas"][where] = {{"points", seen.points},
+                            {"undecided", seen.undecided},
+                            {"break_first", seen.break_first},
+                            {"false", seen.broken}};
+  for (const auto& [nodes, e] : s.cliques) {
     json entry{{"nodes", nodes},
                {"sufficient", tested(e.sufficient())},
                {"all_hold", e.all_hold},

@@ -5,7 +5,8 @@
 
 namespace tdmacheck::smt {
 
-z3::check_result solve(z3::solver& solver, unsigned effort, const budget& limits, const z3::expr_vector* assumed) {
+z3::check_result solve(z3::solver& solver, unsigned effort, const budget& limits,
+                       const z3::expr_vector* assumed) {
   limits.check();
   solver.set("rlimit", effort);
   solver.set("ctrl_c", false); // Z3 would swallow the signal.

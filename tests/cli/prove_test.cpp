@@ -19,7 +19,8 @@ std::set<std::string> failures(const json& result) {
   std::set<std::string> found;
   for (const json& o : result["obligations"])
     if (o["status"] != "proved")
-      found.insert(fmt::format("{}/{} {}", o["invariant"].get<std::string>(), o["action"].get<std::string>(), o["status"].get<std::string>()));
+      found.insert(fmt::format("{}/{} {}", o["invariant"].get<std::string>(), o["action"].get<std::string>(),
+                               o["status"].get<std::string>()));
   return found;
 }
 
@@ -40,7 +41,8 @@ TEST_CASE("the shipped proof goes through for all parameters, and cvc5 confirms 
   CHECK(result["obligations"].size() == 96);
   CHECK(result["lemmas"].size() == 4);
   CHECK(failures(result).empty());
-  CHECK(here.shell("tdmacheck prove gmac-clique --smt2 second --threads 1 && diff -r first second").status == 0);
+  CHECK(here.shell("tdmacheck prove gmac-clique --smt2 second --threads 1 && diff -r first second").status ==
+        0);
   CHECK(here.shell("ls first/* | xargs -n 1 -P 2 cvc5 | sort | uniq -c | xargs").out == "103 unsat\n");
 }
 
@@ -52,7 +54,8 @@ TEST_CASE("each assumption carries the obligations that it should") {
            {"C3", {"G5/tick refuted"}},
            {"three_nodes", {}},
            {"slot0_used", {"G1/tick refuted", "G12/tick refuted"}},
-           {"slots_active", {"G1/start_message refuted", "G10/start_message refuted", "G2/start_message refuted"}},
+           {"slots_active",
+            {"G1/start_message refuted", "G10/start_message refuted", "G2/start_message refuted"}},
            {"INV6,INV7,INV10 --without INV11 --without INV12,G10", {}}}) {
     CAPTURE(entry.first);
     const finished done = here.run("prove gmac-clique --json --without " + entry.first);
@@ -66,7 +69,8 @@ TEST_CASE("a configuration is proved, or refuted without the assumption that it 
   const json safe = json::parse(here.run("prove gmac-clique --reachable --json" + small_clique).out);
   CHECK(safe["status"] == "proved");
   CHECK(safe["reachable"]["holds"]["G1"] == true);
-  const json unsafe = json::parse(here.run("prove gmac-clique --reachable --json --min 38 --max 39" + small_clique).out);
+  const json unsafe =
+      json::parse(here.run("prove gmac-clique --reachable --json --min 38 --max 39" + small_clique).out);
   CHECK(unsafe["unmet"] == json{"C2"});
   CHECK(failures(unsafe) == std::set<std::string>{"G6/tick refuted"});
   CHECK(refutation_of(unsafe, "G6")["reachable"] == true);
@@ -75,7 +79,8 @@ TEST_CASE("a configuration is proved, or refuted without the assumption that it 
 }
 
 TEST_CASE("a weak invariant is told from a false one") {
-  const json result = json::parse(workspace().run("prove gmac-clique --without G9 --json" + small_clique).out);
+  const json result =
+      json::parse(workspace().run("prove gmac-clique --without G9 --json" + small_clique).out);
   CHECK(refutation_of(result, "G4")["reachable"] == false);
   CHECK(refutation_of(result, "G4")["claim_false"] == false);
 }
@@ -83,13 +88,15 @@ TEST_CASE("a weak invariant is told from a false one") {
 TEST_CASE("wrong invariants are refuted, and found false on the reachable states") {
   const workspace here;
   const std::string definitions = proof.substr(0, proof.find("// ---- Lemmas"));
-for (const std::string wrong :
-       {"x(i) < max", "clk[i] < k0 - 1", "csn[i] < n", "GO_SEND(i) imply clk[i] == g + 1", "SENDING(i) imply clk[i] < k0 - t - 1",
-        "y <= c(i) * min + x(i)", "c(i) > 0 imply y >= c(i) * min + x(i)", "csn[i] == csn[j]", "S1(i) imply y == x(i)",
+  for (const std::string wrong :
+       {"x(i) < max", "clk[i] < k0 - 1", "csn[i] < n", "GO_SEND(i) imply clk[i] == g + 1",
+        "SENDING(i) imply clk[i] < k0 - t - 1", "y <= c(i) * min + x(i)",
+        "c(i) > 0 imply y >= c(i) * min + x(i)", "csn[i] == csn[j]", "S1(i) imply y == x(i)",
         "last == -1 || last == csn[i]", "last >= 0", "forall (u : node) S0(u) == S0(i)"}) {
     CAPTURE(wrong);
     here.write("wrong.proof", definitions + "invariant Wrong(i, j): " + wrong + ";");
-    const finished done = here.run("prove wrong.proof --json --reachable --nodes 3 -C 4 --k0 6 -g 2 -t 2 --min 20 --max 21");
+    const finished done =
+        here.run("prove wrong.proof --json --reachable --nodes 3 -C 4 --k0 6 -g 2 -t 2 --min 20 --max 21");
     CHECK(done.status == 1);
     CHECK(refutation_of(json::parse(done.out), "Wrong")["claim_false"] == true);
     CHECK(json::parse(done.out)["reachable"]["holds"]["Wrong"] == false);
@@ -100,11 +107,12 @@ for (const std::string wrong :
 
 TEST_CASE("wrong models are refuted") {
   const workspace here;
-  for (const auto& entry : std::vector<std::pair<std::string, std::string>>{{"clk[i] = g + 1", "clk[i] = g + 2"},
-                                                                          {"x >= min", "x >= min - 1"},
-                                                                          {"urgent GO_SEND;", ""},
-                                                                          {"k0 - t - 1", "k0 - t"},
-                                                                          {"j == i || link[j][i]", "j == i"}}) {
+  for (const auto& entry :
+       std::vector<std::pair<std::string, std::string>>{{"clk[i] = g + 1", "clk[i] = g + 2"},
+                                                        {"x >= min", "x >= min - 1"},
+                                                        {"urgent GO_SEND;", ""},
+                                                        {"k0 - t - 1", "k0 - t"},
+                                                        {"j == i || link[j][i]", "j == i"}}) {
     here.write("wrong.xta", edited(shipped("models/gmac.xta"), entry.first, entry.second));
     CHECK_MESSAGE(here.run("prove gmac-clique --model wrong.xta").status == 1, entry.first);
   }
@@ -122,7 +130,9 @@ TEST_CASE("a proof fails closed") {
            {"on tick[k]: clk[k] = 0;", "history variable"},
            {"on tock[k]: y = 0;", "no process of the model sends"},
            {"invariant G1: true;", "used twice"}}) {
-    here.write("p.proof", proof + std::string(static_cast<std::size_t>(89 - std::ranges::count(proof, '\n')), '\n') + entry.first);
+    here.write("p.proof",
+               proof + std::string(static_cast<std::size_t>(89 - std::ranges::count(proof, '\n')), '\n') +
+                   entry.first);
     const finished done = here.run("prove p.proof");
     CHECK(done.status == 2);
     CHECK_MESSAGE(done.says(entry.second), done.err);
@@ -138,7 +148,8 @@ TEST_CASE("a proof fails closed") {
 
 TEST_CASE("a sweep finds every claim true where C1 to C3 hold, and names what breaks first elsewhere") {
   const workspace here;
-  const std::string sweep = "sweep $ROOT/models/validate-constraints.toml --nodes 3 --k0 10 --tail 1,2 --min 8 --lemmas gmac-clique --out grid.csv --json";
+  const std::string sweep = "sweep $ROOT/models/validate-constraints.toml --nodes 3 --k0 10 --tail 1,2 --min "
+                            "8 --lemmas gmac-clique --out grid.csv --json";
   const json summary = json::parse(here.run(sweep).out)["lemmas"];
   CHECK(summary["C1-C3 hold"]["points"] >= 5);
   CHECK(summary["C1-C3 hold"]["false"].empty());
