@@ -40,7 +40,9 @@ check_result check(const tdma::configuration& config, const protocol_model& prot
 check_result check_and_diagnose(const tdma::configuration& config, const protocol_model& protocol,
                                 const check_options& options, const budget& limits) {
   check_result result = check(config, protocol, options, limits);
-  if (!protocol.edited)
+  // After a limit the margins are still worth having, unless they would take long themselves.
+  if (!protocol.edited &&
+      ((result.answer != verdict::unknown && !limits.expired()) || config.graph().link_count() < 1'000'000))
     result.margins = lineage::diagnose(config);
   return result;
 }

@@ -114,9 +114,9 @@ std::pair<extreme, outcome> extreme_of(model::instance& system, const syntax::ex
     if (done.kind == outcome::end::found)
       return {{form::unbounded, first}, {.counts = done.counts}};
     if (done.kind != outcome::end::exhausted || !best)
-      return {{}, std::move(done)};
+      return {extreme{}, std::move(done)};
     if (!beyond)
-      return {{best->is_strict() ? form::approached : form::attained, std::abs(best->value())},
+      return {extreme{best->is_strict() ? form::approached : form::attained, std::abs(best->value())},
               std::move(done)};
   }
 }

@@ -138,11 +138,13 @@ std::vector<syntax::declaration> declarations_of(syntax::declaration::form kind,
 
 void mark(std::vector<syntax::location>& locations, const std::vector<syntax::identifier>& names,
           bool syntax::location::*flag) {
+  std::map<std::string_view, syntax::location*> by_name;
+  for (syntax::location& l : locations)
+    by_name[l.name] = &l;
   for (const syntax::identifier& marked : names) {
-    const auto found = std::ranges::find(locations, marked.name, &syntax::location::name);
-    if (found == locations.end())
+    if (!by_name.contains(marked.name))
       marked.where.refuse("the process has no location '{}'", marked.name);
-    (*found).*flag = true;
+    by_name[marked.name]->*flag = true;
   }
 }
 

@@ -10,6 +10,9 @@ using syntax::op;
 #define YY_DECL static grammar::symbol_type next_token(reading& text, yyscan_t yyscanner)
 #define YY_USER_ACTION text.token = {text.token.end, text.token.end + static_cast<std::uint32_t>(yyleng)};
 #define TOKEN(kind, ...) return grammar::make_##kind(__VA_ARGS__ __VA_OPT__(,) text.token)
+#define UNSUPPORTED text.refuse_token("'{}' is not supported", yytext)
+// What stands before a '/' in a rule must have a fixed length. Otherwise Flex keeps a stack of 16,384 states,
+// which a longer token overruns.
 %}
 
 %s IN_QUERY IN_PROOF
@@ -55,16 +58,14 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "sum"/{space}*"("{space}*{name}{space}*":" TOKEN(QUANTIFIER, op::sum);
 
   /* Progress measures and Gantt charts follow the system line, and change no verdict. */
-("progress"|"gantt")/{space}*"{" {
-  if (text.after_system)
-    TOKEN(END);
-  TOKEN(NAME, yytext);
-}
+"progress"/{space}*"{" if (text.after_system) TOKEN(END); TOKEN(NAME, yytext);
+"gantt"/{space}*"{" if (text.after_system) TOKEN(END); TOKEN(NAME, yytext);
 "system" text.after_system = true; TOKEN(SYSTEM);
-("before_update"|"after_update")/{space}*"{" |
-("dynamic"|"spawn"|"import")/{space}+[A-Za-z_"] {
-  text.refuse_token("'{}' is not supported", yytext);
-}
+"before_update"/{space}*"{" UNSUPPORTED;
+"after_update"/{space}*"{" UNSUPPORTED;
+"dynamic"/{space}+[A-Za-z_] UNSUPPORTED;
+"spawn"/{space}+[A-Za-z_] UNSUPPORTED;
+"import"/{space}+\" UNSUPPORTED;
 
 "int" TOKEN(INT);
 "bool" TOKEN(BOOL);

@@ -129,7 +129,9 @@ private:
 } // namespace
 
 decision decide(const tdma::configuration& config, const budget& limits) try {
-  limits.check_time();
+  // Only a very large network is worth the system call that asks for the memory in use.
+  const auto bytes = 100 * static_cast<std::uint64_t>(config.graph().link_count());
+  bytes > 10'000'000 ? limits.check(bytes) : limits.check_time();
   return engine(config, limits).decide();
 } catch (const limit_reached& limit) {
   return {verdict::unknown, limit.what()};

@@ -9,6 +9,17 @@ constexpr std::int64_t max_time = std::int64_t{1} << 61;
 
 } // namespace
 
+simulator::simulator(const network& net, std::int64_t scale)
+    : net_(net), scale_(scale), machine_(net.code, {}) {
+  std::vector<std::vector<std::vector<edge_id>>> outgoing;
+  for (const process& automaton : net.processes) {
+    outgoing.emplace_back(automaton.locations.size());
+    for (edge_id k = 0; k < automaton.edges.size(); ++k)
+      outgoing.back()[automaton.edges[k].source].push_back(k);
+  }
+  outgoing_ = std::make_shared<decltype(outgoing)>(std::move(outgoing));
+}
+
 std::int64_t simulator::scaled(std::int64_t value) const {
   if (value > max_time / scale_ || value < -max_time / scale_)
     throw input_error("a time passes the limit of {} units", max_time);
@@ -63,9 +74,8 @@ std::optional<simulator::state> simulator::start(std::span<const location_id> lo
 template <class Visitor>
 void simulator::for_each_outgoing(const state& s, process_id p, const Visitor& visit) {
   const process& automaton = net_.processes[p];
-  for (edge_id k = 0; k < automaton.edges.size(); ++k)
-    if (const edge& e = automaton.edges[k]; e.source == s.memory[automaton.at])
-      visit(participant{p, k}, e);
+  for (const edge_id k : (*outgoing_)[p][static_cast<std::size_t>(s.memory[automaton.at])])
+    visit(participant{p, k}, automaton.edges[k]);
 }
 
 void simulator::add_synchronisations(const state& s, participant sender, std::vector<transition>& out) {
@@ -279,7 +289,8 @@ std::vector<std::int64_t> simulator::moments(const state& s, const formula& watc
 
 bool simulator::is_deadlocked(const state& s) {
   // Halving the unit of time puts a whole number between any two moments of a clock.
-  simulator finer(net_, 2 * scale_);
+  simulator finer = *this;
+  finer.scale_ *= 2;
   state now = s;
   for (std::int64_t& clock : now.clocks)
     clock *= 2;

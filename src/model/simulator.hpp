@@ -18,7 +18,7 @@ public:
     friend auto operator<=>(const state&, const state&) = default;
   };
 
-  simulator(const network& net, std::int64_t scale) : net_(net), scale_(scale), machine_(net.code, {}) {}
+  simulator(const network& net, std::int64_t scale);
 
   /// Each of these gives nothing if the step is not allowed.
   std::optional<state> start(std::span<const location_id> locations);
@@ -61,6 +61,8 @@ private:
   const network& net_;
   std::int64_t scale_;
   machine machine_;
+  /// By process and location.
+  std::shared_ptr<const std::vector<std::vector<std::vector<edge_id>>>> outgoing_;
 };
 
 } // namespace tdmacheck::model

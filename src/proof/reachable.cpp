@@ -297,7 +297,7 @@ void examine(refutation& found, const script& proof, const fact& claim, const bu
   for (const auto& [name, value] : found.before) {
     if (value.find('/') != std::string::npos)
       return;
-    parts.push_back(name + (parse_integer(value) ? " == " : ".") + value);
+    parts.push_back(fmt::format("{}{}{}", name, parse_integer(value) ? " == " : ".", value));
   }
   const model::formula state =
       c.instance.predicate(formats::read_query({"a state", "E<> " + join(parts, " && ")}).operands[0]);

@@ -33,7 +33,7 @@ z3::expr theory::parameter(const std::string& name) {
   for (const auto& [known, value] : parameters_)
     if (known == name)
       return value;
-  const z3::expr value = z.int_const(("par." + name).c_str());
+  z3::expr value = z.int_const(("par." + name).c_str());
   parameters_.emplace_back(name, value);
   if (name == "M" && nodes) {
     z3::expr attained = z.bool_val(false);

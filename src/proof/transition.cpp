@@ -70,8 +70,7 @@ transition::transition(encoder& terms, const std::string& action) : e_(terms), g
 
 environment transition::inside(const syntax::declaration& process, const syntax::edge* e,
                                const symbolic_state& state, const z3::expr& node) {
-  const environment in =
-      environment{.now = &state, .process = &process}.with(process.parameters[0].name, node);
+  environment in = environment{.now = &state, .process = &process}.with(process.parameters[0].name, node);
   if (e == nullptr || e->selects.empty())
     return in;
   if (e->selects[0].name == process.parameters[0].name)

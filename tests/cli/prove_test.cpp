@@ -94,7 +94,7 @@ TEST_CASE("wrong invariants are refuted, and found false on the reachable states
         "c(i) > 0 imply y >= c(i) * min + x(i)", "csn[i] == csn[j]", "S1(i) imply y == x(i)",
         "last == -1 || last == csn[i]", "last >= 0", "forall (u : node) S0(u) == S0(i)"}) {
     CAPTURE(wrong);
-    here.write("wrong.proof", definitions + "invariant Wrong(i, j): " + wrong + ";");
+    here.write("wrong.proof", fmt::format("{}invariant Wrong(i, j): {};", definitions, wrong));
     const finished done =
         here.run("prove wrong.proof --json --reachable --nodes 3 -C 4 --k0 6 -g 2 -t 2 --min 20 --max 21");
     CHECK(done.status == 1);

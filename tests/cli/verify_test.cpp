@@ -189,7 +189,7 @@ TEST_CASE("a broken model or trace is refused with the cause") {
            {"int:99999999:0:1:0:w", "limit of 1000000"}}) {
     w.write("m", start + line + "\n");
     const test::finished done = w.run("verify m");
-    INFO(line, done.err);
+    INFO(done.err);
     CHECK(done.status == 2);
     CHECK(done.says(cause));
   }

@@ -25,8 +25,7 @@ using analysis::property;
 budget brief() { return {.deadline = budget::clock::now() + std::chrono::milliseconds(100)}; }
 
 std::string saved(const std::string& text) {
-  const std::string file =
-      std::filesystem::temp_directory_path() / fmt::format("tdmacheck-fuzz-{}", getpid());
+  std::string file = std::filesystem::temp_directory_path() / fmt::format("tdmacheck-fuzz-{}", getpid());
   std::ofstream(file, std::ios::binary) << text;
   return file;
 }

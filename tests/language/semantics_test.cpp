@@ -157,3 +157,9 @@ TEST_CASE("an update that would fail counts only if the clocks allow its edge") 
   CHECK(complaint("clock x; int[0,1] v; process P() { state A { x <= 1 }; init A;"
                   "trans A -> A { guard x > 1; assign v = 2; }; } system P;") == "none");
 }
+
+TEST_CASE("a token may be as long as the file") {
+  const std::string name(100'000, 'v');
+  CHECK(reaches("/*" + name + "*/" + std::string(100'000, ' ') + doing("int " + name + ";", name + " = 2"),
+                name + " == 2"));
+}

@@ -209,7 +209,7 @@ public:
                     std::span<std::byte> out) const override {
     pack(s, m, out);
     const const_square d = view(s, m);
-    constexpr std::int64_t nothing = std::numeric_limits<Packed>::min();
+    constexpr std::int64_t nothing = -std::int64_t{encoding<Packed>::infinity};
     for (clock_id x = 0; x < s.dimension; ++x) {
       const bool matters = x == 0 || (bounds.upper[x] != lu_bounds::none &&
                                       code::widen(d(0, x)) >= bound::at_most(-bounds.upper[x]));
