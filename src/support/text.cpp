@@ -87,8 +87,9 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 }
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
-  const auto best = std::ranges::min_element(
-      candidates, {}, [&](const std::string& candidate) { return edit_distance(word, candidate); });
+  const auto best = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
+    return edit_distance(word.substr(0, 64), std::string_view(candidate).substr(0, 64));
+  });
   return best == candidates.end() ? std::string() : *best;
 }
 
