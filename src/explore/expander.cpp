@@ -22,8 +22,8 @@ void expander::add_initial_states() {
     throw input_error("the model's initial state violates an invariant");
 }
 
-void expander::work(frontier::sizes wanted) try {
-  while (shared_.waiting.exchange(found_, states_, wanted)) {
+void expander::work(std::size_t least, std::size_t batch_size, std::size_t batches) try {
+  while (shared_.waiting.exchange(found_, states_, least, batches-- > 0 ? batch_size : 0)) {
     shared_.store.enter(own_);
     for (std::size_t k = 0; k < states_.size() && result_.kind == outcome::end::exhausted; ++k)
       expand(states_[k]);

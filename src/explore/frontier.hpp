@@ -13,15 +13,9 @@ public:
   using entry = std::uint64_t;
   static entry entry_of(std::uint32_t rank, state_id state) { return entry{rank} << 32U | state; }
 
-  struct sizes {
-    /// A thread takes work while this many states wait.
-    std::size_t least;
-    std::size_t most;
-    std::size_t batch;
-  };
-
-  /// Hands in the states that a finished batch `found`, and takes the next `batch`, if there is one.
-  bool exchange(std::vector<entry>& found, std::vector<state_id>& batch, sizes wanted);
+  /// Hands in the states that a finished batch `found`. If at least `least` then wait, takes a `batch` of at
+  /// most `most`.
+  bool exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t least, std::size_t most);
   /// Nothing waits from now on.
   void stop();
   [[nodiscard]] std::size_t size();

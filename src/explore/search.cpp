@@ -3,34 +3,49 @@
 #include "explore/expander.hpp"
 #include "support/parallel.hpp"
 
-#include <deque>
-
 namespace tdmacheck::explore {
 namespace {
 
 void run(pass& shared, outcome& result) {
-  // Threads pay only while many states wait. In a long, thin graph they would overtake each other, and expand
-  // zones that were about to be subsumed.
-  constexpr std::size_t wide = 256;
+  using namespace std::chrono_literals;
   const unsigned threads = shared.limits.threads;
   const bool may_share = threads > 1 && shared.asked.is_pure && !shared.keeps_history &&
                          shared.options.max_visited == UINT64_MAX;
-  std::deque<expander> workers;
+  std::vector<std::unique_ptr<expander>> workers(may_share ? threads : 1);
   const auto gather = [&] {
-    for (const expander& worker : workers)
-      worker.report_to(result);
+    for (const auto& worker : workers)
+      if (worker)
+        worker->report_to(result);
   };
   try {
-    workers.emplace_back(shared).add_initial_states();
-    for (;;) {
+    workers[0] = std::make_unique<expander>(shared);
+    workers[0]->add_initial_states();
+    const auto start = budget::clock::now();
+    for (budget::clock::duration per_state{};;) {
+      constexpr int sample = 32;
+      const auto before = budget::clock::now();
       shared.store.share(false);
-      workers[0].work({1, may_share ? wide : SIZE_MAX, 1});
-      if (shared.waiting.size() == 0)
+      workers[0]->work(1, 1, may_share ? sample : SIZE_MAX);
+      const std::size_t waiting = shared.waiting.size();
+      if (waiting == 0)
         break;
+      // Threads pay only while enough work waits. In a long, thin graph they would spend their time on the
+      // queue's lock, and on zones that were about to be subsumed.
+      const auto now = budget::clock::now();
+      // The estimate rises slowly, so that one stall does not pass for heavy states.
+      per_state = std::min((now - before) / sample, per_state + per_state / 2 + 1us);
+      const auto enough = static_cast<std::size_t>(
+          std::clamp<std::int64_t>(1ms / (per_state + 1ns), now - start < 500ms ? 256 : 2, 256));
+      if (waiting < enough || now - start < 5ms)
+        continue;
       shared.store.share(true);
-      while (workers.size() < threads)
-        workers.emplace_back(shared);
-      for_each_index(threads, threads, [&](std::size_t k) { workers[k].work({wide / 2, SIZE_MAX, 64}); });
+
+      for_each_index(threads, threads, [&](std::size_t k) {
+        // Made on its own thread, so that its buffers share no cache line with another's.
+        if (!workers[k])
+          workers[k] = std::make_unique<expander>(shared);
+        workers[k]->work(enough / 2, 64);
+      });
     }
   } catch (...) {
     gather();

@@ -54,8 +54,11 @@ disjunction zone_graph::stay_pieces(stepper& steps) {
 }
 
 std::optional<node_id> zone_graph::intern(const state_key& key, const zone::dbm& z) {
-  if (++interned_ % 1024 == 0)
-    interned_ % 16384 == 0 ? limits_.check() : limits_.check_time();
+  // By the bytes handled, since one zone of a large model weighs as much as thousands of a small one.
+  if (unchecked_bytes_ += 256 + space_.packed_bytes(); unchecked_bytes_ > 1'000'000) {
+    unchecked_bytes_ = 0;
+    limits_.check();
+  }
   if (abandoned_.includes(cursor_, abandoned_.intern(cursor_, key), z))
     return std::nullopt;
   std::string record(8 * key.size() + space_.packed_bytes(), '\0');

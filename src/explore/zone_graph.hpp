@@ -88,7 +88,7 @@ private:
   /// A node is its discrete state's key, then its packed zone.
   std::unordered_map<std::string, node_id> ids_;
   std::vector<const std::string*> nodes_;
-  std::uint64_t interned_ = 0;
+  std::uint64_t unchecked_bytes_ = 0;
 
   const edge_visitor* visitor_ = nullptr;
   std::uint32_t ordinal_ = 0;
