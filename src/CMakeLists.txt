@@ -12,6 +12,9 @@ function(add_part name)
 endfunction()
 
 add_part(support PUBLIC fmt::fmt PRIVATE Boost::headers TBB::tbb ${CSV_LIBRARY})
+if(TDMACHECK_SANITIZE STREQUAL thread) # The file says why.
+  set_source_files_properties(support/parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
 add_part(zone PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 add_part(model PUBLIC tdmacheck::support)
 

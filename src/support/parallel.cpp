@@ -5,11 +5,28 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <mutex>
+
 namespace tdmacheck {
 namespace {
 
+/// oneTBB orders its tasks inside a library that ThreadSanitizer cannot see into. Passing through a lock at
+/// both ends of each task states that order again, in a form that it knows.
+class handover {
+public:
+  explicit handover(std::mutex& gate) : gate_(gate) { pass(); }
+  handover(const handover&) = delete;
+  ~handover() { pass(); }
+
+private:
+  void pass() { const std::scoped_lock held(gate_); }
+
+  std::mutex& gate_;
+};
+
 template <class Work>
-void on_threads(unsigned threads, const Work& work) {
+void on_threads(unsigned threads, std::mutex& gate, const Work& work) {
+  const handover all(gate);
   const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(static_cast<int>(threads)).execute(work);
 }
@@ -17,27 +34,39 @@ void on_threads(unsigned threads, const Work& work) {
 } // namespace
 
 void for_each_index(unsigned threads, std::size_t count, const std::function<void(std::size_t)>& work) {
-  on_threads(threads, [&] { tbb::parallel_for(std::size_t{0}, count, work, tbb::simple_partitioner()); });
+  std::mutex gate;
+  const auto task = [&](std::size_t k) {
+    const handover own(gate);
+    work(k);
+  };
+  on_threads(threads, gate,
+             [&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner()); });
 }
 
 void detail::in_order(unsigned threads, const std::function<job()>& take,
                       const std::function<void(void*)>& work, const std::function<void(void*)>& finish) {
+  std::mutex gate;
   const auto first = [&](tbb::flow_control& flow) {
+    const handover own(gate);
     job next = take();
     if (!next)
       flow.stop();
     return next;
   };
   const auto second = [&](job next) {
+    const handover own(gate);
     work(next.get());
     return next;
   };
-  on_threads(threads, [&] {
+  const auto third = [&](const job& next) {
+    const handover own(gate);
+    finish(next.get());
+  };
+  on_threads(threads, gate, [&] {
     tbb::parallel_pipeline(std::size_t{32} * threads,
                            tbb::make_filter<void, job>(tbb::filter_mode::serial_in_order, first) &
                                tbb::make_filter<job, job>(tbb::filter_mode::parallel, second) &
-                               tbb::make_filter<job, void>(tbb::filter_mode::serial_in_order,
-                                                           [&](const job& next) { finish(next.get()); }));
+                               tbb::make_filter<job, void>(tbb::filter_mode::serial_in_order, third));
   });
 }
 
