@@ -14,19 +14,20 @@ namespace {
 /// both ends of each task states that order again, in a form that it knows.
 class handover {
 public:
-  explicit handover(std::mutex& gate) : gate_(gate) { pass(); }
+  handover() { pass(); }
   handover(const handover&) = delete;
   ~handover() { pass(); }
 
 private:
-  void pass() { const std::scoped_lock held(gate_); }
-
-  std::mutex& gate_;
+  static void pass() {
+    static constinit std::mutex gate;
+    const std::scoped_lock held(gate);
+  }
 };
 
 template <class Work>
-void on_threads(unsigned threads, std::mutex& gate, const Work& work) {
-  const handover all(gate);
+void on_threads(unsigned threads, const Work& work) {
+  const handover all;
   const tbb::global_control allowed(tbb::global_control::max_allowed_parallelism, threads);
   tbb::task_arena(static_cast<int>(threads)).execute(work);
 }
@@ -34,9 +35,8 @@ void on_threads(unsigned threads, std::mutex& gate, const Work& work) {
 } // namespace
 
 void for_each_index(unsigned threads, std::size_t count, const std::function<void(std::size_t)>& work) {
-  std::mutex gate;
   const auto task = [&](std::size_t k) {
-    const handover own(gate);
+    const handover own;
     work(k);
   };
   on_threads(threads, gate,
@@ -45,24 +45,23 @@ void for_each_index(unsigned threads, std::size_t count, const std::function<voi
 
 void detail::in_order(unsigned threads, const std::function<job()>& take,
                       const std::function<void(void*)>& work, const std::function<void(void*)>& finish) {
-  std::mutex gate;
   const auto first = [&](tbb::flow_control& flow) {
-    const handover own(gate);
+    const handover own;
     job next = take();
     if (!next)
       flow.stop();
     return next;
   };
   const auto second = [&](job next) {
-    const handover own(gate);
+    const handover own;
     work(next.get());
     return next;
   };
   const auto third = [&](const job& next) {
-    const handover own(gate);
+    const handover own;
     finish(next.get());
   };
-  on_threads(threads, gate, [&] {
+  on_threads(threads, [&] {
     tbb::parallel_pipeline(std::size_t{32} * threads,
                            tbb::make_filter<void, job>(tbb::filter_mode::serial_in_order, first) &
                                tbb::make_filter<job, job>(tbb::filter_mode::parallel, second) &
