@@ -39,8 +39,7 @@ void for_each_index(unsigned threads, std::size_t count, const std::function<voi
     const handover own;
     work(k);
   };
-  on_threads(threads, gate,
-             [&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner()); });
+  on_threads(threads, [&] { tbb::parallel_for(std::size_t{0}, count, task, tbb::simple_partitioner()); });
 }
 
 void detail::in_order(unsigned threads, const std::function<job()>& take,
