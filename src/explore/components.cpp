@@ -3,6 +3,8 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
 
+#include <algorithm>
+
 namespace tdmacheck::explore {
 
 std::vector<std::uint32_t> strong_components(std::uint32_t nodes, const std::vector<arc>& arcs) {
@@ -13,6 +15,21 @@ std::vector<std::uint32_t> strong_components(std::uint32_t nodes, const std::vec
   boost::strong_components(g,
                            boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, g)));
   return component;
+}
+
+std::vector<bool> reachable_from(std::vector<std::uint32_t> sources, std::uint32_t nodes,
+                                 std::vector<arc> arcs) {
+  std::ranges::sort(arcs);
+  std::vector<bool> reached(nodes);
+  while (!sources.empty()) {
+    const std::uint32_t node = sources.back();
+    sources.pop_back();
+    for (auto a = std::ranges::lower_bound(arcs, arc{node, 0});
+         !reached[node] && a != arcs.end() && a->first == node; ++a)
+      sources.push_back(a->second);
+    reached[node] = true;
+  }
+  return reached;
 }
 
 } // namespace tdmacheck::explore

@@ -36,16 +36,7 @@ outcome find_growth(model::instance& system, const model::formula& where, zone::
           ticks.emplace_back(node, e.target);
       });
     }
-    std::ranges::sort(backwards);
-    std::vector<bool> leads(graph.size());
-    while (!leading.empty()) {
-      const node_id node = leading.back();
-      leading.pop_back();
-      for (auto a = std::ranges::lower_bound(backwards, arc{node, 0});
-           !leads[node] && a != backwards.end() && a->first == node; ++a)
-        leading.push_back(a->second);
-      leads[node] = true;
-    }
+    const std::vector<bool> leads = reachable_from(std::move(leading), graph.size(), backwards);
     const std::vector<std::uint32_t> component = strong_components(graph.size(), backwards);
     if (std::ranges::any_of(
             ticks, [&](arc a) { return leads[a.first] && component[a.first] == component[a.second]; }))

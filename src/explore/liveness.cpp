@@ -1,6 +1,7 @@
 #include "explore/liveness.hpp"
 
 #include "explore/cycles.hpp"
+#include "explore/discrete_cycles.hpp"
 #include "explore/search.hpp"
 #include "model/regions.hpp"
 
@@ -93,6 +94,8 @@ void set_run(outcome& result, const lasso& found, const model::network& net, con
 
 outcome persist(const model::network& net, const model::persistence& rules, const search_options& options,
                 const budget& limits) {
+  if (const auto counts = rules.start ? rule_out_discretely(net, rules, options, limits) : std::nullopt)
+    return {.counts = *counts};
   question asked{.observed = {rules.stay, rules.start.value_or(model::formula{})},
                  .needs = precision::bisimulation};
   const edge_index index(net);
