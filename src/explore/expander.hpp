@@ -33,8 +33,8 @@ public:
   void add_initial_states();
   /// Expands batches of up to `batch_size` states while `least` states wait, and at most `batches` of them.
   void work(std::size_t least, std::size_t batch_size, std::size_t batches = SIZE_MAX);
-  /// Adds its counts to `total`, and what it found.
-  void report_to(outcome& total) const;
+  /// Adds its counts to `total`, and hands over what it found.
+  void report_to(outcome& total);
 
 private:
   void expand(state_id state);
