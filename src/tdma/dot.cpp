@@ -1,126 +1,205 @@
+// Boost.Graph 1.74 has a DOT reader, but it loses the links of `a -- subgraph { b -- c }` without a word, and
+// fails on `{b c}` and on HTML labels.
 #include "support/text.hpp"
+#include "tdma/dot_tokens.hpp"
 #include "tdma/topology_file.hpp"
 
-#include <boost/graph/graphviz.hpp>
+#include <memory>
+#include <unordered_set>
 
 namespace tdmacheck::tdma {
 namespace {
 
-/// Boost.Graph's parser sorts the nodes, knows only ASCII names and recurses on braces without a limit. One
-/// pass over the tokens beforehand makes up for all three.
-struct prepared_dot {
-  prepared_dot(std::string_view rest, const std::string& file) {
-    int braces = 0;
-    bool in_attributes = false;
-    for (std::string_view previous; !rest.empty();) {
-      const std::string_view token = rest.substr(0, token_length(rest));
-      rest.remove_prefix(token.size());
-      if (token.starts_with("//") || token.starts_with("/*") || token.starts_with('#') ||
-          trim(token).empty()) {
-        text += ' ';
-        continue;
-      }
-      braces += token == "{" ? 1 : token == "}" ? -1 : 0;
-      if (braces > 100)
-        throw input_error("{}: subgraphs nest deeper than the limit of 100 levels", file);
-      in_attributes = token == "[" || (in_attributes && token != "]");
-      directed |= braces == 0 && lower_case(token) == "digraph";
-      const bool foreign =
-          is_word(token[0]) && std::ranges::any_of(token, [](char letter) { return letter < 0; });
-      text += foreign ? '"' + std::string(token) + '"' : std::string(token);
-      if (braces > 0 && !in_attributes && previous != "=" && previous != ":" && previous != "subgraph")
-        words.push_back(token.starts_with('"') ? token.substr(1, token.size() - 2) : token);
-      previous = token;
-    }
+/// Those that bear on a link.
+struct edge_attributes {
+  std::optional<std::string> dir;
+  std::optional<std::string> weight;
+  std::optional<std::pair<std::string, std::string>> ratio;
+
+  void set(const std::string& key, const std::string& value) {
+    if (key == "dir")
+      dir = value;
+    else if (lower_case(key) == "weight")
+      weight = value;
+    else if (names_ratio(key))
+      ratio = {key, value};
   }
 
-  static bool is_word(char letter) {
-    return letter < 0 || std::isalnum(letter) != 0 || letter == '_' || letter == '.';
+  [[nodiscard]] edge_attributes over(const edge_attributes& base) const {
+    return {dir ? dir : base.dir, weight ? weight : base.weight, ratio ? ratio : base.ratio};
   }
-
-  static std::size_t token_length(std::string_view rest) {
-    if (rest.starts_with("//") || rest.starts_with('#'))
-      return rest.find('\n');
-    if (rest.starts_with("/*"))
-      return std::min(rest.find("*/", 2), rest.size()) + 2;
-    std::size_t end = 1;
-    if (rest.starts_with('"')) {
-      while (end < rest.size() && rest[end] != '"')
-        end += rest[end] == '\\' ? 2U : 1U;
-      return end + 1;
-    }
-    for (int open = rest.starts_with('<') ? 1 : 0; open > 0 && end < rest.size(); ++end)
-      open += rest[end] == '<' ? 1 : rest[end] == '>' ? -1 : 0;
-    while (is_word(rest[0]) && end < rest.size() && is_word(rest[end]))
-      ++end;
-    return end;
-  }
-
-  std::string text;
-  /// Whatever may be a node's name, in order.
-  std::vector<std::string_view> words;
-  bool directed = false;
 };
 
-/// Receives what Boost.Graph parses. Its ready-made receiver must know every attribute beforehand.
-struct parsed_dot final : boost::detail::graph::mutate_graph {
-  using properties = std::map<std::string, std::string>;
-  using edge_id = boost::detail::graph::edge_t;
+/// The graph, a subgraph, or a list of nodes. As in Graphviz, a name opens the same subgraph again only under
+/// the same parent.
+struct node_group {
+  node_group* parent = nullptr;
+  std::vector<node_id> members{};
+  std::unordered_set<node_id> known{};
+  std::map<std::string, std::shared_ptr<node_group>> named{};
+  edge_attributes own_defaults{};
+
+  void add(node_id node) {
+    for (node_group* g = this; g->parent != nullptr && g->known.insert(node).second; g = g->parent)
+      g->members.push_back(node);
+  }
+
+  [[nodiscard]] edge_attributes defaults() const {
+    return parent != nullptr ? own_defaults.over(parent->defaults()) : own_defaults;
+  }
+};
+
+class dot_reader {
+public:
+  dot_reader(const std::string& text, drawn_graph& graph) : tokens_(text, graph.file), graph_(graph) {}
+
+  void read() {
+    strict_ = tokens_.accept("strict");
+    directed_ = tokens_.accept("digraph");
+    if (!directed_)
+      tokens_.expect("graph");
+    if (tokens_.at_id())
+      tokens_.id();
+    node_group root;
+    body(root, 1);
+    if (!tokens_.at_end())
+      tokens_.refuse("something follows the graph");
+    for (const edge& e : edges_)
+      graph_.add(arc_of(e));
+  }
+
+private:
+  using group = std::shared_ptr<node_group>;
+
   struct edge {
-    std::string source;
-    std::string target;
-    properties attributes;
+    link ends;
+    std::shared_ptr<const edge_attributes> attributes;
+    std::size_t line;
   };
 
-  explicit parsed_dot(bool digraph) : directed(digraph) {}
-  [[nodiscard]] bool is_directed() const override { return directed; }
-  void do_add_vertex(const std::string& node) override { nodes[node]; }
-  void do_add_edge(const edge_id& id, const std::string& source, const std::string& target) override {
-    edges[id] = {source, target, {}};
+  void body(node_group& scope, int depth) {
+    if (depth > 100)
+      throw input_error("{}:{}: subgraphs nest deeper than the limit of 100 levels", graph_.file,
+                        tokens_.line());
+    for (tokens_.expect("{"); !tokens_.accept("}"); tokens_.accept(";"))
+      if (tokens_.accept("edge"))
+        attributes(
+            [&](const std::string& key, const std::string& value) { scope.own_defaults.set(key, value); });
+      else if (tokens_.accept("node") || tokens_.accept("graph"))
+        attributes([](const std::string&, const std::string&) {});
+      else
+        statement(scope, depth);
   }
-  void set_node_property(const std::string& key, const std::string& node, const std::string& value) override {
-    nodes[node][key] = value;
-  }
-  void set_edge_property(const std::string& key, const edge_id& id, const std::string& value) override {
-    edges[id].attributes[key] = value;
-  }
-  void set_graph_property(const std::string& /*key*/, const std::string& /*value*/) override {}
-  void finish_building_graph() override {}
 
-  bool directed;
-  std::map<std::string, properties> nodes;
-  std::map<edge_id, edge> edges;
+  template <class Receiver>
+  void attributes(const Receiver& receive) {
+    while (tokens_.accept("["))
+      while (!tokens_.accept("]")) {
+        const std::string key = tokens_.id();
+        receive(key, tokens_.accept("=") ? tokens_.id() : "true");
+        if (!tokens_.accept(","))
+          tokens_.accept(";");
+      }
+  }
+
+  void statement(node_group& scope, int depth) {
+    const std::size_t line = tokens_.line();
+    std::optional<std::string> first = tokens_.at_id() ? std::optional(tokens_.name()) : std::nullopt;
+    if (first && tokens_.accept("=")) {
+      tokens_.id();
+      return;
+    }
+    std::vector<group> ends{first ? node_list(scope, *first) : subgraph(scope, depth)};
+    while (tokens_.accept(directed_ ? "->" : "--"))
+      ends.push_back(tokens_.at_id() ? node_list(scope, tokens_.name()) : subgraph(scope, depth));
+    if (tokens_.at(directed_ ? "--" : "->"))
+      tokens_.refuse("a graph has edges written --, and a digraph ->");
+    edge_attributes own;
+    std::vector<std::string> position;
+    attributes([&](const std::string& key, const std::string& value) {
+      own.set(key, value);
+      if (key == "pos")
+        position = split(value, ",!");
+    });
+    if (first && ends.size() == 1 && position.size() >= 2)
+      graph_.place(ends[0]->members[0], position[0], position[1]);
+    if (ends.size() > 1)
+      join(ends, own, std::make_shared<const edge_attributes>(own.over(scope.defaults())), line);
+  }
+
+  group node_list(node_group& scope, std::string name) {
+    auto list = std::make_shared<node_group>(node_group{&scope});
+    for (;; name = tokens_.name()) {
+      list->add(graph_.node(name));
+      while (tokens_.accept(":"))
+        tokens_.id();
+      if (!tokens_.accept(","))
+        return list;
+    }
+  }
+
+  group subgraph(node_group& scope, int depth) {
+    auto opened = std::make_shared<node_group>(node_group{&scope});
+    if (tokens_.accept("subgraph")) {
+      if (tokens_.at_id())
+        opened = scope.named.try_emplace(tokens_.id(), opened).first->second;
+    } else if (!tokens_.at("{")) {
+      tokens_.id(); // Says what is there instead.
+    }
+    body(*opened, depth + 1);
+    return opened;
+  }
+
+  void join(std::span<const group> ends, const edge_attributes& own,
+            const std::shared_ptr<const edge_attributes>& with_defaults, std::size_t line) {
+    for (std::size_t k = 1; k < ends.size(); ++k) {
+      if (pairs_ += std::ssize(ends[k - 1]->members) * std::ssize(ends[k]->members); pairs_ > max_links)
+        throw input_error("{}:{}: the edges expand to more than the limit of {} links", graph_.file, line,
+                          with_thousands(max_links));
+      for (const node_id from : ends[k]->members.empty() ? std::span<node_id>() : ends[k - 1]->members)
+        for (const node_id to : ends[k]->members)
+          if (edge* same = strict_ ? repeated({from, to}) : nullptr)
+            same->attributes = std::make_shared<const edge_attributes>(own.over(*same->attributes));
+          else
+            edges_.push_back({{from, to}, with_defaults, line});
+    }
+  }
+
+  /// In a strict graph a second edge between two nodes only changes the first.
+  edge* repeated(link ends) {
+    if (!directed_ && ends.first > ends.second)
+      std::swap(ends.first, ends.second);
+    const auto [entry, is_new] = numbers_.try_emplace(ends, edges_.size());
+    return is_new ? nullptr : &edges_[entry->second];
+  }
+
+  drawn_graph::arc arc_of(const edge& e) {
+    const auto& [dir, weight, ratio] = *e.attributes;
+    drawn_graph::arc made{e.ends.first,
+                          e.ends.second,
+                          !dir || dir->empty() ? directed_ : dir == "forward" || dir == "back",
+                          {},
+                          e.line};
+    if (dir == "back")
+      std::swap(made.from, made.to);
+    if (weight)
+      graph_.take_ratio(made, "weight", *weight);
+    if (ratio)
+      graph_.take_ratio(made, ratio->first, ratio->second);
+    return made;
+  }
+
+  dot_tokens tokens_;
+  drawn_graph& graph_;
+  bool strict_ = false;
+  bool directed_ = false;
+  std::int64_t pairs_ = 0;
+  std::vector<edge> edges_;
+  std::map<link, std::size_t> numbers_;
 };
 
 } // namespace
 
-void read_dot(const std::string& text, drawn_graph& graph) {
-  const prepared_dot prepared(text, graph.file);
-  parsed_dot parsed(prepared.directed);
-  try {
-    boost::detail::graph::read_graphviz_new(prepared.text, &parsed);
-  } catch (const std::exception& error) {
-    throw input_error("{}: this is not valid DOT: {}", graph.file, error.what());
-  }
-  for (const std::string_view word : prepared.words)
-    if (parsed.nodes.contains(std::string(word)))
-      graph.node(word);
-  for (auto& [name, attributes] : parsed.nodes) {
-    const node_id node = graph.node(name);
-    if (const std::vector<std::string> at = split(attributes["pos"], ",!"); at.size() >= 2)
-      graph.place(node, at[0], at[1]);
-  }
-  for (auto& [id, edge] : parsed.edges) {
-    const std::string direction = edge.attributes["dir"];
-    drawn_graph::arc added{graph.node(edge.source), graph.node(edge.target),
-                           direction.empty() ? prepared.directed
-                                             : direction == "forward" || direction == "back"};
-    if (direction == "back")
-      std::swap(added.from, added.to);
-    for (const auto& [key, value] : edge.attributes)
-      graph.take_ratio(added, key, value);
-    graph.add(std::move(added));
-  }
-}
+void read_dot(const std::string& text, drawn_graph& graph) { dot_reader(text, graph).read(); }
 
 } // namespace tdmacheck::tdma
