@@ -48,14 +48,14 @@ void axis::add(const std::string& item) {
   runs_.push_back({{static_cast<std::int64_t>(from), places},
                    static_cast<std::int64_t>(step.in_places(places)),
                    static_cast<std::int64_t>(count),
-                   is_time ? "s" : ""});
+                   is_time ? "s" : "",
+                   size_});
   size_ += runs_.back().count;
 }
 
 tdma::setting axis::at(std::int64_t k) const {
-  const run* r = runs_.data();
-  for (; k >= r->count; ++r)
-    k -= r->count;
+  const auto r = std::ranges::upper_bound(runs_, k, {}, &run::before) - 1;
+  k -= r->before;
   return {key(), decimal{r->first.digits + k * r->step, r->first.places}.text() + r->unit, written_.origin};
 }
 

@@ -26,6 +26,8 @@ private:
     std::int64_t step;
     std::int64_t count;
     std::string unit;
+    /// The values in the runs before it.
+    std::int64_t before;
   };
 
   void add(const std::string& item);

@@ -1,5 +1,6 @@
 #include "analysis/sweep.hpp"
-#include "analysis/sweep_file.hpp"
+#include "analysis/sweep_reader.hpp"
+#include "analysis/sweep_writer.hpp"
 #include "support/text.hpp"
 
 #include <sys/resource.h>
@@ -35,7 +36,7 @@ void check_cover(const std::vector<input>& inputs) {
   for (const input& in : inputs) {
     const sweep_header& header = in.reader.header();
     if (header.grid != first.grid || header.points != first.points ||
-        header.lemmas.size() != first.lemmas.size())
+        !std::ranges::equal(header.lemmas, first.lemmas, {}, lower_case, lower_case))
       throw input_error("{} and {} are results of different grids", inputs[0].file, in.file);
     if (header.part.count != first.part.count)
       throw input_error("an overlap: {} is one of {}, but {} one of {}", inputs[0].file,
@@ -70,10 +71,14 @@ sweep_summary merge(std::span<const std::string> files, const std::optional<std:
 
   const sweep_header& first = inputs[0].reader.header();
   std::optional<sweep_writer> writer;
-  if (out && std::filesystem::is_regular_file(*out) && !std::filesystem::is_empty(*out) &&
-      sweep_reader(*out).header().grid != first.grid)
-    throw input_error("{}: the file has results of another grid, and is left as it is; choose another --out",
-                      out->string());
+  if (out && std::filesystem::is_regular_file(*out) && !std::filesystem::is_empty(*out)) {
+    const sweep_reader old(*out);
+    if (old.header().grid != first.grid)
+      throw input_error(
+          "{}: the file has results of another grid, and is left as it is; choose another --out",
+          out->string());
+    old.check_replaceable();
+  }
   if (out)
     writer.emplace(*out, sweep_header{first.grid, first.points, {}, first.lemmas});
 

@@ -50,7 +50,7 @@ std::string to_text(const model_trace& trace) {
   return text + "]}\n";
 }
 
-model_trace model_trace_from(const json& document, const std::filesystem::path& file) try {
+model_trace model_trace_from(const nlohmann::json& document, const std::filesystem::path& file) try {
   // Member by member: GCC 12 destroys a nested braced aggregate twice if a later initialiser throws.
   model_trace trace;
   trace.model.name = document.at("model").at("name");
@@ -71,11 +71,11 @@ model_trace model_trace_from(const json& document, const std::filesystem::path& 
   trace.from = static_cast<std::size_t>(tdma::integer_at(document, "from", file.string()));
   if (!document.at("loop").is_null())
     trace.loop = static_cast<std::size_t>(tdma::integer_at(document, "loop", file.string()));
-  for (const json& written : document.at("steps")) {
+  for (const nlohmann::json& written : document.at("steps")) {
     const std::string where = fmt::format("{}: step {}", file.string(), trace.steps.size() + 1);
     model_trace::step& s =
         trace.steps.emplace_back(model_trace::step{tdma::integer_at(written, "delay", where), {}});
-    for (const json& e : written.at("edges")) {
+    for (const nlohmann::json& e : written.at("edges")) {
       const std::int64_t index = std::clamp<std::int64_t>(tdma::integer_at(e, "edge", where), -1, INT32_MAX);
       s.edges.push_back({e.at("process"), static_cast<model::edge_id>(index), e.at("from"), e.at("to")});
     }

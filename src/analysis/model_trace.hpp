@@ -41,6 +41,6 @@ struct model_trace {
 };
 
 std::string to_text(const model_trace& trace);
-model_trace model_trace_from(const nlohmann::ordered_json& document, const std::filesystem::path& file);
+model_trace model_trace_from(const nlohmann::json& document, const std::filesystem::path& file);
 
 } // namespace tdmacheck::analysis

@@ -1,6 +1,7 @@
 #include "analysis/sweep.hpp"
 
-#include "analysis/sweep_file.hpp"
+#include "analysis/sweep_reader.hpp"
+#include "analysis/sweep_writer.hpp"
 #include "analysis/zone_engine.hpp"
 #include "proof/reachable.hpp"
 #include "support/digest.hpp"
@@ -91,6 +92,9 @@ private:
       throw input_error("{}: the file has results of another grid, shard, engine or model, and is left as it "
                         "is; choose another --out",
                         file.string());
+    if (!std::ranges::equal(found.lemmas, header.lemmas, {}, lower_case, lower_case))
+      throw input_error("{}: the columns of the claims have been changed", file.string());
+    old_->check_replaceable();
     old_row_ = old_->next();
   }
 

@@ -11,7 +11,7 @@ namespace tdmacheck::cli {
 status run_replay(const invocation& call) {
   const auto page = output_file(call, "report");
   const std::filesystem::path file = *call.argument("trace");
-  const report::json document = tdma::read_trace_document(file);
+  const nlohmann::json document = tdma::read_trace_document(file);
   if (document.contains("model") && !document.contains("config")) {
     const analysis::model_trace trace = analysis::model_trace_from(document, file);
     const analysis::model_replay replayed = analysis::replay(trace, call.limits);

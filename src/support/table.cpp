@@ -1,28 +1,40 @@
 #include "support/table.hpp"
 
+#include "support/cell_numbers.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
 #include <csv.h>
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace tdmacheck {
 namespace {
 
+/// The text of one row, which goes on over line ends inside quotes.
 struct line {
   std::size_t number;
-  std::string text;
+  std::string_view text;
+  bool comment;
 };
 
 std::vector<line> content_lines(std::string_view text) {
   std::vector<line> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view whole = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(whole.size() + 1, text.size()));
-    const std::string_view content = trim(whole);
-    if (!content.empty() && !content.starts_with('#') && !content.starts_with("sep=") && content != "\x1A")
-      lines.push_back({number, std::string(whole)});
+    const auto end_from = [&](std::size_t start) { return std::min(text.find('\n', start), text.size()); };
+    std::size_t end = end_from(0);
+    const std::string_view content = trim(text.substr(0, end));
+    line found{number, {}, content.starts_with('#')};
+    for (bool open = !found.comment && ends_in_quotes(content, false); open && end < text.size(); ++number) {
+      const std::size_t start = end + 1;
+      end = end_from(start);
+      open = ends_in_quotes(text.substr(start, end - start), true);
+    }
+    found.text = text.substr(0, end);
+    text.remove_prefix(std::min(end + 1, text.size()));
+    if (!content.empty() && !content.starts_with("sep=") && content != "\x1A")
+      lines.push_back(found);
   }
   return lines;
 }
@@ -38,14 +50,19 @@ bool has_only_decimal_commas(const line& l) {
   return split(l.text, " \t").size() > 2;
 }
 
-char separator_of(std::span<const line> sample) {
+char separator_of(std::span<const line> lines) {
+  std::vector<line> sample;
+  for (const bool comments : {false, true})
+    for (std::size_t k = 0; k < lines.size() && sample.size() < 1000; ++k)
+      if (lines[k].comment == comments && (!comments || sample.empty() || sample[0].comment))
+        sample.push_back(lines[k]);
   char best = ' ';
   std::ptrdiff_t most = -1;
   for (const char candidate : {';', '\t', ',', '|', ' '}) {
     if (candidate == ',' && std::ranges::all_of(sample, has_only_decimal_commas))
       continue;
     const auto suited = std::ranges::count_if(sample, [&](const line& l) {
-      const auto cells = cells_of(l.text, candidate);
+      const auto cells = cells_of(std::string(l.text), candidate);
       return cells && cells->size() > 1;
     });
     // A title splits at its spaces too, so white space has to win by more than the rows above a header.
@@ -70,7 +87,64 @@ bool needs_guard(std::string_view text) {
   return starts_formula(text.substr(std::min(text.find_first_not_of('\''), text.size())));
 }
 
+bool is_hash_number(std::string_view cell) {
+  return cell.starts_with('#') && parse_integer(cell.substr(1)).has_value();
+}
+
+/// A spreadsheet does not quote a name such as #12, and its row must not be skipped as a comment.
+void restore_hash_names(table& content, std::vector<table::row> comments, std::string_view file) {
+  std::unordered_set<std::string> mentioned;
+  for (const std::vector<table::row>* list : {&content.rows, &comments})
+    for (const table::row& r : *list)
+      for (std::size_t k = list == &comments ? 1 : 0; k < r.cells.size(); ++k)
+        if (r.cells[k].size() > 1 && r.cells[k][0] == '#')
+          mentioned.insert(r.cells[k]);
+  const auto is_mentioned = [&](const table::row& r) { return mentioned.contains(r.cells[0]); };
+  std::erase_if(comments,
+                [&](const table::row& r) { return !is_mentioned(r) && !is_hash_number(r.cells[0]); });
+  if (comments.empty())
+    return;
+  if (std::ranges::none_of(comments, is_mentioned) && std::ranges::none_of(mentioned, is_hash_number)) {
+    if (std::ranges::any_of(content.rows,
+                            [](const table::row& r) { return parse_integer(r.cell(0)).has_value(); }))
+      return;
+    if (comments.size() <= content.rows.size())
+      throw input_error(
+          "{}:{}: '{}' may be a name or start a comment; put a name in quotation marks, or a space "
+          "after the #",
+          file, comments[0].line, comments[0].cells[0]);
+  }
+  std::ranges::move(comments, std::back_inserter(content.rows));
+  std::ranges::sort(content.rows, {}, &table::row::line);
+}
+
+std::optional<table::row> caption_of(std::span<const line> lines, const table& content) {
+  const auto first = std::ranges::find(lines, content.rows[0].line, &line::number);
+  if (first == lines.begin() || !first[-1].comment)
+    return std::nullopt;
+  auto cells = cells_of(std::string(trim(trim(first[-1].text).substr(1))), content.separator);
+  if (!cells || cells->size() != content.rows[0].cells.size())
+    return std::nullopt;
+  return table::row{first[-1].number, std::move(*cells)};
+}
+
+/// For a spreadsheet whose table does not begin in the first column.
+void drop_empty_columns(std::vector<table::row>& rows) {
+  std::ptrdiff_t empty = PTRDIFF_MAX;
+  for (const table::row& r : rows)
+    empty = std::min(empty, std::ranges::find_if_not(r.cells, &std::string::empty) - r.cells.begin());
+  for (table::row& r : rows)
+    r.cells.erase(r.cells.begin(), r.cells.begin() + empty);
+}
+
 } // namespace
+
+bool ends_in_quotes(std::string_view line, bool starts_in_quotes) {
+  bool open = starts_in_quotes;
+  for (std::size_t k = line.find('"'); k != std::string_view::npos; k = line.find('"', k + 1))
+    open = !open && (k == 0 || std::string_view(",;\t| \"").find(line[k - 1]) != std::string_view::npos);
+  return open;
+}
 
 std::optional<std::vector<std::string>> cells_of(std::string text, char separator) {
   if (separator == ' ') {
@@ -101,35 +175,41 @@ std::optional<std::size_t> table::row::column(std::initializer_list<std::string_
   return std::nullopt;
 }
 
+void check_width(const table::row& r, const table::row& header, std::string_view file) {
+  for (std::size_t k = header.cells.size(); k < r.cells.size(); ++k)
+    if (looks_numeric(r.cells[k]))
+      throw input_error(
+          "{}:{}: '{}' stands to the right of the header's last column; name that column, or put "
+          "quotation marks around a cell that has a decimal comma or a space",
+          file, r.line, r.cells[k]);
+}
+
 table parse_table(std::string_view text, std::string_view file) {
   const std::vector<line> lines = content_lines(text);
   table result;
   if (lines.empty())
     return result;
-  const char separator = separator_of(std::span(lines).first(std::min<std::size_t>(lines.size(), 1000)));
+  result.separator = separator_of(lines);
+  std::vector<table::row> comments;
   for (const line& l : lines) {
-    std::optional<std::vector<std::string>> cells = cells_of(l.text, separator);
+    std::optional<std::vector<std::string>> cells = cells_of(std::string(l.text), result.separator);
+    if (l.comment) {
+      if (cells && cells->size() > 1)
+        comments.push_back({l.number, std::move(*cells)});
+      continue;
+    }
     if (!cells)
-      throw input_error("{}:{}: a quotation mark is misplaced or not closed on its line", file, l.number);
+      throw input_error("{}:{}: a quotation mark is misplaced or not closed", file, l.number);
     for (std::string& cell : *cells)
       if (cell.starts_with('\'') && needs_guard(cell))
         cell.erase(0, 1);
     if (!cells->empty())
       result.rows.push_back({l.number, std::move(*cells)});
   }
-  // A spreadsheet whose table does not begin in the first column.
-  while (!result.rows.empty() &&
-         std::ranges::all_of(result.rows, [](const auto& r) { return r.cells[0].empty(); }))
-    for (table::row& r : result.rows)
-      r.cells.erase(r.cells.begin());
-  return result;
-}
-
-std::string with_decimal_point(std::string_view number) {
-  std::string result(number);
-  std::ranges::replace(result, ',', '.');
-  if (constexpr std::string_view minus = "−"; result.starts_with(minus))
-    result.replace(0, minus.size(), 1, '-');
+  restore_hash_names(result, std::move(comments), file);
+  drop_empty_columns(result.rows);
+  if (!result.rows.empty())
+    result.caption = caption_of(lines, result);
   return result;
 }
 

@@ -23,16 +23,22 @@ struct table {
   };
 
   std::vector<row> rows;
+  char separator = ',';
+  /// The comment above the first row if it has as many cells, since NumPy writes a header so.
+  std::optional<row> caption;
 };
 
-/// The trimmed cells of one line, without empty ones at its end. Nothing if its quotes do not match.
+/// Refuses a row with a number to the right of the header's last cell. Its cells have probably shifted.
+void check_width(const table::row& r, const table::row& header, std::string_view file);
+
+/// Whether a quoted cell is open at the end of `line`, given whether one was at its start.
+bool ends_in_quotes(std::string_view line, bool starts_in_quotes);
+
+/// The trimmed cells of one row, without empty ones at its end. Nothing if its quotes do not match.
 std::optional<std::vector<std::string>> cells_of(std::string text, char separator);
 
 /// Splits text at whichever of semicolon, tab, comma, bar and white space suits most of its rows.
 table parse_table(std::string_view text, std::string_view file);
-
-/// With a point for a decimal comma, and a hyphen for a typeset minus.
-std::string with_decimal_point(std::string_view number);
 
 /// A CSV cell that a spreadsheet will not take for a formula.
 std::string csv_cell(std::string_view text);

@@ -25,15 +25,17 @@ void read_graphml(const std::string& text, drawn_graph& graph) {
     throw input_error("{}: nested graphs and hyperedges are not supported", graph.file);
 
   std::map<std::string, std::string> key_names;
-  std::map<std::string, std::string> defaults;
+  std::map<std::string, std::map<std::string, std::string>> defaults;
   for (const pugi::xml_node key : root.children("key")) {
     const std::string& name = key_names[key.attribute("id").value()] =
         lower_case(key.attribute("attr.name").value());
-    if (key.child("default"))
-      defaults[name] = trim(key.child_value("default"));
+    const std::string_view domain = key.attribute("for").as_string("all");
+    for (const char* element : {"node", "edge"})
+      if (key.child("default") && (domain == element || domain == "all"))
+        defaults[element][name] = trim(key.child_value("default"));
   }
   const auto data_of = [&](pugi::xml_node element) {
-    std::map<std::string, std::string> values = defaults;
+    std::map<std::string, std::string> values = defaults[element.name()];
     for (const pugi::xml_node data : element.children("data"))
       values[key_names[data.attribute("key").value()]] = trim(data.child_value());
     return values;

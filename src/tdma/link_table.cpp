@@ -1,5 +1,8 @@
+#include "support/cell_numbers.hpp"
 #include "support/text.hpp"
 #include "tdma/topology_file.hpp"
+
+#include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
 #include <set>
@@ -15,11 +18,6 @@ struct link_columns {
   const table::row* names = nullptr;
 };
 
-bool is_number(std::string_view cell) {
-  return cell.find_first_of("0123456789") != std::string_view::npos &&
-         cell.find_first_not_of("0123456789.,eE+-% ") == std::string_view::npos;
-}
-
 bool axis_named(std::string_view cell) {
   const std::vector<std::string> words = split(lower_case(cell), " _-.([");
   return std::ranges::count(words, "x") + std::ranges::count(words, "y") != 0;
@@ -30,11 +28,25 @@ bool names_any(row_span rows, std::string_view name) {
                              [&](const table::row& r) { return r.cell(0) == name || r.cell(1) == name; });
 }
 
+/// The column called one of `names`, perhaps with words that say only that it holds nodes, as in "Source ID".
+std::optional<std::size_t> end_column(const table::row& r, std::initializer_list<std::string_view> names) {
+  if (const std::optional<std::size_t> exact = r.column(names))
+    return exact;
+  for (std::size_t k = 0; k < r.cells.size(); ++k) {
+    std::string rest = lower_case(r.cells[k].substr(0, 64));
+    for (const char* filler : {"node", "mote", "device", "name", "address", "mac", "id", " ", "_", "-", "."})
+      boost::erase_all(rest, filler);
+    if (std::ranges::count(names, rest) != 0)
+      return k;
+  }
+  return std::nullopt;
+}
+
 std::optional<link_columns> as_header(const table::row& r, row_span below) {
-  const auto from =
-      r.column({"source", "src", "from", "sender", "tx", "node a", "node_a", "node 1", "node_1", "node1"});
-  const auto to = r.column({"target", "dst", "dest", "destination", "to", "receiver", "rx", "neighbour",
-                            "neighbor", "node b", "node_b", "node 2", "node_2", "node2"});
+  const auto from = end_column(
+      r, {"source", "src", "from", "sender", "tx", "node a", "node_a", "node 1", "node_1", "node1"});
+  const auto to = end_column(r, {"target", "dst", "dest", "destination", "to", "receiver", "rx", "neighbour",
+                                 "neighbor", "node b", "node_b", "node 2", "node_2", "node2"});
   if (!to || (!from && !r.column({"node"})))
     return std::nullopt;
   const link_columns columns{from ? *from : *r.column({"node"}), *to, &r};
@@ -48,19 +60,19 @@ std::optional<link_columns> as_header(const table::row& r, row_span below) {
 
 /// Whether a row above the first link is a title or an unknown header, and no link.
 bool is_heading(const table::row& r, row_span below) {
-  if (below.empty() || (is_number(r.cell(0)) && r.cells.size() < 3) || names_any(below, r.cell(0)) ||
+  if (below.empty() || (looks_numeric(r.cell(0)) && r.cells.size() < 3) || names_any(below, r.cell(0)) ||
       names_any(below, r.cell(1)))
     return false;
   const table::row& last = below.back();
-  if (r.cells.size() == 1 ||
-      (r.cells.size() > 2 && !is_number(r.cell(2)) && (last.cells.size() == 2 || is_number(last.cell(2)))))
+  if (r.cells.size() == 1 || (r.cells.size() > 2 && !looks_numeric(r.cell(2)) &&
+                              (last.cells.size() == 2 || looks_numeric(last.cell(2)))))
     return true;
   const auto numbered = [](const table::row& each) {
-    return is_number(each.cell(0)) && is_number(each.cell(1));
+    return looks_numeric(each.cell(0)) && looks_numeric(each.cell(1));
   };
   const auto first = std::ranges::find_if(below, numbered);
   return !numbered(r) && first != below.end() && first - below.begin() < 4 &&
-         std::all_of(first, below.end(), numbered) && !is_number(r.cell(0));
+         std::all_of(first, below.end(), numbered) && !looks_numeric(r.cell(0));
 }
 
 /// Cuts networkx's attributes, as in `a b {'weight': 2}`, off each line, and returns them by line number.
@@ -80,14 +92,51 @@ std::map<std::size_t, std::string_view> cut_attributes(std::string_view text, st
 }
 
 void check_plain_row(const table::row& r, const std::string& file) {
-  const bool fraction = is_number(r.cell(1)) &&
+  const bool fraction = looks_numeric(r.cell(1)) &&
                         parse_decimal(with_decimal_point(r.cell(1))).value_or(decimal{}).places != 0 &&
                         r.cells.size() > 2;
-  if (fraction || r.cells.size() > 3 || (r.cells.size() == 3 && !is_number(r.cell(2)) && r.cell(2) != "{}"))
+  if (fraction || r.cells.size() > 3 ||
+      (r.cells.size() == 3 && !looks_numeric(r.cell(2)) && r.cell(2) != "{}"))
     throw input_error(
         "{}:{}: expected two node names and at most a weight, but the line has '{}'; positions need "
         "--range, and more columns need the header source,target",
         file, r.line, join(r.cells, " "));
+}
+
+void check_headed_row(const table::row& r, const table::row& header, char separator,
+                      const std::string& file) {
+  if (std::ranges::any_of(header.cells, names_ratio))
+    check_width(r, header, file);
+  for (std::size_t k = header.cells.size(); separator == ' ' && k < r.cells.size(); ++k)
+    if (!looks_numeric(r.cells[k]))
+      throw input_error(
+          "{}:{}: the line has more words than the header; put quotation marks around a name that "
+          "has a space",
+          file, r.line);
+}
+
+/// A header in words that are not known here cannot be told from a link.
+void remark_on_lone_first(row_span body, const std::string& file, notes& remarks) {
+  const table::row& first = body[0];
+  if (!looks_numeric(first.cell(0)) && !names_any(body.subspan(1), first.cell(0)) &&
+      !names_any(body.subspan(1), first.cell(1)))
+    remarks.push_back(
+        fmt::format("Line {} of {} was read as a link between {} and {}, which have no other. If it "
+                    "is a header, call the columns source and target.",
+                    first.line, file, first.cell(0), first.cell(1)));
+}
+
+/// Only its links declare a node here, so a slip of the hand makes a new one.
+void remark_on_spellings(const drawn_graph& graph, notes& remarks) {
+  std::unordered_map<std::string, node_id> first_spelling;
+  std::vector<std::string> pairs;
+  for (node_id k = 0; k < graph.names.size(); ++k)
+    if (const auto [entry, is_new] = first_spelling.try_emplace(loosely(graph.names[k]), k); !is_new)
+      pairs.push_back(fmt::format("{} is not {}", graph.names[k], graph.names[entry->second]));
+  if (!pairs.empty())
+    remarks.push_back(
+        fmt::format("In {}, names that differ only in letter case or zeros are different nodes: {}.",
+                    graph.file, enumerate(pairs)));
 }
 
 /// A list that has links in both directions is directed data, in which the others are one-way.
@@ -121,6 +170,9 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
   for (std::size_t k = 0; !header && k < std::min(body.size(), max_headings); ++k)
     if (header = as_header(body[k], body.subspan(k + 1)); header)
       body = body.subspan(k + 1);
+  // Without ratios, a header in a comment would say nothing that the plain list does not.
+  if (!header && rows.caption && std::ranges::any_of(rows.caption->cells, names_ratio))
+    header = as_header(*rows.caption, body);
   for (std::size_t k = 0; !header && k < max_headings && !body.empty() &&
                           !attributes.contains(body[0].line) && is_heading(body[0], body.subspan(1));
        ++k) {
@@ -138,7 +190,9 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
     if (r.cell(columns.from).empty() || r.cell(columns.to).empty())
       throw input_error("{}:{}: a link needs two node names, but the line has '{}'", graph.file, r.line,
                         join(r.cells, " "));
-    if (!header)
+    if (header)
+      check_headed_row(r, *columns.names, rows.separator, graph.file);
+    else
       check_plain_row(r, graph.file);
     const node_id from = graph.node(r.cell(columns.from));
     drawn_graph::arc added{from, graph.node(r.cell(columns.to)), true, header ? "" : std::string(r.cell(2)),
@@ -155,6 +209,9 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
           graph.take_ratio(added, pair[0], pair[1]);
     graph.add(std::move(added));
   }
+  if (!header && body.size() > 1)
+    remark_on_lone_first(body, graph.file, remarks);
+  remark_on_spellings(graph, remarks);
   if (!directed)
     judge_direction(graph, header.has_value(), remarks);
 }

@@ -1,3 +1,4 @@
+#include "support/cell_numbers.hpp"
 #include "support/text.hpp"
 #include "tdma/topology_file.hpp"
 
@@ -38,6 +39,7 @@ std::optional<integer> length_of(std::string_view text) {
 struct position_columns {
   std::optional<std::size_t> name;
   std::vector<std::size_t> axes;
+  const table::row* header = nullptr;
 };
 
 /// "x", "X (m)", "x_location" and "pos_x" all name the axis x.
@@ -54,7 +56,7 @@ std::optional<position_columns> as_header(const table::row& r, const std::string
   if (r.column({"lat", "latitude"}))
     throw input_error("{}:{}: latitude and longitude are not supported; give x and y in the unit of --range",
                       file, r.line);
-  position_columns columns{r.column({"node", "name", "id"}), {}};
+  position_columns columns{r.column({"node", "name", "id"}), {}, &r};
   for (const char* axis : {"x", "y", "z"})
     if (const auto k = axis_column(r, axis); k && std::ranges::count(columns.axes, *k) == 0)
       columns.axes.push_back(*k);
@@ -67,6 +69,26 @@ std::optional<position_columns> as_header(const table::row& r, const std::string
     if (std::ranges::count(columns.axes, k) == 0)
       columns.name = k;
   return columns;
+}
+
+/// Prose such as "# x y coordinates" must not pass for one, so every word has to be known.
+std::optional<position_columns> as_commented_header(const table::row& r, const std::string& file) {
+  const std::optional<position_columns> columns = as_header(r, file);
+  const std::size_t named = r.column({"node", "name", "id"}) ? 1 : 0;
+  return columns && columns->axes.size() + named == r.cells.size() ? columns : std::nullopt;
+}
+
+void check_decimal_marks(std::span<const table::row> body, std::span<const std::size_t> axes, char separator,
+                         const std::string& file) {
+  std::vector<std::string_view> numbers;
+  for (const table::row& r : body)
+    for (const std::size_t axis : axes)
+      numbers.push_back(r.cell(axis));
+  if (const std::optional<std::size_t> k = first_ambiguous(numbers, separator))
+    throw input_error(
+        "{}:{}: the coordinate '{}' may be thousands or a fraction; write it without a separator "
+        "of thousands, or with a fourth decimal place",
+        file, body[*k / axes.size()].line, numbers[*k]);
 }
 
 position_columns without_header(std::span<const table::row> body, const std::string& file) {
@@ -118,6 +140,8 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
       header = std::move(columns);
       top = r + 1;
     }
+  if (!header && rows.caption)
+    header = as_commented_header(*rows.caption, graph.file);
   // Without a header, only what holds no number in the place of a coordinate is a title.
   while (!header && top < first_data && !length_of(top->cell(1)) && !length_of(top->cell(2)))
     ++top;
@@ -130,9 +154,12 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
     throw input_error(
         "{}: --range needs positions (a name and 2 or 3 coordinates a line), and there are none", graph.file);
   const position_columns columns = header ? *header : without_header(body, graph.file);
+  check_decimal_marks(body, columns.axes, rows.separator, graph.file);
 
   std::vector<point> points;
   for (const table::row& r : body) {
+    if (header)
+      check_width(r, *header->header, graph.file);
     if (columns.name && r.cell(*columns.name).empty())
       throw input_error("{}:{}: the node has no name", graph.file, r.line);
     const node_id node =

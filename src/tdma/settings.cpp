@@ -10,33 +10,46 @@
 namespace tdmacheck::tdma {
 namespace {
 
-/// A number as it stands in the file, because a double would round it.
-std::string as_written(const toml::source_region& region, std::string_view text) {
-  for (toml::source_index line = 1; line < region.begin.line; ++line)
-    text.remove_prefix(text.find('\n') + 1);
-  for (toml::source_index column = 1; column < region.begin.column; ++column) // Columns count code points.
-    do
-      text.remove_prefix(1);
-    while ((text.front() & 0xC0) == 0x80);
-  std::string number(text.substr(0, text.find_first_of(" \t\n,]#")));
-  std::erase(number, '_');
-  return number;
-}
+/// Finds numbers as they stand in the file, because a double would round them. It goes on from the last one,
+/// so that a long list is read once.
+class written_numbers {
+public:
+  explicit written_numbers(std::string_view text) : text_(text) {}
 
-std::string text_of(const toml::node& value, std::string_view file_text, const setting& within) {
+  std::string at(const toml::source_position& wanted) {
+    if (wanted < position_)
+      *this = written_numbers(text_);
+    for (; position_.line < wanted.line; position_ = {position_.line + 1, 1})
+      offset_ = text_.find('\n', offset_) + 1;
+    for (; position_.column < wanted.column; ++position_.column) // Columns count code points.
+      do
+        ++offset_;
+      while ((text_[offset_] & 0xC0) == 0x80);
+    std::string number(text_.substr(offset_, text_.find_first_of(" \t\n,]#", offset_) - offset_));
+    std::erase(number, '_');
+    return number;
+  }
+
+private:
+  std::string_view text_;
+  std::size_t offset_ = 0;
+  toml::source_position position_{1, 1};
+};
+
+std::string text_of(const toml::node& value, written_numbers& numbers, const setting& within) {
   if (const auto* text = value.as_string())
     return std::string(trim(text->get()));
   if (const auto* integer = value.as_integer())
     return std::to_string(integer->get());
   if (value.is_floating_point())
-    return as_written(value.source(), file_text);
+    return numbers.at(value.source().begin);
   if (const auto* truth = value.as_boolean())
     return truth->get() ? "true" : "false";
   if (!value.is_array())
     throw input_error("{}: {} must be a number, a text in quotes or a list", within.origin, within.key);
   std::vector<std::string> items;
   for (const toml::node& item : *value.as_array())
-    items.push_back(text_of(item, file_text, within));
+    items.push_back(text_of(item, numbers, within));
   return join(items, ",");
 }
 
@@ -93,6 +106,7 @@ settings settings::from_file(const std::filesystem::path& file, std::span<const 
                       file.string(), error.source().begin.line, error.description());
   }
   settings result;
+  written_numbers numbers(text);
   for (const auto& [written, value] : document) {
     setting entry{lower_case(written.str()),
                   {},
@@ -104,7 +118,7 @@ settings settings::from_file(const std::filesystem::path& file, std::span<const 
                         written.str(), suggestion(written.str(), entry.key, known));
     if (result.find(entry.key) != nullptr)
       throw input_error("{}: {} is given twice", entry.origin, entry.key);
-    entry.text = text_of(value, text, entry);
+    entry.text = text_of(value, numbers, entry);
     if (entry.text.empty())
       throw input_error("{}: {} has no value", entry.origin, entry.key);
     result.set(std::move(entry));

@@ -1,5 +1,6 @@
 #include "tdma/slots.hpp"
 
+#include "support/cell_numbers.hpp"
 #include "support/files.hpp"
 #include "support/table.hpp"
 #include "support/text.hpp"
@@ -23,12 +24,35 @@ std::vector<slot> from_list(const setting& tsn, const topology& graph) {
   return slots;
 }
 
+/// Exact names, and each loose spelling that only one node has.
+class node_finder {
+public:
+  explicit node_finder(const topology& graph) : exact_(graph.ids()) {
+    for (node_id k = 0; k < graph.size(); ++k)
+      if (const auto [entry, is_new] = loose_.try_emplace(loosely(graph.names[k]), k); !is_new)
+        entry->second = std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<node_id> find(const std::string& name) const {
+    if (const auto found = exact_.find(name); found != exact_.end())
+      return found->second;
+    const auto found = loose_.find(loosely(name));
+    return found == loose_.end() ? std::nullopt : found->second;
+  }
+
+private:
+  std::unordered_map<std::string, node_id> exact_;
+  std::unordered_map<std::string, std::optional<node_id>> loose_;
+};
+
 std::vector<slot> from_file(const std::string& file, const topology& graph) {
-  const table content = parse_table(read_text(file), file);
+  table content = parse_table(read_text(file), file);
   const auto slot_column = [](const table::row& r) { return r.column({"slot", "tsn"}); };
   const auto node_column = [](const table::row& r) { return r.column({"node", "name", "id"}); };
-  const auto header = std::ranges::find_if(
-      content.rows, [&](const table::row& r) { return slot_column(r) && node_column(r); });
+  const auto is_header = [&](const table::row& r) { return slot_column(r) && node_column(r); };
+  if (content.caption && std::ranges::none_of(content.rows, is_header))
+    content.rows.insert(content.rows.begin(), *content.caption);
+  const auto header = std::ranges::find_if(content.rows, is_header);
   if (header == content.rows.end())
     throw input_error("{}: the header node,slot is missing", file);
   const std::size_t nodes = header->column({"node"}).value_or(*node_column(*header));
@@ -36,16 +60,17 @@ std::vector<slot> from_file(const std::string& file, const topology& graph) {
 
   constexpr slot unset = -1;
   std::vector<slot> slots(graph.size(), unset);
-  const auto ids = graph.ids();
+  const node_finder names(graph);
   for (const table::row& r : std::span(header + 1, content.rows.end())) {
     const std::string name(r.cell(nodes));
     if (name.empty() && &r == &header[1] &&
         !parse_decimal(with_decimal_point(r.cell(numbers)))) // A row of units.
       continue;
-    const auto node = ids.find(name);
-    if (node == ids.end())
+    check_width(r, *header, file);
+    const std::optional<node_id> node = names.find(name);
+    if (!node)
       throw input_error("{}:{}: the topology has no node '{}'", file, r.line, name);
-    if (slots[node->second] != unset)
+    if (slots[*node] != unset)
       throw input_error("{}:{}: node {} is given a second slot", file, r.line, name);
     const std::string number = with_decimal_point(r.cell(numbers));
     const auto value = parse_decimal(number);
@@ -54,7 +79,7 @@ std::vector<slot> from_file(const std::string& file, const topology& graph) {
     if (!value || ambiguous || value->places != 0 || value->digits < 0 || value->digits >= max_frame)
       throw input_error("{}:{}: the slot '{}' of node {} is not a plain whole number from 0 to {}", file,
                         r.line, r.cell(numbers), name, max_frame - 1);
-    slots[node->second] = value->digits;
+    slots[*node] = value->digits;
   }
   std::vector<std::string> missing;
   for (node_id k = 0; k < graph.size(); ++k)

@@ -1,3 +1,4 @@
+#include "support/cell_numbers.hpp"
 #include "support/text.hpp"
 #include "tdma/topology_file.hpp"
 

@@ -120,6 +120,17 @@ std::vector<std::string> topology::names_of(std::span<const node_id> nodes) cons
   return result;
 }
 
+void check_name(std::string_view name, std::string_view file) {
+  if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; }))
+    throw input_error("{}: a node's name is empty, or has a line break or another control character", file);
+}
+
+std::string loosely(std::string_view name) {
+  const std::optional<decimal> number =
+      name.find_first_not_of("0123456789.") == std::string_view::npos ? parse_decimal(name) : std::nullopt;
+  return number && number->places == 0 ? number->text() : lower_case(name);
+}
+
 topology resolve_topology(const settings& given, notes& remarks) {
   const setting* chosen = given.find("topology");
   const std::string shape = chosen == nullptr ? "clique" : lower_case(chosen->text);

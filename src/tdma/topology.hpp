@@ -36,6 +36,11 @@ struct topology {
   [[nodiscard]] std::vector<std::string> names_of(std::span<const node_id> nodes) const;
 };
 
+void check_name(std::string_view name, std::string_view file);
+
+/// A name as it survives typing and a spreadsheet: without letter case, or the zeros around a whole number.
+std::string loosely(std::string_view name);
+
 /// What the reader of an input decided that the user should know.
 using notes = std::vector<std::string>;
 

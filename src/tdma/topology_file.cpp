@@ -1,5 +1,6 @@
 #include "tdma/topology_file.hpp"
 
+#include "support/cell_numbers.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -48,11 +49,10 @@ bool is_dot(std::string_view text) {
 
 node_id drawn_graph::node(std::string_view name) {
   const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<node_id>(names.size()));
-  if (is_new &&
-      (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; })))
-    throw input_error("{}: a node's name is empty or has a control character", file);
-  if (is_new)
+  if (is_new) {
+    check_name(name, file);
     names.emplace_back(name);
+  }
   if (std::ssize(names) > max_nodes)
     throw input_error("{}: there are more than the limit of {} nodes", file, with_thousands(max_nodes));
   return entry->second;
@@ -71,9 +71,12 @@ bool names_ratio(std::string_view key) {
 
 void drawn_graph::take_ratio(arc& into, std::string_view key, std::string_view value) {
   has_ratios |= names_ratio(key);
-  if (names_ratio(key) || (into.ratio.empty() && lower_case(key) == "weight"))
-    into.ratio =
-        std::string(value) + (key.find('%') != std::string_view::npos && !value.ends_with('%') ? "%" : "");
+  if (!names_ratio(key) && !(into.ratio.empty() && lower_case(key) == "weight"))
+    return;
+  // One default can go to millions of links, and no ratio is this long.
+  into.ratio = value.size() > 80 ? fmt::format("{:.20}...", value) : std::string(value);
+  if (key.find('%') != std::string_view::npos && !value.ends_with('%'))
+    into.ratio += '%';
 }
 
 void drawn_graph::place(node_id placed, std::string_view x, std::string_view y) {

@@ -8,7 +8,8 @@
 namespace tdmacheck::tdma {
 namespace {
 
-using json = nlohmann::ordered_json;
+using nlohmann::json;
+using nlohmann::ordered_json;
 
 std::string text_of(const json& value) {
   if (!value.is_array())
@@ -31,6 +32,7 @@ topology spelled_out(const json& config, const std::string& file) {
   std::vector<std::string> names;
   std::unordered_map<std::string, node_id> ids;
   for (const json& name : config.at("names")) {
+    check_name(text_of(name), file);
     if (!ids.emplace(text_of(name), names.size()).second)
       throw input_error("{}: node {} is named twice", file, name.dump());
     names.push_back(text_of(name));
@@ -71,23 +73,23 @@ std::int64_t integer_at(const json& object, const char* key, std::string_view wh
   return found->get<std::int64_t>();
 }
 
-json to_json(const configuration& config) {
+ordered_json to_json(const configuration& config) {
   const topology& graph = config.graph();
   const timing& time = config.time;
-  json result{{"topology", graph.source}, {"nodes", graph.size()}, {"tsn", config.net->tsn},
-              {"frame", time.frame},      {"active", time.active}, {"k0", time.k0},
-              {"guard", time.guard},      {"tail", time.tail},     {"min", time.min},
-              {"max", time.max}};
+  ordered_json result{{"topology", graph.source}, {"nodes", graph.size()}, {"tsn", config.net->tsn},
+                      {"frame", time.frame},      {"active", time.active}, {"k0", time.k0},
+                      {"guard", time.guard},      {"tail", time.tail},     {"min", time.min},
+                      {"max", time.max}};
   if (config.clock)
     result["clock"] = config.clock->text() + "Hz";
   if (graph.built_in)
     return result;
   result["names"] = graph.names;
-  json& links = result["links"] = json::array();
+  ordered_json& links = result["links"] = ordered_json::array();
   for (node_id a = 0; a < graph.size(); ++a)
     for (const node_id b : graph.neighbours[a])
       if (a < b)
-        links.push_back(json::array({graph.names[a], graph.names[b]}));
+        links.push_back(ordered_json::array({graph.names[a], graph.names[b]}));
   return result;
 }
 

@@ -14,12 +14,13 @@ nlohmann::ordered_json to_json(const configuration& config);
 
 /// One step a line.
 std::string to_text(const trace& run);
-trace trace_from(const nlohmann::ordered_json& document, const std::filesystem::path& file);
+trace trace_from(const nlohmann::json& document, const std::filesystem::path& file);
 
-/// Parses a trace file of any kind, and checks its format number.
-nlohmann::ordered_json read_trace_document(const std::filesystem::path& file);
+/// Parses a trace file of any kind, and checks its format number. An ordered object would take quadratic
+/// time.
+nlohmann::json read_trace_document(const std::filesystem::path& file);
 
 /// `object[key]`, refused unless it is an integer of 64 bits.
-std::int64_t integer_at(const nlohmann::ordered_json& object, const char* key, std::string_view where);
+std::int64_t integer_at(const nlohmann::json& object, const char* key, std::string_view where);
 
 } // namespace tdmacheck::tdma

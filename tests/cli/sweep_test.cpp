@@ -110,6 +110,66 @@ TEST_CASE("results of another grid are not touched, and merge refuses gaps and o
   CHECK(here.shell("ls all.csv *.draft").out.empty());
 }
 
+TEST_CASE("results that a spreadsheet has saved merge and resume, and its own columns are not lost") {
+  const workspace here;
+  const std::string sweep = "sweep" + deployment + " --guard 1..5 --ppm 20.5";
+  REQUIRE(here.run(sweep + " --out clean.csv").status == 0);
+  const std::string clean = here.read("clean.csv");
+  const auto save = [&](const std::string& filter) {
+    REQUIRE(here.shell("rm -f all.csv; (" + filter + ") <clean.csv >saved.csv").status == 0);
+    REQUIRE(here.read("saved.csv") != clean);
+    return here.run("merge saved.csv --out all.csv");
+  };
+  for (const char* filter :
+       {R"(tr '\n' '\r')", R"(tr ',.a-z' ';,A-Z' | sed 's/$/\r/')", R"(sed 's/[^,]*/"&"/g' | head -c -1)",
+        R"(tr , '\t' | head -c -1)", R"(sed -E 's/^([^,]*),(.*)/\2,\1/' | head -c -1)",
+        R"(echo 'Guards; first try'; echo ,,; sed 's/^/,/')"}) {
+    INFO(std::string(filter));
+    CHECK(save(filter).status == 0);
+    CHECK(here.read("all.csv") == clean);
+    CHECK(here.run(sweep + " --out saved.csv").says("5 results came from"));
+    CHECK(here.read("saved.csv") == clean);
+  }
+
+  CHECK(save(R"(sed '1s/^/Note,/; 2s/^/"ask\nagain",/; 3,$s/^/,/')").status == 0);
+  CHECK(here.read("all.csv") == clean);
+  const std::string annotated = here.read("saved.csv");
+  CHECK(here.run(sweep + " --out saved.csv").says("would lose its added column Note"));
+  CHECK(here.run("merge clean.csv --out saved.csv").says("would lose its added column Note"));
+  CHECK(here.read("saved.csv") == annotated);
+
+  CHECK(save("cut -d, -f2-").says("the column nodes is missing"));
+  CHECK(save("sed '1s/^/Verdict,/; 2,$s/^/safe,/'").says("two columns called verdict"));
+  CHECK(save("sed '3s/$/,stray/'").says("saved.csv:3: the row is damaged"));
+  CHECK(here.run("merge /dev/zero").says("longer than the limit"));
+  CHECK(here.shell("chmod 600 clean.csv; tdmacheck " + sweep +
+                   " --out clean.csv >/dev/null; stat -c %a clean.csv")
+            .out == "600\n");
+}
+
+TEST_CASE("results of format 1 with claims read whole, and a claim's name cannot become a formula") {
+  const workspace here;
+  const std::string stored = shipped("tests/fuzz/samples/sweep-claims");
+  here.write("stored.csv", stored);
+  CHECK(here.run("merge stored.csv --out all.csv").status == 0);
+  CHECK(here.read("all.csv") == stored);
+  here.write("stored.csv", edited(stored, ",Low,", ",=1+1,"));
+  CHECK(here.run("merge stored.csv").says("name of a claim's column"));
+}
+
+TEST_CASE("each value of a long list in a file is taken as it is written") {
+  const workspace here;
+  std::string list;
+  for (int k = 1; k <= 3000; ++k)
+    list += fmt::format("{}.000_000_01,{}", k, k % 7 == 0 ? " # é\n" : " ");
+  here.write("list.toml", "ppm = [" + list + "]\nguard = 3.0\nnodes = 2\nframe = 9\nk0 = 29\ntail = 2\n");
+  here.run("sweep list.toml --out list.csv");
+  const std::vector<record> rows = read_records(here.read("list.csv"));
+  REQUIRE(rows.size() == 3000);
+  for (std::size_t k = 0; k < rows.size(); ++k)
+    CHECK(rows[k].at("ppm") == fmt::format("{}.00000001", k + 1));
+}
+
 TEST_CASE("solve gives the deployment example's ranges, with counterexamples just outside") {
   const workspace here;
   for (const auto& entry :

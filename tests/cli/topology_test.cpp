@@ -122,3 +122,95 @@ TEST_CASE("a table as a spreadsheet saves it") {
   CHECK(w.run("check --topology links.csv" + flags)
             .says("links.csv:1: the file has a header, but no link below it"));
 }
+
+TEST_CASE("a quoted cell may hold line breaks, and lines are still counted") {
+  CHECK(read("n.csv", "source,target,note\na,b,\"behind\n# the \"\"red\"\",\n\ndoor\"\nb,c,\n") ==
+        "a b c | a-b b-c");
+  CHECK(read("n.csv", "node;\"X\r\n(m)\";\"Y\r\n(m)\"\r\na;0;0\r\nb;3;4\r\n", "--range 5") == "a b | a-b");
+  CHECK(has(read("n.csv", "source,target,note\na,b,\"two\nlines\"\nc\n"), "n.csv:4: a link needs two"));
+  CHECK(has(read("n.csv", "source,target\na,b\n\"b,c\nc,d\n"), "n.csv:3: a quotation mark"));
+  CHECK(has(read("n.csv", "source,target\n\"a\nb\",c\n"), "line break"));
+}
+
+TEST_CASE("a name that starts with # is not lost as a comment") {
+  CHECK(read("n.csv", "source,target\nhub,#1\n#1,#2\n#2,#3\n#x,y\n") == "hub #1 #2 #3 | hub-#1 #1-#2 #2-#3");
+  CHECK(read("n.csv", "#1;#2\n#2;#3\n") == "#1 #2 #3 | #1-#2 #2-#3");
+  CHECK(read("n.csv", "node,x,y\n#1,0,0\n#2,1,0\n#3,2,0\nhub,3,0\n", "--range 1") ==
+        "#1 #2 #3 hub | #1-#2 #2-#3 #3-hub");
+  CHECK(has(read("n.csv", "node,x,y\n#1,0,0\na,1,0\nb,2,0\n", "--range 1"), "n.csv:2: '#1' may be a name"));
+  CHECK(read("n.csv", "1,2\n#2,3\n# 1,3\n") == "1 2 | 1-2");
+  CHECK(read("n.csv", "a,b\n#b,c\n") == "a b | a-b");
+}
+
+TEST_CASE("a separator of thousands is never read as a decimal mark") {
+  for (const char* clear :
+       {"node,x,y\na,\"1,200.0\",0\nb,900.0,0\nc,1.2,0\n", "node;x;y\na;1.200,0;0\nb;900,0;0\nc;1,2;0\n",
+        "node;x;y\na;1200;0\nb;900;0\nc;1,125;0,5\n", "node,x,y\na,1200,0\nb,900,0\nc,1.125,0\n"})
+    CHECK(read("p.csv", clear, "--range 300") == "a b c | a-b");
+  CHECK(read("p.csv", "node;x;y\na;1,200;2,000\nb;1,500;2,400\n", "--range 0.5") == "a b | a-b");
+  for (const char* ambiguous : {"node,x,y\na,\"1,200\",0\nb,900,0\n", "node;x;y\na;1.200;0\nb;900;0\n",
+                                "node\tx\ty\na\t1,200\t0\nb\t900\t0.5\n", "node;x;y\na;1,200;0\nb;900;0\n"})
+    CHECK(has(read("p.csv", ambiguous, "--range 300"), "p.csv:2: the coordinate '1"));
+}
+
+TEST_CASE("cells that have shifted to the right are refused") {
+  CHECK(has(read("p.csv", "node,x,y\na,1,5,2,5\nb,1,2\n", "--range 1"), "p.csv:2: '2' stands to the right"));
+  CHECK(has(read("p.txt", "node x y\nRoom 1 3 4\nHall 2 3 5\n", "--range 1"), "p.txt:2: '4' stands"));
+  CHECK(has(read("r.csv", "src,dst,pdr\na,b,0,9\nb,a,0,9\n", "--threshold 0.5"), "r.csv:2: '9' stands"));
+  CHECK(has(read("r.txt", "from to\nRoom 1 Room 2\n"), "r.txt:2: the line has more words"));
+  CHECK(read("p.csv", "node,x,y\na,1,2,by the door\nb,1,3\n", "--range 1") == "a b | a-b");
+  CHECK(read("r.txt", "from to\na b 2.5\n") == "a b | a-b");
+}
+
+TEST_CASE("a header may be a comment, or have more words") {
+  CHECK(read("p.txt", "# x y z\n1 0 0\n9 0 0\n2 0 0\n", "--range 1") == "0 1 2 | 0-2");
+  CHECK(read("p.txt", "# x y coordinates\n1 0 0\n9 0 1\n2 0 3\n", "--range 1") == "1 2 9 | 1-9");
+  CHECK(has(read("r.txt", "# src dst pdr\n0 1 0.0\n"), "--threshold"));
+  for (const std::string header :
+       {"Source Node,Target Node", "from_id,to_id", "FromNodeId,ToNodeId", "TX MAC,RX MAC"})
+    CHECK(read("e.csv", header + "\na,b\nb,c\n") == "a b c | a-b b-c");
+  CHECK(read("e.txt", "tx_1 rx_1\ntx_2 rx_2\n") == "tx_1 rx_1 tx_2 rx_2 | tx_1-rx_1 tx_2-rx_2");
+}
+
+TEST_CASE("a name in another spelling finds its slot, and is pointed out among links") {
+  const test::workspace w;
+  const std::string check =
+      "check --frame 100 --k0 29 --guard 8 --tail 2 --ppm 20 --json --topology links.csv";
+  w.write("links.csv", "source,target\nHub,007\n007,8\n");
+  w.write("slots.csv", "# node,slot\nhub,5\n7,3\n8.0,4\n");
+  CHECK(w.run(check + " --tsn slots.csv").says(R"("tsn":[5,3,4])"));
+  w.write("links.csv", "von,nach\nHub,7\n07,hub\n8,Hub\n");
+  CHECK(w.run(check).says("07 is not 7 and hub is not Hub"));
+  CHECK(w.run(check).says("a link between von and nach"));
+  w.write("slots.csv", "node,slot\nHUB,5\n");
+  CHECK(w.run(check + " --tsn slots.csv").says("no node 'HUB'"));
+}
+
+TEST_CASE("DOT names do not fall apart, and subgraphs expand only within the limit") {
+  for (const std::string name : {"room-1", "1a", "10.0.0.1", "a.1"}) {
+    CHECK(has(read("g.dot", "graph { b -- " + name + " }"), name + " as several names"));
+    CHECK(read("g.dot", "graph { b -- \"" + name + "\" }") == "b " + name + " | b-" + name);
+  }
+  CHECK(read("g.dot", "graph { size=1.5; -1--2.5; {a b}--subgraph s{-1} }") ==
+        "-1 2.5 a b | -1-2.5 -1-a -1-b");
+  std::string left;
+  std::string right;
+  for (int k = 0; k < 5000; ++k) {
+    left += fmt::format(" a{}", k);
+    right += fmt::format(" b{}", k);
+  }
+  for (const char* form :
+       {"graph {{ {{{}}} -- {{{}}} }}",
+        "graph {{ subgraph l {{{}}} subgraph r {{{}}} subgraph l {{}} -- subgraph \"r\" {{}} }}"})
+    CHECK(has(read("g.dot", fmt::format(fmt::runtime(form), left, right)), "the edges expand to more"));
+}
+
+TEST_CASE("an edge to a subgraph reaches the nodes of its edges, and a default keeps to its kind") {
+  CHECK(read("g.dot", "graph { a -- subgraph { b -- c } }") == "a b c | a-b a-c b-c");
+  CHECK(
+      has(read("g.dot", "graph {\n a -- b\n b -> c }"), "g.dot:3: this is not valid DOT: a graph has edges"));
+  CHECK(has(read("g.dot", "graph " + std::string(101, '{')), "limit of 100 levels"));
+  CHECK(read("g.graphml",
+             "<graphml><key id='r' for='node' attr.name='aspect ratio'><default>1</default></key>"
+             "<graph><edge source='a' target='b'/></graph></graphml>") == "a b | a-b");
+}
