@@ -29,13 +29,17 @@ json rendered(const test::workspace& w, const std::string& command) {
         seen.clipped += box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1 || box.bottom > frame.bottom + 1;
       }
     }
-    for (const kind of ['node', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'proved', 'refuted', 'picture'])
+    const names = [...document.querySelectorAll('.name')].map(name => name.getBoundingClientRect());
+    seen.overlaps = names.filter((a, k) => names.slice(0, k).some(b =>
+      a.left < b.right && b.left < a.right && a.top < b.bottom - 1 && b.top < a.bottom - 1)).length;
+    for (const kind of ['node', 'name', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'proved', 'refuted', 'picture'])
       seen[kind] = count('.' + kind);
     seen.rows = count('tr');
     document.body.textContent = '@@' + encodeURIComponent(JSON.stringify(seen)) + '@@';
   </script>)");
   const test::finished browser =
-      w.shell("timeout 120 chromium --headless --no-sandbox --disable-gpu --disable-dev-shm-usage "
+      w.shell("timeout 120 chromium --headless $([ $(id -u) = 0 ] && echo --no-sandbox) --disable-gpu "
+              "--disable-dev-shm-usage "
               "--disable-background-networking "
               "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --window-size=1000,800 "
               "--dump-dom probe.html > dom && "
@@ -43,6 +47,7 @@ json rendered(const test::workspace& w, const std::string& command) {
   INFO(browser.err);
   json seen = json::parse(browser.out);
   CHECK(seen["clipped"] == 0);
+  CHECK(seen["overlaps"] == 0);
   CHECK(seen["scrolls"] == false);
   for (const char* fact : {"Assumes", "tdmacheck 0.", "Hash of the inputs"})
     CHECK(seen["facts"].get<std::string>().find(fact) != std::string::npos);
@@ -69,6 +74,20 @@ TEST_CASE("a violation on three nodes is drawn, and their names stay text") {
   for (const char* kind : {"fold", "lineage", "resynchronisation"})
     CHECK(seen[kind] > 0);
   CHECK(rendered(w, "replay run.json")["lane"] == 3);
+}
+
+TEST_CASE("long names of close nodes do not overlap") {
+  const test::workspace w;
+  std::string places = "node,x,y\nfar,0,30\n";
+  for (int k = 0; k < 40; ++k)
+    places += "WEST-WING-MEETING-ROOM-" + std::to_string(k) + "," + std::to_string(k % 20 * 2) + "," +
+              std::to_string(k / 20 * 2) + "\n";
+  w.write("places.csv", places);
+  const json seen =
+      rendered(w, "check --frame 1129 --k0 200 --guard 30 --tail 2 --ppm 20 --topology places.csv --range 2");
+  CHECK(seen["name"] > 20);
+  CHECK(w.read("page.html").find("There is no room for " + std::to_string(41 - seen["name"].get<int>())) !=
+        std::string::npos);
 }
 
 TEST_CASE("a thousand nodes are drawn apart, with positions or without") {

@@ -1,5 +1,6 @@
 #include "report/html/network_picture.hpp"
 
+#include "report/html/labels.hpp"
 #include "report/html/page.hpp"
 #include "report/html/placement.hpp"
 #include "support/text.hpp"
@@ -17,6 +18,7 @@ constexpr double width = 900;
 constexpr double border = 60;
 constexpr std::size_t most_links = 40'000;
 constexpr node_id most_nodes = 20'000;
+constexpr node_id most_named = 60;
 
 struct link_style {
   double below;
@@ -78,16 +80,20 @@ public:
                          of_sender ? "lineage of the tightest link's sender, " + graph_.names[worst.sender]
                                    : "lineage of its listener, " + graph_.names[worst.listener]);
     }
+    picture += nodes(named);
     return paragraph(fmt::format(
-               "{} {}{}",
+               "{} {}{}{}",
                graph_.positions.empty() ? "The nodes have no positions, so they are placed by their links."
                                         : "The nodes are at their positions, seen from above.",
                radius_ >= 7 ? "The number in a node is its slot." : "Point at a node for its name and slot.",
+               unnamed_ != 0 ? fmt::format(" There is no room for {}, which pointing at a node shows.",
+                                           counted(unnamed_, "name"))
+                             : "",
                std::cmp_greater(graph_.link_count(), drawn_)
                    ? fmt::format(" Of its {}, the {} are drawn.", counted(graph_.link_count(), "link"),
                                  (margins_ ? "tightest " : "first ") + with_thousands(drawn_))
                    : "")) +
-           svg(width, height_, "the network", picture + nodes(named)) + "<p>" + legend + "</p>\n";
+           svg(width, height_, "the network", picture) + "<p>" + legend + "</p>\n";
   }
 
 private:
@@ -151,9 +157,9 @@ private:
     return text;
   }
 
-  [[nodiscard]] std::string nodes(const std::set<node_id>& named) const {
+  std::string nodes(const std::set<node_id>& named) {
     std::string text;
-    std::string names;
+    std::vector<node_id> labelled(named.begin(), named.end());
     for (node_id k = 0; k < graph_.size(); ++k) {
       const auto [x, y] = places_[k];
       text += fmt::format("<circle class=\"node\" cx=\"{:.1f}\" cy=\"{:.1f}\" r=\"{:.1f}\" fill=\"#fff\" "
@@ -164,12 +170,19 @@ private:
         text += fmt::format(
             R"(<text x="{:.1f}" y="{:.1f}" text-anchor="middle" font-size="{:.0f}" pointer-events="none">{}</text>)",
             x, y + radius_ / 3, radius_, config_.net->tsn[k]);
-      if (graph_.size() <= 60 || named.contains(k))
-        names += fmt::format("<text class=\"halo\" x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"middle\" "
-                             "font-weight=\"600\">{}</text>\n",
-                             x, y + radius_ + 13, label(graph_.names[k], 12));
+      if (graph_.size() <= most_named && !named.contains(k))
+        labelled.push_back(k);
     }
-    return text + names;
+    // Among many small nodes a name may cover some; it must still be found.
+    label_layout layout({width, height_},
+                        graph_.size() <= most_named ? std::span(places_) : std::span<point>(), radius_);
+    for (const node_id k : labelled)
+      if (const std::optional<std::string> name =
+              layout.place(graph_.names[k], places_[k], named.contains(k)))
+        text += *name;
+      else
+        ++unnamed_;
+    return text;
   }
 
   const tdma::configuration& config_;
@@ -179,6 +192,7 @@ private:
   double radius_;
   double height_;
   std::int64_t drawn_ = 0;
+  std::int64_t unnamed_ = 0;
 };
 
 } // namespace

@@ -52,15 +52,15 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-std::string label(std::string_view text, std::size_t most) {
+std::string shortened(std::string_view text, std::size_t most) {
   std::vector<std::size_t> starts;
   for (std::size_t k = 0; k < text.size(); ++k)
     if ((text[k] & 0xC0) != 0x80)
       starts.push_back(k);
   if (starts.size() <= most)
-    return escaped(text);
-  return escaped(text.substr(0, starts[most / 3])) + "…" +
-         escaped(text.substr(starts[starts.size() - (most - 1 - most / 3)]));
+    return std::string(text);
+  return fmt::format("{}…{}", text.substr(0, starts[most / 3]),
+                     text.substr(starts[starts.size() - (most - 1 - most / 3)]));
 }
 
 std::string paragraph(std::string_view text) { return "<p>" + escaped(text) + "</p>\n"; }

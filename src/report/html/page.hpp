@@ -16,8 +16,9 @@ inline constexpr std::string_view grey = "#a0a6ad";
 
 /// Users' text as text, in an element or a quoted attribute.
 std::string escaped(std::string_view text);
-/// For a picture: escaped, with the middle left out past `most` characters.
-std::string label(std::string_view text, std::size_t most);
+/// With the middle left out past `most` characters.
+std::string shortened(std::string_view text, std::size_t most);
+inline std::string label(std::string_view text, std::size_t most) { return escaped(shortened(text, most)); }
 
 std::string paragraph(std::string_view text);
 std::string preformatted(std::string_view text);
