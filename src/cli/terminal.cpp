@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
@@ -94,7 +95,8 @@ void complain(std::string_view message) {
   std::fputs(fmt::format("tdmacheck: {}\n", message).c_str(), stderr);
 }
 
-std::optional<fs::path> output_file(const invocation& call, std::string_view key) {
+std::optional<fs::path> output_file(const invocation& call, std::string_view key,
+                                    std::span<const fs::path> implied_inputs) {
   const tdma::setting* output = call.given.find(key);
   if (output == nullptr)
     return std::nullopt;
@@ -109,6 +111,7 @@ std::optional<fs::path> output_file(const invocation& call, std::string_view key
     for (const std::string& argument : named.second)
       if (fs::exists(argument, ignored))
         refuse_if_same(argument);
+  std::ranges::for_each(implied_inputs, refuse_if_same);
   for (const char* other : {"topology", "tsn", "model", "lemmas", "trace", "trace-above", "report", "out"})
     if (const tdma::setting* file = call.given.find(other); file != nullptr && file != output)
       refuse_if_same(file->path());

@@ -14,6 +14,7 @@ void complain(std::string_view message);
 
 /// The file that the setting `key` names for output. Refused if it is one of the command's inputs or other
 /// outputs, or if its folder does not exist, so that no long run is wasted.
-std::optional<std::filesystem::path> output_file(const invocation& call, std::string_view key);
+std::optional<std::filesystem::path> output_file(const invocation& call, std::string_view key,
+                                                 std::span<const std::filesystem::path> implied_inputs = {});
 
 } // namespace tdmacheck::cli

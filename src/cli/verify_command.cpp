@@ -27,6 +27,10 @@ model::constants constants_given(const invocation& call) {
   return constants;
 }
 
+std::filesystem::path queries_beside(const invocation& call) {
+  return std::filesystem::path(*call.argument("model")).replace_extension(".q");
+}
+
 /// What the command line asks; failing that, the model's own queries, or those in a .q file of its name.
 std::vector<property> properties_of(const invocation& call, const std::vector<model::source>& in_model) {
   std::vector<property> all;
@@ -48,20 +52,15 @@ std::vector<property> properties_of(const invocation& call, const std::vector<mo
       all.push_back({kind, {"--" + name, text}, fair});
   if (all.empty())
     add_queries(in_model);
-  if (const auto beside = std::filesystem::path(*call.argument("model")).replace_extension(".q");
-      all.empty() && exists(beside)) {
-    if (const tdma::setting* trace = call.given.find("trace");
-        trace != nullptr && exists(trace->path()) && equivalent(trace->path(), beside))
-      trace->refuse("this command also reads that file, so it would be overwritten");
-    add_file(beside);
-  }
+  if (all.empty() && exists(queries_beside(call)))
+    add_file(queries_beside(call));
   return all.empty() ? std::vector<property>{{property::form::none}} : all;
 }
 
 } // namespace
 
 status run_verify(const invocation& call) {
-  const auto trace_file = output_file(call, "trace");
+  const auto trace_file = output_file(call, "trace", std::array{queries_beside(call)});
   const model::source text{*call.argument("model"), read_text(*call.argument("model"))};
   formats::model_file file = formats::read_model(text);
   std::ranges::for_each(file.written.warnings, complain);

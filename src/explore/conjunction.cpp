@@ -108,28 +108,6 @@ void restrict(disjunction& where, const formula& f, model::machine& state, const
   where = std::move(result);
 }
 
-void subtract(disjunction& from, std::span<const zone::constraint> removed, std::size_t clocks) {
-  disjunction result;
-  for (conjunction& each : from) {
-    std::optional<zone::dbm> rest = zone_of(each, clocks);
-    if (!rest)
-      continue;
-    if (zone::dbm overlap = *rest; !overlap.constrain(removed)) {
-      result.push_back(std::move(each));
-      continue;
-    }
-    for (const zone::constraint& cut : removed)
-      if (rest->admits(cut.complement())) {
-        result.push_back(each);
-        result.back().push_back(cut.complement());
-        each.push_back(cut);
-        (void)rest->constrain(cut); // The overlap remains.
-      }
-    check_size(result.size());
-  }
-  from = std::move(result);
-}
-
 std::optional<conjunction> past_of(const conjunction& wanted) {
   // The upper bounds come first. Under them each derived difference is decided by the clocks' regions.
   conjunction result;

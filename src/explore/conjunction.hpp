@@ -34,9 +34,6 @@ using deadlock_oracle = std::function<disjunction(bool)>;
 void restrict(disjunction& where, const model::formula& f, model::machine& state,
               const deadlock_oracle& deadlock = {});
 
-/// Takes `removed` out of `from`, leaving no empty conjunction.
-void subtract(disjunction& from, std::span<const zone::constraint> removed, std::size_t clocks);
-
 /// The valuations from which waiting leads into `wanted`; nothing if there are none.
 std::optional<conjunction> past_of(const conjunction& wanted);
 

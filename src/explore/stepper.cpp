@@ -205,11 +205,18 @@ void stepper::apply_priorities() {
   for (const move& m : all)
     possible.push_back(enabling(m));
   for (std::size_t k = 0; k < all.size(); ++k) {
-    disjunction pieces{conjunction(guard(all[k]).begin(), guard(all[k]).end())};
-    for (std::size_t other = 0; other < all.size() && !pieces.empty(); ++other)
+    disjunction preferred;
+    for (std::size_t other = 0; other < all.size(); ++other)
       if (ranks[other] > ranks[k] && possible[other])
-        subtract(pieces, *possible[other], net().clocks());
-    for (const conjunction& piece : pieces) {
+        preferred.push_back(*possible[other]);
+    if (preferred.empty()) {
+      moves_.push_back(all[k]);
+      continue;
+    }
+    const conjunction own(guard(all[k]).begin(), guard(all[k]).end());
+    const std::optional<zone::dbm> allowed = zone_of(own, net().clocks());
+    for (conjunction& piece : allowed ? outside(*allowed, preferred) : disjunction()) {
+      piece.insert(piece.end(), own.begin(), own.end());
       moves_.push_back({all[k].first_participant, all[k].participants, count(constraints_), count(piece)});
       constraints_.insert(constraints_.end(), piece.begin(), piece.end());
     }
