@@ -1,0 +1,85 @@
+#include "analysis/export.hpp"
+#include "analysis/verify.hpp"
+#include "analysis/zone_engine.hpp"
+#include "formats/any_model.hpp"
+#include "formats/uppaal.hpp"
+#include "fuzz/targets.hpp"
+#include "proof/query.hpp"
+#include "proof/reachable.hpp"
+
+namespace tdmacheck::fuzz {
+namespace {
+
+using analysis::property;
+
+const analysis::protocol_model& shipped_model() {
+  static const analysis::protocol_model parsed;
+  return parsed;
+}
+
+tdma::configuration two_nodes() {
+  tdma::topology graph("clique", {"0", "1"}, std::array{tdma::link{0, 1}});
+  return {std::make_shared<const tdma::layout>(std::move(graph), std::vector<tdma::slot>{0, 1}),
+          {.frame = 2, .active = 2, .k0 = 4, .guard = 1, .tail = 1, .min = 1, .max = 1}};
+}
+
+/// Translates one obligation, which `choice` picks, and leaves the solving out: that would fuzz Z3.
+void encode(const proof::script& script, std::size_t choice) {
+  const proof::family model(script.model);
+  if (script.facts.empty())
+    return;
+  const auto pick = [&](std::size_t count) { return std::exchange(choice, choice / count) % count; };
+  const proof::fact& claim = script.facts[pick(script.facts.size())];
+  std::vector<std::string> actions{"init", "delay"};
+  for (const proof::family::action& a : model.actions)
+    actions.push_back(a.name);
+  proof::goal wanted{&claim, claim.kind == proof::role::invariant ? actions[pick(actions.size())] : ""};
+  if (claim.on && model.find_action(wanted.action = claim.on->action.name) == nullptr)
+    return;
+  proof::premises given;
+  if (const proof::fact& premise = script.facts[pick(script.facts.size())]; !premise.on)
+    given.facts.push_back(&premise);
+  const bool exact = pick(2) == 1;
+  (void)proof::query(script, model, claim.kind == proof::role::assumption ? proof::goal{} : wanted, given,
+                     exact ? analysis::constants_of(two_nodes()) : model::constants{}, exact)
+      .to_smt2();
+}
+
+} // namespace
+
+/// Queries follow the model after a line "%%".
+void read_model(const std::string& input) {
+  const std::size_t mark = std::min(input.find("\n%%\n"), input.size());
+  const model::source text{"m", input.substr(0, mark)};
+  formats::model_file file = formats::read_model(text);
+  if (mark < input.size())
+    file.queries = formats::split_queries({"q", input.substr(mark + 4)});
+  std::vector<property> asked;
+  for (const model::source& query : file.queries)
+    asked.push_back({property::form::query, query});
+  if (asked.empty())
+    asked.push_back({property::form::none});
+  analysis::verify({text, std::move(file.written)}, asked, {.max_visited = 30}, brief());
+}
+
+/// What --model reads goes to the exporters and the prover.
+void read_protocol(const std::string& input) {
+  analysis::protocol_model edited = shipped_model();
+  edited.text = {"m", input};
+  edited.written = formats::read_xta(edited.text);
+  for (const analysis::checker to : {analysis::checker::uppaal, analysis::checker::tchecker})
+    attempt([&] {
+      const model::source text{"exported", analysis::exported(two_nodes(), edited, to, brief())};
+      insist([&] { (void)model::instance(formats::read_model(text).written, {}, brief()); });
+    });
+  encode({{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"}, edited.written},
+         std::hash<std::string>()(input));
+}
+
+void read_proof(const std::string& input) {
+  const proof::script script({"p", input}, shipped_model().written);
+  attempt([&] { encode(script, std::hash<std::string>()(input)); });
+  proof::evaluate(script, analysis::constants_of(two_nodes()), brief());
+}
+
+} // namespace tdmacheck::fuzz
