@@ -10,18 +10,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include <fstream>
-#include <unistd.h>
-
 namespace tdmacheck::fuzz {
 namespace {
-
-/// A file in the working directory, so that a path in the input is relative to the fuzzer's own folder.
-std::string saved(const std::string& text, std::string_view name = "input") {
-  std::string file = fmt::format("{}-{}", name, getpid());
-  std::ofstream(file, std::ios::binary) << text;
-  return file;
-}
 
 /// A built-in topology of a million nodes is valid, and only slows the fuzzer down. A path may lead anywhere.
 bool is_modest(const std::string& topology, const std::string& nodes, const std::string& tsn) {

@@ -64,9 +64,7 @@ void read_model(const std::string& input) {
 
 /// What --model reads goes to the exporters and the prover.
 void read_protocol(const std::string& input) {
-  analysis::protocol_model edited = shipped_model();
-  edited.text = {"m", input};
-  edited.written = formats::read_xta(edited.text);
+  const analysis::protocol_model edited(saved(input));
   for (const analysis::checker to : {analysis::checker::uppaal, analysis::checker::tchecker})
     attempt([&] {
       const model::source text{"exported", analysis::exported(two_nodes(), edited, to, brief())};
