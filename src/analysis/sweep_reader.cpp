@@ -21,15 +21,45 @@ bool is_identifier(std::string_view name) {
   });
 }
 
-std::optional<wide> parse_wide(std::string_view text) {
-  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-  if (digits.empty() || digits.size() > 37 ||
-      digits.find_first_not_of("0123456789") != std::string_view::npos)
-    return std::nullopt;
-  wide value = 0;
-  for (const char digit : digits)
-    value = 10 * value + (digit - '0');
-  return text.starts_with('-') ? -value : value;
+/// The cells of a row under a sweep's own columns, each refused by name if it is not what a sweep writes.
+struct row_cells {
+  std::vector<std::string> cells;
+  std::span<const std::string> names;
+
+  [[noreturn]] void refuse(std::size_t k, std::string_view expected) const {
+    throw input_error("the column {} has '{:.60}' where a sweep writes {}", names[k], cells[k], expected);
+  }
+
+  [[nodiscard]] wide wide_integer(std::size_t k) const {
+    const std::string text = whole_number(cells[k]).value_or("");
+    if (text.empty() || text.size() > 38)
+      refuse(k, "a plain whole number");
+    wide value = 0;
+    for (const char digit : std::string_view(text).substr(text[0] == '-' ? 1 : 0))
+      value = 10 * value + (digit - '0');
+    return text[0] == '-' ? -value : value;
+  }
+
+  [[nodiscard]] std::int64_t integer(std::size_t k) const {
+    const wide value = wide_integer(k);
+    if (value < 0 || value > INT64_MAX)
+      refuse(k, "a whole number from 0 to 2^63 - 1");
+    return static_cast<std::int64_t>(value);
+  }
+
+  [[nodiscard]] std::ptrdiff_t choice(std::size_t k, std::initializer_list<std::string> words) const {
+    const auto* found = std::ranges::find(words, lower_case(cells[k]));
+    if (found == words.end())
+      refuse(k, "one of " + join(words, ", "));
+    return found - words.begin();
+  }
+};
+
+/// As a header's cell is compared.
+std::string column_key(std::string_view name) {
+  std::string key = lower_case(name);
+  std::ranges::replace(key, ' ', '_');
+  return key;
 }
 
 } // namespace
@@ -113,14 +143,14 @@ void sweep_reader::find_columns(std::vector<std::string> names, std::size_t mark
   const std::vector<std::string> own = split(sweep_columns, ",");
   // The first of a name is the sweep's own, since a claim may be called as one of them is.
   for (const std::string& wanted : own) {
-    const auto found = std::ranges::find(names, wanted, lower_case);
+    const auto found = std::ranges::find(names, wanted, column_key);
     if (found == names.end())
       throw input_error("{}: the column {} is missing", where(), wanted);
     taken[places_.emplace_back(static_cast<std::size_t>(found - names.begin()))] = true;
   }
   // Nothing else lists the claims, so they must still be all that stands between point and breaks_first.
-  const bool has_claims = std::ranges::count(names, "breaks_first", lower_case) != 0;
-  if (has_claims && (mark < places_.back() + 3 || lower_case(names[mark - 1]) != "breaks_first"))
+  const bool has_claims = std::ranges::count(names, "breaks_first", column_key) != 0;
+  if (has_claims && (mark < places_.back() + 3 || column_key(names[mark - 1]) != "breaks_first"))
     throw input_error("{}: the columns of the claims have been moved; they belong between point and "
                       "breaks_first, just before the cell 'sweep format'",
                       where());
@@ -130,76 +160,75 @@ void sweep_reader::find_columns(std::vector<std::string> names, std::size_t mark
     const bool of_claims = has_claims && places_.back() < k && k < mark;
     if (of_claims && k + 1 < mark)
       header_.lemmas.push_back(names[k]);
-    if (!of_claims && std::ranges::count(own, lower_case(names[k])) != 0)
+    if (!of_claims && std::ranges::count(own, column_key(names[k])) != 0)
       throw input_error("{}: there are two columns called {}", where(), names[k]);
     if (!of_claims && !names[k].empty())
       added_names_.push_back(names[k]);
     if (of_claims || !names[k].empty())
       (of_claims ? places_ : added_places_).push_back(k);
   }
+  for (const std::size_t place : places_)
+    names_.push_back(names[place]);
   if (has_claims && (header_.lemmas.empty() || !std::ranges::all_of(header_.lemmas, is_identifier)))
     throw input_error("{}: the name of a claim's column has been changed", where());
 }
 
-std::optional<sweep_row> sweep_reader::parse_row(std::vector<std::string> written) const {
+sweep_row sweep_reader::parse_row() const {
+  std::optional<std::vector<std::string>> written = cells_of(record_, separator_);
+  if (!written)
+    throw input_error("a quotation mark is misplaced or not closed");
   const auto take = [&](std::size_t place) {
-    return place < written.size() ? std::exchange(written[place], {}) : std::string();
+    return place < written->size() ? std::exchange((*written)[place], {}) : std::string();
   };
-  std::vector<std::string> cells(places_.size());
-  std::ranges::transform(places_, cells.begin(), take);
+  row_cells c{std::vector<std::string>(places_.size()), names_};
+  std::ranges::transform(places_, c.cells.begin(), take);
   std::ranges::for_each(added_places_, take);
-  if (!std::ranges::all_of(written, &std::string::empty) || cells.back().empty())
-    return std::nullopt;
-  bool valid = true;
-  const auto integer = [&](std::size_t k) {
-    const std::optional<std::int64_t> value = parse_integer(cells[k]);
-    valid &= value.has_value();
-    return value.value_or(0);
-  };
-  const auto choice = [&](std::size_t k, std::initializer_list<std::string_view> names) {
-    const auto* found = std::ranges::find(names, lower_case(cells[k]));
-    valid &= found != names.end();
-    return found - names.begin();
-  };
-  sweep_row row{integer(18),
-                integer(0),
-                {integer(1), integer(2), integer(3), integer(4), integer(5), integer(6), integer(7)},
-                with_decimal_point(cells[16]),
-                choice(17, {"false", "true"}) == 1};
-  valid &= row.ppm.empty() || parse_decimal(row.ppm);
+  if (const auto stray = std::ranges::find_if_not(*written, &std::string::empty); stray != written->end())
+    throw input_error("'{:.60}' stands in a column without a name", *stray);
+
+  sweep_row row{c.integer(18), c.integer(0)};
+  row.time = {c.integer(1), c.integer(2), c.integer(3), c.integer(4),
+              c.integer(5), c.integer(6), c.integer(7)};
   for (std::size_t k = 0; k < 3; ++k) {
-    const std::optional<wide> slack = parse_wide(cells[13 + k]);
-    row.slack.at(k) = slack.value_or(0);
-    valid &= slack && (choice(8 + k, {"false", "true"}) == 1) == row.holds(k);
+    row.slack.at(k) = c.wide_integer(13 + k);
+    if ((c.choice(8 + k, {"false", "true"}) == 1) != row.holds(k))
+      c.refuse(8 + k, "whether the slack is above 0");
   }
-  row.answer = static_cast<verdict>(choice(11, {"safe", "unsafe", "unknown"}));
-  row.used = choice(12, {"zones", "messages"}) == 0 ? engine::zones : engine::messages;
+  row.answer = static_cast<verdict>(c.choice(11, {"safe", "unsafe", "unknown"}));
+  row.used = c.choice(12, {"zones", "messages"}) == 0 ? engine::zones : engine::messages;
+  if (const std::optional<decimal> ppm = parse_decimal(with_decimal_point(c.cells[16])))
+    row.ppm = ppm->text();
+  else if (!c.cells[16].empty())
+    c.refuse(16, "a number or nothing");
+  row.clique = c.choice(17, {"false", "true"}) == 1;
   for (std::size_t k = column_count; k < column_count + header_.lemmas.size(); ++k) {
-    const auto holds = choice(k, {"false", "true", "unknown"});
+    const auto holds = c.choice(k, {"false", "true", "unknown"});
     row.lemmas.push_back(holds == 2 ? std::nullopt : std::optional(holds == 1));
   }
-  if (!row.lemmas.empty() && cells.back() != "none")
-    row.break_first = cells.back();
-  for (const std::string& name : split(row.break_first, " "))
-    valid &= std::ranges::count(header_.lemmas, name) != 0;
-  return valid ? std::optional(std::move(row)) : std::nullopt;
+  if (row.lemmas.empty() || lower_case(c.cells.back()) == "none")
+    return row;
+  const std::vector<std::string> first = split(c.cells.back(), " ");
+  if (first.empty() || std::ranges::any_of(first, [&](const std::string& name) {
+        return std::ranges::count(header_.lemmas, name) == 0;
+      }))
+    c.refuse(c.cells.size() - 1, "names of claims, or none");
+  row.break_first = join(first, " ");
+  return row;
 }
 
 std::optional<sweep_row> sweep_reader::next() {
   if (!read_record())
     return std::nullopt;
-  std::optional<std::vector<std::string>> cells = cells_of(record_, separator_);
-  std::optional<sweep_row> row = cells ? parse_row(std::move(*cells)) : std::nullopt;
-  const std::string_view text = trim(record_);
-  const bool ends_whole = text.ends_with(separator_) || record_.ends_with(separator_) || text.ends_with('"');
-  if (unterminated_ && mark_is_last_ && (!row || !ends_whole))
+  const bool may_be_cut = unterminated_ && mark_is_last_;
+  if (may_be_cut && !record_.ends_with(separator_) && !record_.ends_with('"'))
     return std::nullopt;
-  if (!row)
-    throw input_error(
-        "{}: the row is damaged: a cell is missing, has no column, or is not a plain integer or "
-        "word as the sweep wrote it",
-        where());
-  return row;
+  try {
+    return parse_row();
+  } catch (const input_error& cause) {
+    if (may_be_cut)
+      return std::nullopt;
+    throw input_error("{}: the row is damaged: {}", where(), cause.what());
+  }
 }
 
 } // namespace tdmacheck::analysis

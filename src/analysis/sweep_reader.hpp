@@ -22,7 +22,7 @@ private:
   bool read_record();
   bool take_header(char separator);
   void find_columns(std::vector<std::string> names, std::size_t mark);
-  [[nodiscard]] std::optional<sweep_row> parse_row(std::vector<std::string> written) const;
+  [[nodiscard]] sweep_row parse_row() const;
 
   std::filesystem::path file_;
   std::ifstream in_;
@@ -31,8 +31,9 @@ private:
   /// The file ends within the record's last line.
   bool unterminated_ = false;
   char separator_ = ',';
-  /// Where each of a sweep's columns is in this file.
+  /// Where each of a sweep's columns is in this file, and what it is called there.
   std::vector<std::size_t> places_;
+  std::vector<std::string> names_;
   std::vector<std::size_t> added_places_;
   std::vector<std::string> added_names_;
   /// Whether the header ends as a sweep writes it, so that a whole row ends in a separator.

@@ -92,7 +92,11 @@ void print(std::string_view text) {
 
 void complain(std::string_view message) {
   clear_progress();
-  std::fputs(fmt::format("tdmacheck: {}\n", message).c_str(), stderr);
+  std::string text = fmt::format("tdmacheck: {}\n", message);
+  // It may quote a file, whose escape sequences must not reach the terminal.
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, '?');
+  std::fputs(text.c_str(), stderr);
 }
 
 std::optional<fs::path> output_file(const invocation& call, std::string_view key,

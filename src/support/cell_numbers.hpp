@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 /// Numbers as spreadsheets write them, whatever their locale.
 namespace tdmacheck {
@@ -15,8 +16,12 @@ bool looks_numeric(std::string_view cell);
 /// that can be nothing else, as in "1.234,5".
 std::string with_decimal_point(std::string_view number);
 
-/// The first of a table's numbers that, like "1,200", may be thousands although it would be read as a
-/// fraction. The others settle that if they use the same mark for decimals.
-std::optional<std::size_t> first_ambiguous(std::span<const std::string_view> numbers, char cell_separator);
+/// The numbers of one table, each with a decimal point. One such as "1,200" is thousands or a fraction as the
+/// others show, and nothing if they do not.
+std::vector<std::optional<std::string>> plain_numbers(std::span<const std::string_view> numbers,
+                                                      char cell_separator);
+
+/// "12" for "12", "12.0" or "12,0", of any length. Nothing for "1,000", or for "1E+15", which may be rounded.
+std::optional<std::string> whole_number(std::string_view cell);
 
 } // namespace tdmacheck

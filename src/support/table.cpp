@@ -184,6 +184,18 @@ void check_width(const table::row& r, const table::row& header, std::string_view
           file, r.line, r.cells[k]);
 }
 
+void check_no_total(std::span<const table::row> body, std::string_view file) {
+  const auto label = body.empty()
+                         ? std::nullopt
+                         : body.back().column({"total", "totals", "grand total", "sum", "average", "mean"});
+  if (label == 0U && std::ranges::none_of(body.first(body.size() - 1), [&](const table::row& r) {
+        return std::ranges::count(r.cells, body.back().cells[0]) != 0;
+      }))
+    throw input_error(
+        "{}:{}: the last row, '{}', looks like a summary; remove it or, if that is a node, move it up", file,
+        body.back().line, body.back().cells[0]);
+}
+
 table parse_table(std::string_view text, std::string_view file) {
   const std::vector<line> lines = content_lines(text);
   table result;

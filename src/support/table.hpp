@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ struct table {
 
 /// Refuses a row with a number to the right of the header's last cell. Its cells have probably shifted.
 void check_width(const table::row& r, const table::row& header, std::string_view file);
+
+/// Refuses a last row that is called "Total" or the like, as no other row's cell is.
+void check_no_total(std::span<const table::row> body, std::string_view file);
 
 /// Whether a quoted cell is open at the end of `line`, given whether one was at its start.
 bool ends_in_quotes(std::string_view line, bool starts_in_quotes);

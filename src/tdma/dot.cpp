@@ -130,7 +130,7 @@ private:
   group node_list(node_group& scope, std::string name) {
     auto list = std::make_shared<node_group>(node_group{&scope});
     for (;; name = tokens_.name()) {
-      list->add(graph_.node(name));
+      list->add(graph_.node(name, tokens_.line()));
       while (tokens_.accept(":"))
         tokens_.id();
       if (!tokens_.accept(","))

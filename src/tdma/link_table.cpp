@@ -183,6 +183,11 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
         fmt::format("Line {} of {} was read as a heading, not as a link.", body[0].line, graph.file));
     body = body.subspan(1);
   }
+  // A row of units.
+  if (header && !body.empty() && body[0].cell(header->from).empty() && body[0].cell(header->to).empty() &&
+      std::ranges::none_of(body[0].cells, looks_numeric))
+    body = body.subspan(1);
+  check_no_total(body, graph.file);
   if (header && body.empty())
     throw input_error("{}:{}: the file has a header, but no link below it", graph.file, header->names->line);
   const link_columns columns = header.value_or(link_columns{});
@@ -194,9 +199,9 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
       check_headed_row(r, *columns.names, rows.separator, graph.file);
     else
       check_plain_row(r, graph.file);
-    const node_id from = graph.node(r.cell(columns.from));
-    drawn_graph::arc added{from, graph.node(r.cell(columns.to)), true, header ? "" : std::string(r.cell(2)),
-                           r.line};
+    const node_id from = graph.node(r.cell(columns.from), r.line);
+    drawn_graph::arc added{from, graph.node(r.cell(columns.to), r.line), true,
+                           header ? "" : std::string(r.cell(2)), r.line};
     for (std::size_t k = 0; header && k < columns.names->cells.size(); ++k)
       graph.take_ratio(added,
                        columns.names->cells.size() == 3 && k == 2 && !names_ratio(columns.names->cells[k])

@@ -78,17 +78,14 @@ std::optional<position_columns> as_commented_header(const table::row& r, const s
   return columns && columns->axes.size() + named == r.cells.size() ? columns : std::nullopt;
 }
 
-void check_decimal_marks(std::span<const table::row> body, std::span<const std::size_t> axes, char separator,
-                         const std::string& file) {
+/// Row by row, then axis by axis.
+std::vector<std::optional<std::string>> coordinates_of(std::span<const table::row> body,
+                                                       std::span<const std::size_t> axes, char separator) {
   std::vector<std::string_view> numbers;
   for (const table::row& r : body)
     for (const std::size_t axis : axes)
       numbers.push_back(r.cell(axis));
-  if (const std::optional<std::size_t> k = first_ambiguous(numbers, separator))
-    throw input_error(
-        "{}:{}: the coordinate '{}' may be thousands or a fraction; write it without a separator "
-        "of thousands, or with a fourth decimal place",
-        file, body[*k / axes.size()].line, numbers[*k]);
+  return plain_numbers(numbers, separator);
 }
 
 position_columns without_header(std::span<const table::row> body, const std::string& file) {
@@ -154,7 +151,8 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
     throw input_error(
         "{}: --range needs positions (a name and 2 or 3 coordinates a line), and there are none", graph.file);
   const position_columns columns = header ? *header : without_header(body, graph.file);
-  check_decimal_marks(body, columns.axes, rows.separator, graph.file);
+  check_no_total(body, graph.file);
+  const auto coordinates = coordinates_of(body, columns.axes, rows.separator);
 
   std::vector<point> points;
   for (const table::row& r : body) {
@@ -163,18 +161,24 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
     if (columns.name && r.cell(*columns.name).empty())
       throw input_error("{}:{}: the node has no name", graph.file, r.line);
     const node_id node =
-        graph.node(columns.name ? std::string(r.cell(*columns.name)) : std::to_string(points.size()));
+        graph.node(columns.name ? std::string(r.cell(*columns.name)) : std::to_string(points.size()), r.line);
     if (node != points.size())
       throw input_error("{}:{}: node {} is given a second position", graph.file, r.line, graph.names[node]);
     point& p = points.emplace_back();
+    const auto plain = std::span(coordinates).subspan(node * columns.axes.size());
     for (std::size_t axis = 0; axis < columns.axes.size(); ++axis) {
-      const std::optional<integer> value = length_of(r.cell(columns.axes[axis]));
+      if (!plain[axis])
+        throw input_error(
+            "{}:{}: the coordinate '{}' may be thousands or a fraction; write it without a separator "
+            "of thousands, or with a fourth decimal place",
+            graph.file, r.line, r.cell(columns.axes[axis]));
+      const std::optional<integer> value = length_of(*plain[axis]);
       if (!value)
         throw input_error("{}:{}: the coordinate '{}' is not a plain number", graph.file, r.line,
                           r.cell(columns.axes[axis]));
       p.at(axis) = *value;
     }
-    graph.place(node, r.cell(columns.axes[0]), r.cell(columns.axes[1]));
+    graph.place(node, *plain[0], *plain[1]);
   }
   link_within(points, *reach, graph);
 }

@@ -40,8 +40,8 @@ std::vector<const drawn_graph::arc*> good_arcs(const drawn_graph& graph, const s
       continue;
     }
     const std::optional<wide> ratio = ratio_of(a.ratio);
-    const std::string name =
-        fmt::format("{}: the link from {} to {}", graph.where(a), graph.names[a.from], graph.names[a.to]);
+    const std::string name = fmt::format("{}: the link from {} to {}", graph.where(a.line),
+                                         graph.names[a.from], graph.names[a.to]);
     if (!ratio || *ratio > whole)
       throw input_error(
           "{} has '{}' where --threshold needs a delivery ratio from 0 to 1, or a percentage marked with %",

@@ -47,10 +47,10 @@ bool is_dot(std::string_view text) {
 
 } // namespace
 
-node_id drawn_graph::node(std::string_view name) {
+node_id drawn_graph::node(std::string_view name, std::size_t line) {
   const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<node_id>(names.size()));
   if (is_new) {
-    check_name(name, file);
+    check_name(name, where(line));
     names.emplace_back(name);
   }
   if (std::ssize(names) > max_nodes)
@@ -58,8 +58,8 @@ node_id drawn_graph::node(std::string_view name) {
   return entry->second;
 }
 
-std::string drawn_graph::where(const arc& a) const {
-  return a.line == 0 ? file : fmt::format("{}:{}", file, a.line);
+std::string drawn_graph::where(std::size_t line) const {
+  return line == 0 ? file : fmt::format("{}:{}", file, line);
 }
 
 bool names_ratio(std::string_view key) {
@@ -90,7 +90,7 @@ void drawn_graph::place(node_id placed, std::string_view x, std::string_view y) 
 
 void drawn_graph::add(arc added) {
   if (added.from == added.to)
-    throw input_error("{}: node {} is linked to itself", where(added), names[added.from]);
+    throw input_error("{}: node {} is linked to itself", where(added.line), names[added.from]);
   if (std::ssize(arcs) >= max_links)
     throw input_error("{}: there are more than the limit of {} links", file, with_thousands(max_links));
   arcs.push_back(std::move(added));

@@ -27,14 +27,14 @@ struct drawn_graph {
   /// The file calls its numbers delivery ratios, so they must not be ignored.
   bool has_ratios = false;
 
-  node_id node(std::string_view name);
+  node_id node(std::string_view name, std::size_t line = 0);
   void add(arc added);
   /// Takes an arc's ratio from an attribute or column, if `key` names one.
   void take_ratio(arc& into, std::string_view key, std::string_view value);
   /// Ignores coordinates that are no numbers, since only pictures use them.
   void place(node_id placed, std::string_view x, std::string_view y);
-  /// The file, with the arc's line if that is known.
-  [[nodiscard]] std::string where(const arc& a) const;
+  /// The file, with the line if that is known.
+  [[nodiscard]] std::string where(std::size_t line) const;
 };
 
 bool names_ratio(std::string_view key);

@@ -123,6 +123,7 @@ TEST_CASE("results that a spreadsheet has saved merge and resume, and its own co
   for (const char* filter :
        {R"(tr '\n' '\r')", R"(tr ',.a-z' ';,A-Z' | sed 's/$/\r/')", R"(sed 's/[^,]*/"&"/g' | head -c -1)",
         R"(tr , '\t' | head -c -1)", R"(sed -E 's/^([^,]*),(.*)/\2,\1/' | head -c -1)",
+        R"(sed -E '1s/_/ /g; 2,$s/^3,/3.0,/; s/,20.5,/,20.50,/; 2,$s/,-/,−/')",
         R"(echo 'Guards; first try'; echo ,,; sed 's/^/,/')"}) {
     INFO(std::string(filter));
     CHECK(save(filter).status == 0);
@@ -141,6 +142,7 @@ TEST_CASE("results that a spreadsheet has saved merge and resume, and its own co
   CHECK(save("cut -d, -f2-").says("the column nodes is missing"));
   CHECK(save("sed '1s/^/Verdict,/; 2,$s/^/safe,/'").says("two columns called verdict"));
   CHECK(save("sed '3s/$/,stray/'").says("saved.csv:3: the row is damaged"));
+  CHECK(save("sed '2s/,1129,/,1.129,/'").says("the column frame has '1.129'"));
   CHECK(here.run("merge /dev/zero").says("longer than the limit"));
   CHECK(here.shell("chmod 600 clean.csv; tdmacheck " + sweep +
                    " --out clean.csv >/dev/null; stat -c %a clean.csv")

@@ -145,7 +145,9 @@ TEST_CASE("a name that starts with # is not lost as a comment") {
 TEST_CASE("a separator of thousands is never read as a decimal mark") {
   for (const char* clear :
        {"node,x,y\na,\"1,200.0\",0\nb,900.0,0\nc,1.2,0\n", "node;x;y\na;1.200,0;0\nb;900,0;0\nc;1,2;0\n",
-        "node;x;y\na;1200;0\nb;900;0\nc;1,125;0,5\n", "node,x,y\na,1200,0\nb,900,0\nc,1.125,0\n"})
+        "node;x;y\na;1200;0\nb;900;0\nc;1,125;0,5\n", "node,x,y\na,1200,0\nb,900,0\nc,1.125,0\n",
+        "node,x,y\na,\"1,200\",0\nb,900,0\nc,\"9,000.5\",0\n", "node;x;y\na;1.200;0\nb;900;0\nc;9.000,5;0\n",
+        "node;x;y\na;1\u00A0200;0\nb;900;0\nc;9\u202F000,5;0\n"})
     CHECK(read("p.csv", clear, "--range 300") == "a b c | a-b");
   CHECK(read("p.csv", "node;x;y\na;1,200;2,000\nb;1,500;2,400\n", "--range 0.5") == "a b | a-b");
   for (const char* ambiguous : {"node,x,y\na,\"1,200\",0\nb,900,0\n", "node;x;y\na;1.200;0\nb;900;0\n",
@@ -213,4 +215,18 @@ TEST_CASE("an edge to a subgraph reaches the nodes of its edges, and a default k
   CHECK(read("g.graphml",
              "<graphml><key id='r' for='node' attr.name='aspect ratio'><default>1</default></key>"
              "<graph><edge source='a' target='b'/></graph></graphml>") == "a b | a-b");
+}
+
+TEST_CASE("a row of totals is no node, and a row of units no link") {
+  CHECK(has(read("p.csv", "node,x,y\na,1,2\nb,1,3\nTotal,2,5\n", "--range 1"),
+            "p.csv:4: the last row, 'Total'"));
+  CHECK(has(read("e.csv", "source,target\n1,2\n2,3\nSUM,5\n"), "e.csv:4: the last row"));
+  CHECK(read("e.csv", "source,target\na,sum\nsum,b\n") == "a sum b | a-sum sum-b");
+  CHECK(read("e.csv", "source,target,length\n,,m\na,b,3\n") == "a b | a-b");
+}
+
+TEST_CASE("a message quotes no escape sequence") {
+  const test::workspace w;
+  w.write("slots.csv", "node,slot\n\x1B[2Ja,0\n");
+  CHECK(w.run("check $ROOT/models/small-clique.toml --tsn slots.csv").says("no node '?[2Ja'"));
 }

@@ -54,6 +54,12 @@ void read_model(const std::string& input) {
   formats::model_file file = formats::read_model(text);
   if (mark < input.size())
     file.queries = formats::split_queries({"q", input.substr(mark + 4)});
+  // Setting up a search costs ten times what reading does, so only some inputs get one.
+  if (std::hash<std::string>()(input) % 4 != 0) {
+    std::ranges::for_each(file.queries, formats::read_query);
+    (void)model::instance(file.written, {}, brief());
+    return;
+  }
   std::vector<property> asked;
   for (const model::source& query : file.queries)
     asked.push_back({property::form::query, query});
