@@ -128,6 +128,7 @@ property_result decide(const subject& model, const property& asked, const explor
                        const budget& limits) {
   property_result result{asked};
   try {
+    limits.check_time();
     verifier(model, options, limits, result).decide();
   } catch (const input_error& error) {
     result.reason = error.what();

@@ -24,6 +24,12 @@ bool captures(const syntax::edge& selecting, const syntax::edge& other) {
 
 } // namespace
 
+void reading::check_unfinished(std::size_t symbols) const {
+  constexpr std::size_t most_a_level = 10;
+  if (symbols > most_a_level * syntax::max_depth)
+    refuse_token("this nests deeper than the limit of {} levels", syntax::max_depth);
+}
+
 syntax::expression reading::unary(op kind, extent where, syntax::expression operand) const {
   return syntax::make(kind, at(where), syntax::list(std::move(operand)));
 }

@@ -56,6 +56,7 @@ struct reading {
   [[noreturn]] void refuse_token(fmt::format_string<Args...> format, Args&&... args) const {
     at(token).refuse(format, std::forward<Args>(args)...);
   }
+  void check_unfinished(std::size_t symbols) const;
   syntax::expression unary(syntax::op kind, extent where, syntax::expression operand) const;
   syntax::expression binary(syntax::op kind, extent where, syntax::expression left, syntax::expression right);
   syntax::expression logical(syntax::op kind, bool spelled_out, extent where, syntax::expression left,

@@ -24,7 +24,8 @@ grammar::symbol_type scan(reading& text);
 }
 
 %code {
-#define yylex scan
+// A run of prefixes or of else-ifs fills the stack before any rule can measure its depth.
+#define yylex(text) (text.check_unfinished(static_cast<std::size_t>(yystack_.size())), scan(text))
 using namespace tdmacheck::model::syntax;
 using base = type::base;
 using declared = declaration::form;

@@ -14,15 +14,15 @@ namespace {
 struct edge_attributes {
   std::optional<std::string> dir;
   std::optional<std::string> weight;
-  std::optional<std::pair<std::string, std::string>> ratio;
+  std::optional<std::string> ratio;
 
-  void set(const std::string& key, const std::string& value) {
+  void set(const std::string& key, const std::string& value, drawn_graph& graph) {
     if (key == "dir")
-      dir = value;
+      dir = value.substr(0, 8);
     else if (lower_case(key) == "weight")
-      weight = value;
-    else if (names_ratio(key))
-      ratio = {key, value};
+      weight = kept_ratio(value);
+    else if (graph.holds_ratios(key))
+      ratio = kept_ratio(value);
   }
 
   [[nodiscard]] edge_attributes over(const edge_attributes& base) const {
@@ -83,8 +83,9 @@ private:
                         tokens_.line());
     for (tokens_.expect("{"); !tokens_.accept("}"); tokens_.accept(";"))
       if (tokens_.accept("edge"))
-        attributes(
-            [&](const std::string& key, const std::string& value) { scope.own_defaults.set(key, value); });
+        attributes([&](const std::string& key, const std::string& value) {
+          scope.own_defaults.set(key, value, graph_);
+        });
       else if (tokens_.accept("node") || tokens_.accept("graph"))
         attributes([](const std::string&, const std::string&) {});
       else
@@ -117,11 +118,12 @@ private:
     edge_attributes own;
     std::vector<std::string> position;
     attributes([&](const std::string& key, const std::string& value) {
-      own.set(key, value);
-      if (key == "pos")
+      if (ends.size() > 1)
+        own.set(key, value, graph_);
+      else if (key == "pos")
         position = split(value, ",!");
     });
-    if (first && ends.size() == 1 && position.size() >= 2)
+    if (first && position.size() >= 2)
       graph_.place(ends[0]->members[0], position[0], position[1]);
     if (ends.size() > 1)
       join(ends, own, std::make_shared<const edge_attributes>(own.over(scope.defaults())), line);
@@ -185,7 +187,7 @@ private:
     if (weight)
       graph_.take_ratio(made, "weight", *weight);
     if (ratio)
-      graph_.take_ratio(made, ratio->first, ratio->second);
+      graph_.take_ratio(made, graph_.ratio_key, *ratio);
     return made;
   }
 

@@ -30,9 +30,12 @@ void read_graphml(const std::string& text, drawn_graph& graph) {
     const std::string& name = key_names[key.attribute("id").value()] =
         lower_case(key.attribute("attr.name").value());
     const std::string_view domain = key.attribute("for").as_string("all");
-    for (const char* element : {"node", "edge"})
-      if (key.child("default") && (domain == element || domain == "all"))
-        defaults[element][name] = trim(key.child_value("default"));
+    if (!key.child("default"))
+      continue;
+    if ((domain == "node" || domain == "all") && (name == "x" || name == "y"))
+      defaults["node"][name] = trim(key.child_value("default")).substr(0, 80);
+    if ((domain == "edge" || domain == "all") && (name == "weight" || graph.holds_ratios(name)))
+      defaults["edge"][name] = kept_ratio(trim(key.child_value("default")));
   }
   const auto data_of = [&](pugi::xml_node element) {
     std::map<std::string, std::string> values = defaults[element.name()];

@@ -103,10 +103,19 @@ void check_plain_row(const table::row& r, const std::string& file) {
         file, r.line, join(r.cells, " "));
 }
 
-void check_headed_row(const table::row& r, const table::row& header, char separator,
-                      const std::string& file) {
-  if (std::ranges::any_of(header.cells, names_ratio))
-    check_width(r, header, file);
+/// The column that --threshold reads: the ratios, else the weights, else the third of three.
+std::optional<std::size_t> ratio_column(const link_columns& columns, drawn_graph& graph) {
+  const std::vector<std::string>& names = columns.names->cells;
+  std::optional<std::size_t> found = columns.names->column({"weight"});
+  if (names.size() == 3 && std::max(columns.from, columns.to) == 1)
+    found = 2;
+  for (std::size_t k = 0; k < names.size(); ++k)
+    if (graph.holds_ratios(names[k]))
+      found = k;
+  return found;
+}
+
+void check_words(const table::row& r, const table::row& header, char separator, const std::string& file) {
   for (std::size_t k = header.cells.size(); separator == ' ' && k < r.cells.size(); ++k)
     if (!looks_numeric(r.cells[k]))
       throw input_error(
@@ -148,7 +157,7 @@ void judge_direction(drawn_graph& graph, bool has_header, notes& remarks) {
     return arcs.contains({a.second, a.first});
   });
   const std::int64_t single = std::ssize(arcs) - answered;
-  const bool directed = graph.has_ratios || (answered > 0 && (has_header || answered / 2 > single));
+  const bool directed = !graph.ratio_key.empty() || (answered > 0 && (has_header || answered / 2 > single));
   for (drawn_graph::arc& a : graph.arcs)
     a.directed = directed;
   if (!directed && answered > 0)
@@ -191,23 +200,22 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
   if (header && body.empty())
     throw input_error("{}:{}: the file has a header, but no link below it", graph.file, header->names->line);
   const link_columns columns = header.value_or(link_columns{});
+  const std::optional<std::size_t> ratios = header ? ratio_column(columns, graph) : 2;
   for (const table::row& r : body) {
     if (r.cell(columns.from).empty() || r.cell(columns.to).empty())
       throw input_error("{}:{}: a link needs two node names, but the line has '{}'", graph.file, r.line,
                         join(r.cells, " "));
+    if (header && !graph.ratio_key.empty())
+      check_width(r, *columns.names, graph.file);
     if (header)
-      check_headed_row(r, *columns.names, rows.separator, graph.file);
+      check_words(r, *columns.names, rows.separator, graph.file);
     else
       check_plain_row(r, graph.file);
     const node_id from = graph.node(r.cell(columns.from), r.line);
-    drawn_graph::arc added{from, graph.node(r.cell(columns.to), r.line), true,
-                           header ? "" : std::string(r.cell(2)), r.line};
-    for (std::size_t k = 0; header && k < columns.names->cells.size(); ++k)
-      graph.take_ratio(added,
-                       columns.names->cells.size() == 3 && k == 2 && !names_ratio(columns.names->cells[k])
-                           ? "weight"
-                           : columns.names->cell(k),
-                       r.cell(k));
+    drawn_graph::arc added{from, graph.node(r.cell(columns.to), r.line), true, {}, r.line};
+    if (ratios)
+      graph.take_ratio(added, header && !graph.ratio_key.empty() ? graph.ratio_key : "weight",
+                       r.cell(*ratios));
     if (const auto found = attributes.find(r.line); found != attributes.end())
       for (const std::string& attribute : split(found->second, "{,}"))
         if (const std::vector<std::string> pair = split(attribute, ":'\""); pair.size() == 2)

@@ -53,6 +53,26 @@ std::string text_of(const toml::node& value, written_numbers& numbers, const set
   return join(items, ",");
 }
 
+/// toml++ recurses without a limit on the parts of a dotted key.
+void check_key_depth(std::string_view text, const std::filesystem::path& file) {
+  int dots = 0;
+  for (std::size_t k = 0; k < text.size(); ++k) {
+    const char letter = text[k];
+    if (letter == '#') {
+      k = std::min(text.find('\n', k), text.size()) - 1;
+    } else if (letter == '"' || letter == '\'') {
+      const std::string quote(text.substr(k).starts_with(std::string(3, letter)) ? 3 : 1, letter);
+      for (k += quote.size(); k < text.size() && !text.substr(k).starts_with(quote); ++k)
+        k += letter == '"' && text[k] == '\\' ? 1U : 0U;
+      // The text's own quotes may stand just before the closing three.
+      k = quote.size() == 1 ? k : std::min(text.find_first_not_of(letter, k), text.size()) - 1;
+    } else if (dots = letter == ',' || letter == '\n' ? 0 : dots + (letter == '.' ? 1 : 0); dots > 10) {
+      throw input_error("{}:{}: this is not a plain key = value, with texts and ranges in quotes",
+                        file.string(), 1 + std::ranges::count(text.substr(0, k), '\n'));
+    }
+  }
+}
+
 std::string suggestion(std::string_view written, const std::string& key, std::span<const std::string> known) {
   for (const auto& [symbol, name] :
        {std::pair{"N", "nodes"}, {"C", "frame"}, {"n", "active"}, {"g", "guard"}, {"t", "tail"}})
@@ -98,6 +118,7 @@ std::size_t setting::choice(std::initializer_list<std::string> names) const {
 
 settings settings::from_file(const std::filesystem::path& file, std::span<const std::string> known) {
   const std::string text = read_text(file);
+  check_key_depth(text, file);
   toml::table document;
   try {
     document = toml::parse(text);

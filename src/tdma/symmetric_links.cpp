@@ -25,7 +25,7 @@ std::optional<wide> ratio_of(std::string_view text) {
 }
 
 std::vector<const drawn_graph::arc*> good_arcs(const drawn_graph& graph, const setting* threshold) {
-  if (threshold == nullptr && graph.has_ratios)
+  if (threshold == nullptr && !graph.ratio_key.empty())
     throw input_error(
         "{}: the file has delivery ratios; say from which ratio on a link counts, as in --threshold 0.5",
         graph.file);

@@ -35,6 +35,11 @@ topology in_node_order(const drawn_graph& graph, std::vector<link> links, const 
   return result;
 }
 
+bool has_word(std::string_view key, std::initializer_list<std::string_view> wanted) {
+  const std::vector<std::string> words = split(lower_case(key), " _-.([");
+  return std::ranges::find_first_of(words, wanted) != words.end();
+}
+
 /// By its first statement, whatever the file is called.
 bool is_dot(std::string_view text) {
   const std::vector<std::string> words =
@@ -62,19 +67,30 @@ std::string drawn_graph::where(std::size_t line) const {
   return line == 0 ? file : fmt::format("{}:{}", file, line);
 }
 
-bool names_ratio(std::string_view key) {
-  const std::vector<std::string> words = split(lower_case(key), " _-.([");
-  return std::ranges::any_of(words, [](const std::string& word) {
-    return word == "pdr" || word == "prr" || word == "ratio" || word == "delivery";
-  });
+bool names_ratio(std::string_view key) { return has_word(key, {"pdr", "prr", "ratio", "delivery"}); }
+
+std::string kept_ratio(std::string_view value) {
+  return value.size() > 80 ? fmt::format("{:.15}...", value) : std::string(value);
+}
+
+bool drawn_graph::holds_ratios(std::string_view key) {
+  if (key == ratio_key || !names_ratio(key))
+    return !key.empty() && key == ratio_key;
+  if (has_word(key, {"loss", "lost", "error", "drop", "noise"}))
+    throw input_error(
+        "{}: '{}' is a ratio, but not of deliveries; convert it, or give it a name without 'ratio'", file,
+        key);
+  if (!ratio_key.empty())
+    throw input_error("{}: both '{}' and '{}' look like delivery ratios; remove or rename one", file,
+                      ratio_key, key);
+  ratio_key = key;
+  return true;
 }
 
 void drawn_graph::take_ratio(arc& into, std::string_view key, std::string_view value) {
-  has_ratios |= names_ratio(key);
-  if (!names_ratio(key) && !(into.ratio.empty() && lower_case(key) == "weight"))
+  if (!holds_ratios(key) && !(into.ratio.empty() && lower_case(key) == "weight"))
     return;
-  // One default can go to millions of links, and no ratio is this long.
-  into.ratio = value.size() > 80 ? fmt::format("{:.20}...", value) : std::string(value);
+  into.ratio = kept_ratio(value);
   if (key.find('%') != std::string_view::npos && !value.ends_with('%'))
     into.ratio += '%';
 }

@@ -24,11 +24,13 @@ struct drawn_graph {
   std::unordered_map<std::string, node_id> ids{};
   std::unordered_map<node_id, std::array<double, 2>> positions{};
   std::vector<arc> arcs{};
-  /// The file calls its numbers delivery ratios, so they must not be ignored.
-  bool has_ratios = false;
+  /// What the file calls its delivery ratios, which must then not be ignored. Empty if it has none.
+  std::string ratio_key{};
 
   node_id node(std::string_view name, std::size_t line = 0);
   void add(arc added);
+  /// Whether a column or attribute holds the delivery ratios. Only one may.
+  bool holds_ratios(std::string_view key);
   /// Takes an arc's ratio from an attribute or column, if `key` names one.
   void take_ratio(arc& into, std::string_view key, std::string_view value);
   /// Ignores coordinates that are no numbers, since only pictures use them.
@@ -38,6 +40,8 @@ struct drawn_graph {
 };
 
 bool names_ratio(std::string_view key);
+/// One default can go to millions of links, so a value too long for a ratio is cut, and stays invalid.
+std::string kept_ratio(std::string_view value);
 
 /// Unless `directed`, the file decides whether a row stands for one direction or both.
 void read_links(std::string_view text, bool directed, drawn_graph& graph, notes& remarks);

@@ -230,3 +230,15 @@ TEST_CASE("a message quotes no escape sequence") {
   w.write("slots.csv", "node,slot\n\x1B[2Ja,0\n");
   CHECK(w.run("check $ROOT/models/small-clique.toml --tsn slots.csv").says("no node '?[2Ja'"));
 }
+
+TEST_CASE("only one column holds the delivery ratios, and losses are none") {
+  CHECK(has(read("r.csv", "src,dst,pdr,pdr_std\na,b,0.9,0.1\nb,a,0.9,0.1\n", "--threshold 0.5"),
+            "both 'pdr' and 'pdr_std'"));
+  CHECK(has(read("r.dot", "graph { a -- b [pdr=1]; b -- c [prr=0] }", "--threshold 0.5"),
+            "both 'pdr' and 'prr'"));
+  CHECK(has(read("r.csv", "src,dst,Loss ratio\na,b,0.1\nb,a,0.1\n", "--threshold 0.5"), "not of deliveries"));
+  for (const char* list :
+       {"weight,PDR (%),src,dst\n0,90,a,b\n0,90,b,a\n1,10,b,c\n", "src,dst,quality\na,b,0.9\nb,a,1\nb,c,0\n",
+        "a b {'pdr': 0.9, 'weight': 0}\nb a {'weight': 0, 'pdr': 1}\nb c {'pdr': 0.1}\n"})
+    CHECK(read("r.csv", list, "--threshold 0.5") == "a b c | a-b");
+}

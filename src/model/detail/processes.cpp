@@ -171,22 +171,25 @@ void translator::bind(const syntax::variable& parameter, meaning argument, scope
   define(in, parameter.name, parameter.where, std::move(argument));
 }
 
-void translator::instantiate(const syntax::declaration& declared, std::vector<meaning> arguments,
+void translator::instantiate(const syntax::declaration& named, std::vector<meaning> arguments,
                              const std::string& name, int priority) {
-  if (declared.kind == syntax::declaration::form::instance) {
+  const syntax::declaration* base = &named;
+  while (base->kind == syntax::declaration::form::instance) {
     scope values{&global_, name + "."};
     for (std::size_t k = 0; k < arguments.size(); ++k)
-      values.names[declared.parameters[k].name] = arguments[k];
-    const syntax::expression& call = declared.expressions[0];
-    const meaning base = lookup(call.operands[0].name, call.where, global_);
-    if (base.kind != form::process_template || base.declared->parameters.size() != call.operands.size() - 1)
+      values.names[base->parameters[k].name] = arguments[k];
+    const syntax::expression& call = base->expressions[0];
+    const meaning called = lookup(call.operands[0].name, call.where, global_);
+    if (called.kind != form::process_template ||
+        called.declared->parameters.size() != call.operands.size() - 1)
       call.where.refuse("'{}' is not a process with {}", call.operands[0].name,
                         counted(std::ssize(call.operands) - 1, "parameter"));
     arguments.clear();
     for (std::size_t k = 1; k < call.operands.size(); ++k)
       arguments.push_back(resolve(call.operands[k], values));
-    return instantiate(*base.declared, std::move(arguments), name, priority);
+    base = called.declared;
   }
+  const syntax::declaration& declared = *base;
 
   scope& in = process_scopes_[name] = {&global_, name + "."};
   for (std::size_t k = 0; k < arguments.size(); ++k)

@@ -80,8 +80,8 @@ public:
 
 private:
   void add_processes(const syntax::identifier& listed, int priority);
-  void instantiate(const syntax::declaration& declared, std::vector<meaning> arguments,
-                   const std::string& name, int priority);
+  void instantiate(const syntax::declaration& named, std::vector<meaning> arguments, const std::string& name,
+                   int priority);
   void bind(const syntax::variable& parameter, meaning argument, scope& in);
   void add_edge(process& owner, const syntax::edge& written,
                 const std::map<std::string, location_id>& locations, const scope& in);
