@@ -106,7 +106,11 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "xor" TOKEN(XOR);
 "and"|"&&" TOKEN(AND, yyleng == 3);
 "or"|"||" TOKEN(OR, yytext[0] == 'o');
-{name} TOKEN(NAME, yytext);
+{name} {
+  if (constexpr int most = 1000; yyleng > most) // Each instance and each element repeats it.
+    text.refuse_token("the name is longer than the limit of {} letters", most);
+  TOKEN(NAME, yytext);
+}
 
 [0-9]+ {
   if (const auto value = tdmacheck::parse_integer(yytext))

@@ -117,7 +117,7 @@ std::string describe(const tdma::configuration& config) {
       1e6 * static_cast<double>(time.max - time.min) / static_cast<double>(time.max + time.min);
   return fmt::format("Network  {}: {}, {}\nTiming   frame {} slots ({} active), k0 {}, guard {}, tail {}, "
                      "min:max {}:{} (±{:.6g} ppm){}\n",
-                     graph.source, counted(graph.size(), "node"), counted(graph.link_count(), "link"),
+                     graph.description(), counted(graph.size(), "node"), counted(graph.link_count(), "link"),
                      time.frame, time.active, time.k0, time.guard, time.tail, time.min, time.max, ppm,
                      config.clock ? ", clock " + config.clock->text() + " Hz" : "");
 }

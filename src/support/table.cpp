@@ -104,11 +104,11 @@ void restore_hash_names(table& content, std::vector<table::row> comments, std::s
                 [&](const table::row& r) { return !is_mentioned(r) && !is_hash_number(r.cells[0]); });
   if (comments.empty())
     return;
-  if (std::ranges::none_of(comments, is_mentioned) && std::ranges::none_of(mentioned, is_hash_number)) {
+  if (std::ranges::none_of(comments, is_mentioned)) {
     if (std::ranges::any_of(content.rows,
                             [](const table::row& r) { return parse_integer(r.cell(0)).has_value(); }))
       return;
-    if (comments.size() <= content.rows.size())
+    if (std::ranges::none_of(mentioned, is_hash_number) && comments.size() <= content.rows.size())
       throw input_error(
           "{}:{}: '{}' may be a name or start a comment; put a name in quotation marks, or a space "
           "after the #",
@@ -140,9 +140,15 @@ void drop_empty_columns(std::vector<table::row>& rows) {
 } // namespace
 
 bool ends_in_quotes(std::string_view line, bool starts_in_quotes) {
+  const auto is_at = [&](std::size_t k, std::string_view letters) {
+    return k < line.size() && letters.find(line[k]) != std::string_view::npos;
+  };
   bool open = starts_in_quotes;
-  for (std::size_t k = line.find('"'); k != std::string_view::npos; k = line.find('"', k + 1))
-    open = !open && (k == 0 || std::string_view(",;\t| \"").find(line[k - 1]) != std::string_view::npos);
+  for (std::size_t k = 0; k < line.size(); ++k)
+    if (line[k] == '"')
+      open = !open && (k == 0 || is_at(k - 1, ",;\t| \""));
+    else if (!open && line[k] == '#' && is_at(k - 1, " \t") && is_at(k + 1, " \t"))
+      break; // A quotation mark in a comment must not swallow the rows below.
   return open;
 }
 
@@ -206,7 +212,7 @@ table parse_table(std::string_view text, std::string_view file) {
   for (const line& l : lines) {
     std::optional<std::vector<std::string>> cells = cells_of(std::string(l.text), result.separator);
     if (l.comment) {
-      if (cells && cells->size() > 1)
+      if (cells && cells->size() > 1 && cells->front().find_first_not_of("# ") == 1)
         comments.push_back({l.number, std::move(*cells)});
       continue;
     }

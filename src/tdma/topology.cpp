@@ -81,6 +81,10 @@ topology::topology(std::string origin, std::vector<std::string> node_names, std:
   }
 }
 
+std::string topology::description() const {
+  return chosen_by.empty() ? source : fmt::format("{} ({})", source, join(chosen_by, ", "));
+}
+
 std::int64_t topology::link_count() const {
   const auto add = [](std::int64_t sum, const std::vector<node_id>& around) {
     return sum + std::ssize(around);

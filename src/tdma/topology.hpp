@@ -22,6 +22,8 @@ struct topology {
   /// "clique", "grid:3x2" or a file, as the user wrote it.
   std::string source;
   bool built_in = false;
+  /// The settings that chose a file's links, such as "range 8".
+  std::vector<std::string> chosen_by;
   std::vector<std::string> names;
   /// Each in node order.
   std::vector<std::vector<node_id>> neighbours;
@@ -29,6 +31,8 @@ struct topology {
   std::vector<std::array<double, 2>> positions;
 
   [[nodiscard]] node_id size() const { return static_cast<node_id>(names.size()); }
+  /// The source, with what chose its links.
+  [[nodiscard]] std::string description() const;
   [[nodiscard]] std::int64_t link_count() const;
   [[nodiscard]] bool is_clique() const;
   [[nodiscard]] std::vector<std::vector<node_id>> components() const;

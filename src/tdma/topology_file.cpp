@@ -130,7 +130,11 @@ topology read_topology(const setting& file, const settings& given, notes& remark
     read_positions(parse_table(text, graph.file), *range, graph);
   else
     read_links(text, given.find("threshold") != nullptr || given.find("one-way") != nullptr, graph, remarks);
-  return in_node_order(graph, symmetric_links(graph, given, remarks), file.text);
+  topology result = in_node_order(graph, symmetric_links(graph, given, remarks), file.text);
+  for (const char* key : {"range", "threshold", "one-way"})
+    if (const setting* choice = given.find(key))
+      result.chosen_by.push_back(fmt::format("{} {}", key, choice->text));
+  return result;
 }
 
 } // namespace tdmacheck::tdma

@@ -48,6 +48,14 @@ TEST_CASE("endless prefixes are refused where they pass the limit, and deep ones
   CHECK(here.run("verify m.xta").status == 0);
 }
 
+TEST_CASE("a name has at most 1,000 letters") {
+  const workspace here;
+  for (const int letters : {1000, 1001}) {
+    here.write("m.xta", "int " + repeated("v", letters) + "; process P() { state l; init l; } system P;");
+    CHECK(here.run("verify m.xta").says("limit of 1000 letters") == (letters > 1000));
+  }
+}
+
 TEST_CASE("no query is begun after the time limit") {
   const workspace here;
   here.write("m.q", "E<> true\nE<> undeclared\n");

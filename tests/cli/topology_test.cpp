@@ -127,6 +127,7 @@ TEST_CASE("a quoted cell may hold line breaks, and lines are still counted") {
   CHECK(read("n.csv", "source,target,note\na,b,\"behind\n# the \"\"red\"\",\n\ndoor\"\nb,c,\n") ==
         "a b c | a-b b-c");
   CHECK(read("n.csv", "node;\"X\r\n(m)\";\"Y\r\n(m)\"\r\na;0;0\r\nb;3;4\r\n", "--range 5") == "a b | a-b");
+  CHECK(read("n.txt", "a b # the \"red door\nb c\nc d # door\"\n") == "a b c d | a-b b-c c-d");
   CHECK(has(read("n.csv", "source,target,note\na,b,\"two\nlines\"\nc\n"), "n.csv:4: a link needs two"));
   CHECK(has(read("n.csv", "source,target\na,b\n\"b,c\nc,d\n"), "n.csv:3: a quotation mark"));
   CHECK(has(read("n.csv", "source,target\n\"a\nb\",c\n"), "line break"));
@@ -140,6 +141,8 @@ TEST_CASE("a name that starts with # is not lost as a comment") {
   CHECK(has(read("n.csv", "node,x,y\n#1,0,0\na,1,0\nb,2,0\n", "--range 1"), "n.csv:2: '#1' may be a name"));
   CHECK(read("n.csv", "1,2\n#2,3\n# 1,3\n") == "1 2 | 1-2");
   CHECK(read("n.csv", "a,b\n#b,c\n") == "a b | a-b");
+  CHECK(read("n.txt", "# see #2\n1 2\n#2 3\n") == "1 2 | 1-2");
+  CHECK(read("n.csv", "from,to,ticket\n1,2,#77\n#2,3,\n") == "1 2 | 1-2");
 }
 
 TEST_CASE("a separator of thousands is never read as a decimal mark") {

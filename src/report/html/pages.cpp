@@ -144,7 +144,7 @@ std::string page_of(const analysis::sweep_summary& summary, const analysis::grid
                remarks,
                points.identity() + (protocol.edited ? protocol.text.text : "")};
   const tdma::layout& net = points.first_layout();
-  content.configuration.emplace_back("topology", net.graph.source);
+  content.configuration.emplace_back("topology", net.graph.description());
   for (const analysis::axis& a : points.axes())
     content.configuration.emplace_back(a.key(), a.written().text);
   if (std::ranges::none_of(points.axes(),
