@@ -27,7 +27,7 @@ target_compile_definitions(product_test PRIVATE TDMACHECK_FLAGS="${CMAKE_CXX_FLA
 # Compiled in every build, so that they are linted and do not rot.
 add_library(consumer_example OBJECT consumer/example.cpp)
 target_link_libraries(consumer_example PRIVATE tdmacheck::zone)
-add_library(fuzz_targets OBJECT fuzz/main.cpp fuzz/file_targets.cpp fuzz/language_targets.cpp)
+add_library(fuzz_targets OBJECT fuzz/main.cpp fuzz/encode.cpp fuzz/file_targets.cpp fuzz/language_targets.cpp)
 target_include_directories(fuzz_targets PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(fuzz_targets PUBLIC tdmacheck::report PRIVATE tdmacheck::smt)
 if(TDMACHECK_SANITIZE MATCHES fuzzer)

@@ -68,9 +68,10 @@ private:
 
 /// Lines of "N name" in order, then of "E end|end|ratio" sorted and each once; or "loop".
 std::string summary(std::vector<std::string> lines) {
-  const auto edges = std::ranges::stable_partition(lines, [](const std::string& l) { return l[0] == 'N'; });
-  std::ranges::sort(edges);
-  lines.erase(std::unique(edges.begin(), edges.end()), lines.end());
+  const auto edges =
+      std::stable_partition(lines.begin(), lines.end(), [](const std::string& l) { return l[0] == 'N'; });
+  std::sort(edges, lines.end());
+  lines.erase(std::unique(edges, lines.end()), lines.end());
   return std::ranges::count(lines, "loop") != 0 ? "loop" : join(lines, "\n");
 }
 

@@ -194,7 +194,7 @@ TEST_CASE("a name in another spelling finds its slot, and is pointed out among l
 TEST_CASE("DOT names do not fall apart, and subgraphs expand only within the limit") {
   for (const std::string name : {"room-1", "1a", "10.0.0.1", "a.1"}) {
     CHECK(has(read("g.dot", "graph { b -- " + name + " }"), name + " as several names"));
-    CHECK(read("g.dot", "graph { b -- \"" + name + "\" }") == "b " + name + " | b-" + name);
+    CHECK(read("g.dot", "graph { b -- \"" + name + "\" }") == fmt::format("b {0} | b-{0}", name));
   }
   CHECK(read("g.dot", "graph { size=1.5; -1--2.5; {a b}--subgraph s{-1} }") ==
         "-1 2.5 a b | -1-2.5 -1-a -1-b");

@@ -3,8 +3,8 @@
 #include "analysis/zone_engine.hpp"
 #include "formats/any_model.hpp"
 #include "formats/uppaal.hpp"
+#include "fuzz/encode.hpp"
 #include "fuzz/targets.hpp"
-#include "proof/query.hpp"
 #include "proof/reachable.hpp"
 
 namespace tdmacheck::fuzz {
@@ -21,28 +21,6 @@ tdma::configuration two_nodes() {
   tdma::topology graph("clique", {"0", "1"}, std::array{tdma::link{0, 1}});
   return {std::make_shared<const tdma::layout>(std::move(graph), std::vector<tdma::slot>{0, 1}),
           {.frame = 2, .active = 2, .k0 = 4, .guard = 1, .tail = 1, .min = 1, .max = 1}};
-}
-
-/// Translates one obligation, which `choice` picks, and leaves the solving out: that would fuzz Z3.
-void encode(const proof::script& script, std::size_t choice) {
-  const proof::family model(script.model);
-  if (script.facts.empty())
-    return;
-  const auto pick = [&](std::size_t count) { return std::exchange(choice, choice / count) % count; };
-  const proof::fact& claim = script.facts[pick(script.facts.size())];
-  std::vector<std::string> actions{"init", "delay"};
-  for (const proof::family::action& a : model.actions)
-    actions.push_back(a.name);
-  proof::goal wanted{&claim, claim.kind == proof::role::invariant ? actions[pick(actions.size())] : ""};
-  if (claim.on && model.find_action(wanted.action = claim.on->action.name) == nullptr)
-    return;
-  proof::premises given;
-  if (const proof::fact& premise = script.facts[pick(script.facts.size())]; !premise.on)
-    given.facts.push_back(&premise);
-  const bool exact = pick(2) == 1;
-  (void)proof::query(script, model, claim.kind == proof::role::assumption ? proof::goal{} : wanted, given,
-                     exact ? analysis::constants_of(two_nodes()) : model::constants{}, exact)
-      .to_smt2();
 }
 
 } // namespace
@@ -77,13 +55,14 @@ void read_protocol(const std::string& input) {
       insist([&] { (void)model::instance(formats::read_model(text).written, {}, brief()); });
     });
   encode({{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"}, edited.written},
-         std::hash<std::string>()(input));
+         analysis::constants_of(two_nodes()), std::hash<std::string>()(input));
 }
 
 void read_proof(const std::string& input) {
   const proof::script script({"p", input}, shipped_model().written);
-  attempt([&] { encode(script, std::hash<std::string>()(input)); });
-  proof::evaluate(script, analysis::constants_of(two_nodes()), brief());
+  const model::constants values = analysis::constants_of(two_nodes());
+  attempt([&] { encode(script, values, std::hash<std::string>()(input)); });
+  proof::evaluate(script, values, brief());
 }
 
 } // namespace tdmacheck::fuzz

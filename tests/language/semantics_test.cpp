@@ -159,7 +159,7 @@ TEST_CASE("an update that would fail counts only if the clocks allow its edge") 
 }
 
 TEST_CASE("a token may be as long as the file") {
-  const std::string name(100'000, 'v');
-  CHECK(reaches("/*" + name + "*/" + std::string(100'000, ' ') + doing("int " + name + ";", name + " = 2"),
-                name + " == 2"));
+  const std::string comment = "/*" + std::string(100'000, 'v') + "*/";
+  CHECK(reaches(comment + "const" + std::string(100'000, ' ') + "int k = 2;" + doing("int v;", "v = k"),
+                "v == " + std::string(100'000, '0') + "2"));
 }
