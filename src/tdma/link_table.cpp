@@ -135,17 +135,17 @@ void remark_on_lone_first(row_span body, const std::string& file, notes& remarks
                     first.line, file, first.cell(0), first.cell(1)));
 }
 
-/// Only its links declare a node here, so a slip of the hand makes a new one.
-void remark_on_spellings(const drawn_graph& graph, notes& remarks) {
+/// Only its links declare a node here, so a slip of the hand would split one in two.
+void check_spellings(const drawn_graph& graph) {
   std::unordered_map<std::string, node_id> first_spelling;
-  std::vector<std::string> pairs;
-  for (node_id k = 0; k < graph.names.size(); ++k)
-    if (const auto [entry, is_new] = first_spelling.try_emplace(loosely(graph.names[k]), k); !is_new)
-      pairs.push_back(fmt::format("{} is not {}", graph.names[k], graph.names[entry->second]));
-  if (!pairs.empty())
-    remarks.push_back(
-        fmt::format("In {}, names that differ only in letter case or zeros are different nodes: {}.",
-                    graph.file, enumerate(pairs)));
+  for (const drawn_graph::arc& a : graph.arcs)
+    for (const node_id k : {a.from, a.to})
+      if (const node_id first = first_spelling.try_emplace(loosely(graph.names[k]), k).first->second;
+          first != k)
+        throw input_error(
+            "{}: '{}' and '{}' differ only in letter case or zeros; spell them alike if they are one "
+            "node, and rename one if not",
+            graph.where(a.line), graph.names[first], graph.names[k]);
 }
 
 /// A list that has links in both directions is directed data, in which the others are one-way.
@@ -224,7 +224,7 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
   }
   if (!header && body.size() > 1)
     remark_on_lone_first(body, graph.file, remarks);
-  remark_on_spellings(graph, remarks);
+  check_spellings(graph);
   if (!directed)
     judge_direction(graph, header.has_value(), remarks);
 }

@@ -177,18 +177,20 @@ TEST_CASE("a header may be a comment, or have more words") {
   CHECK(read("e.txt", "tx_1 rx_1\ntx_2 rx_2\n") == "tx_1 rx_1 tx_2 rx_2 | tx_1-rx_1 tx_2-rx_2");
 }
 
-TEST_CASE("a name in another spelling finds its slot, and is pointed out among links") {
+TEST_CASE("a name in another spelling finds its slot, and is refused among links") {
   const test::workspace w;
   const std::string check =
       "check --frame 100 --k0 29 --guard 8 --tail 2 --ppm 20 --json --topology links.csv";
   w.write("links.csv", "source,target\nHub,007\n007,8\n");
   w.write("slots.csv", "# node,slot\nhub,5\n7,3\n8.0,4\n");
   CHECK(w.run(check + " --tsn slots.csv").says(R"("tsn":[5,3,4])"));
-  w.write("links.csv", "von,nach\nHub,7\n07,hub\n8,Hub\n");
-  CHECK(w.run(check).says("07 is not 7 and hub is not Hub"));
+  CHECK(has(read("e.csv", "Hub,7\n8,hub\n"), "e.csv:2: 'Hub' and 'hub' differ only"));
+  CHECK(has(read("e.csv", "6,7\n07,8\n"), "e.csv:2: '7' and '07' differ only"));
+  w.write("links.csv", "von,nach\nHub,7\n8,Hub\n");
   CHECK(w.run(check).says("a link between von and nach"));
+  w.write("both.dot", "graph { Hub -- hub }");
   w.write("slots.csv", "node,slot\nHUB,5\n");
-  CHECK(w.run(check + " --tsn slots.csv").says("no node 'HUB'"));
+  CHECK(w.run(check + " --topology both.dot --tsn slots.csv").says("no node 'HUB'"));
 }
 
 TEST_CASE("DOT names do not fall apart, and subgraphs expand only within the limit") {
