@@ -25,7 +25,8 @@ set_source_files_properties(${BISON_grammar_OUTPUT_SOURCE} ${FLEX_lexer_OUTPUTS}
 add_part(formats PUBLIC tdmacheck::model PRIVATE Boost::headers pugixml::pugixml)
 target_sources(tdmacheck_formats PRIVATE ${BISON_grammar_OUTPUTS} ${FLEX_lexer_OUTPUTS})
 add_part(explore PUBLIC tdmacheck::zone tdmacheck::model PRIVATE Boost::headers)
-add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boost::graph pugixml::pugixml tomlplusplus::tomlplusplus)
+add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boost::graph pugixml::pugixml tomlplusplus::tomlplusplus
+         ${UTF8PROC_LIBRARY})
 
 add_part(smt PUBLIC tdmacheck::support PkgConfig::Z3 PRIVATE Threads::Threads)
 add_part(lineage PUBLIC tdmacheck::tdma PRIVATE tdmacheck::smt)

@@ -22,6 +22,8 @@ struct line {
 std::vector<line> content_lines(std::string_view text) {
   std::vector<line> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
+    if (constexpr std::string_view mark = "\uFEFF"; text.starts_with(mark)) // Of a file that was appended.
+      text.remove_prefix(mark.size());
     const auto end_from = [&](std::size_t start) { return std::min(text.find('\n', start), text.size()); };
     std::size_t end = end_from(0);
     const std::string_view content = trim(text.substr(0, end));
@@ -37,6 +39,28 @@ std::vector<line> content_lines(std::string_view text) {
       lines.push_back(found);
   }
   return lines;
+}
+
+std::optional<std::vector<std::string>> parse_row(std::string text, char separator, unsigned char options) {
+  if (separator == ' ') {
+    std::ranges::replace(text, '\t', ' ');
+    text.erase(std::min(text.find(" # "), text.size()));
+  }
+  std::vector<std::string> cells;
+  const auto add = [](void* cell, std::size_t size, void* to) {
+    static_cast<std::vector<std::string>*>(to)->emplace_back(trim({static_cast<const char*>(cell), size}));
+  };
+  csv_parser parser{};
+  csv_init(&parser, options);
+  csv_set_delim(&parser, static_cast<unsigned char>(separator));
+  const bool parsed = csv_parse(&parser, text.data(), text.size(), add, nullptr, &cells) == text.size() &&
+                      csv_fini(&parser, add, nullptr, &cells) == 0;
+  csv_free(&parser);
+  if (separator == ' ')
+    std::erase(cells, "");
+  while (!cells.empty() && cells.back().empty())
+    cells.pop_back();
+  return parsed ? std::optional(std::move(cells)) : std::nullopt;
 }
 
 /// As in "a b 2,5": every comma stands between digits, in a row that white space splits as well.
@@ -128,6 +152,28 @@ std::optional<table::row> caption_of(std::span<const line> lines, const table& c
   return table::row{first[-1].number, std::move(*cells)};
 }
 
+/// As in 19" rack, where no cell is quoted, or in a title that has no separator: quotes are then letters.
+std::optional<std::vector<std::string>> cells_with_bare_quotes(std::string_view text, char separator) {
+  if (text.find(separator) == std::string_view::npos && text.find_first_of("\t\n") == std::string_view::npos)
+    return std::vector{std::string(trim(text))};
+  if (std::ranges::any_of(split(text, std::string{separator, '\t'}),
+                          [](const std::string& cell) { return cell[0] == '"'; }))
+    return std::nullopt;
+  return parse_row(std::string(text), separator, 0);
+}
+
+/// Files that were joined repeat their titles and headers. A repeated link is no loss.
+void drop_repeated_headings(std::vector<table::row>& rows) {
+  std::vector<table::row> headings;
+  for (std::size_t k = 0; k < std::min(rows.size(), max_headings); ++k)
+    if (std::ranges::none_of(rows[k].cells, looks_numeric))
+      headings.push_back(rows[k]);
+  std::erase_if(rows, [&](const table::row& r) {
+    return std::ranges::any_of(headings,
+                               [&](const table::row& h) { return h.line < r.line && h.cells == r.cells; });
+  });
+}
+
 /// For a spreadsheet whose table does not begin in the first column.
 void drop_empty_columns(std::vector<table::row>& rows) {
   std::ptrdiff_t empty = PTRDIFF_MAX;
@@ -153,25 +199,7 @@ bool ends_in_quotes(std::string_view line, bool starts_in_quotes) {
 }
 
 std::optional<std::vector<std::string>> cells_of(std::string text, char separator) {
-  if (separator == ' ') {
-    std::ranges::replace(text, '\t', ' ');
-    text.erase(std::min(text.find(" # "), text.size()));
-  }
-  std::vector<std::string> cells;
-  const auto add = [](void* cell, std::size_t size, void* to) {
-    static_cast<std::vector<std::string>*>(to)->emplace_back(trim({static_cast<const char*>(cell), size}));
-  };
-  csv_parser parser{};
-  csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
-  csv_set_delim(&parser, static_cast<unsigned char>(separator));
-  const bool parsed = csv_parse(&parser, text.data(), text.size(), add, nullptr, &cells) == text.size() &&
-                      csv_fini(&parser, add, nullptr, &cells) == 0;
-  csv_free(&parser);
-  if (separator == ' ')
-    std::erase(cells, "");
-  while (!cells.empty() && cells.back().empty())
-    cells.pop_back();
-  return parsed ? std::optional(std::move(cells)) : std::nullopt;
+  return parse_row(std::move(text), separator, CSV_STRICT_FINI | CSV_STRICT);
 }
 
 std::optional<std::size_t> table::row::column(std::initializer_list<std::string_view> names) const {
@@ -217,6 +245,8 @@ table parse_table(std::string_view text, std::string_view file) {
       continue;
     }
     if (!cells)
+      cells = cells_with_bare_quotes(l.text, result.separator);
+    if (!cells)
       throw input_error("{}:{}: a quotation mark is misplaced or not closed", file, l.number);
     for (std::string& cell : *cells)
       if (cell.starts_with('\'') && needs_guard(cell))
@@ -225,6 +255,7 @@ table parse_table(std::string_view text, std::string_view file) {
       result.rows.push_back({l.number, std::move(*cells)});
   }
   restore_hash_names(result, std::move(comments), file);
+  drop_repeated_headings(result.rows);
   drop_empty_columns(result.rows);
   if (!result.rows.empty())
     result.caption = caption_of(lines, result);

@@ -9,7 +9,10 @@
 
 namespace tdmacheck {
 
-/// Rows of trimmed cells, without blank rows, comments, or empty cells at a row's end.
+/// How many rows a header and the titles above it may take.
+constexpr std::size_t max_headings = 12;
+
+/// Rows of trimmed cells, without blank rows, comments, repeated headings, or empty cells at a row's end.
 struct table {
   struct row {
     std::size_t line;

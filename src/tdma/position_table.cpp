@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace tdmacheck::tdma {
 namespace {
@@ -78,6 +79,16 @@ std::optional<position_columns> as_commented_header(const table::row& r, const s
   return columns && columns->axes.size() + named == r.cells.size() ? columns : std::nullopt;
 }
 
+/// Sorting a sheet can take its header along, and the rows above it are then no titles.
+void check_titles(std::span<const table::row> above, const position_columns& columns,
+                  const std::string& file) {
+  for (const table::row& r : above)
+    if (std::ranges::count_if(columns.axes, [&](std::size_t k) { return looks_numeric(r.cell(k)); }) >= 2)
+      throw input_error("{}:{}: this looks like a position, but the header is below it, in line {}; move the "
+                        "header up, or start a title with #",
+                        file, r.line, columns.header->line);
+}
+
 /// Row by row, then axis by axis.
 std::vector<std::optional<std::string>> coordinates_of(std::span<const table::row> body,
                                                        std::span<const std::size_t> axes, char separator) {
@@ -132,11 +143,15 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
   });
   std::optional<position_columns> header;
   auto top = rows.rows.begin();
-  for (auto r = top; r != rows.rows.end() && r - rows.rows.begin() < 12 && (!header || r < first_data); ++r)
+  for (auto r = top; r != rows.rows.end() && std::cmp_less(r - rows.rows.begin(), max_headings) &&
+                     (!header || r < first_data);
+       ++r)
     if (auto columns = as_header(*r, graph.file)) {
       header = std::move(columns);
       top = r + 1;
     }
+  if (header)
+    check_titles({rows.rows.begin(), top - 1}, *header, graph.file);
   if (!header && rows.caption)
     header = as_commented_header(*rows.caption, graph.file);
   // Without a header, only what holds no number in the place of a coordinate is a title.
@@ -172,6 +187,9 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
             "{}:{}: the coordinate '{}' may be thousands or a fraction; write it without a separator "
             "of thousands, or with a fourth decimal place",
             graph.file, r.line, r.cell(columns.axes[axis]));
+      if (plain[axis]->empty())
+        throw input_error("{}:{}: '{}' lacks a coordinate; if the line is a remark, start it with #",
+                          graph.file, r.line, join(r.cells, " "));
       const std::optional<integer> value = length_of(*plain[axis]);
       if (!value)
         throw input_error("{}:{}: the coordinate '{}' is not a plain number", graph.file, r.line,

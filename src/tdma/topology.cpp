@@ -5,8 +5,10 @@
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
 namespace tdmacheck::tdma {
@@ -132,7 +134,19 @@ void check_name(std::string_view name, std::string_view file) {
 std::string loosely(std::string_view name) {
   const std::optional<decimal> number =
       name.find_first_not_of("0123456789.") == std::string_view::npos ? parse_decimal(name) : std::nullopt;
-  return number && number->places == 0 ? number->text() : lower_case(name);
+  if (number && number->places == 0)
+    return number->text();
+  // Folding takes quadratic time on a run of accents.
+  const std::string start(name.substr(0, 200));
+  const std::unique_ptr<void, decltype(&std::free)> folded(
+      utf8proc_NFKC_Casefold(static_cast<const utf8proc_uint8_t*>(static_cast<const void*>(start.c_str()))),
+      std::free);
+  std::string text =
+      (folded ? static_cast<const char*>(folded.get()) : start) + std::string(name.substr(start.size()));
+  if (const std::size_t comment = text.find(" # ");
+      comment != std::string::npos && !parse_integer(text.substr(comment + 3)))
+    text.resize(comment);
+  return join(split(text, " \""), " ");
 }
 
 topology resolve_topology(const settings& given, notes& remarks) {

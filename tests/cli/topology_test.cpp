@@ -184,8 +184,8 @@ TEST_CASE("a name in another spelling finds its slot, and is refused among links
   w.write("links.csv", "source,target\nHub,007\n007,8\n");
   w.write("slots.csv", "# node,slot\nhub,5\n7,3\n8.0,4\n");
   CHECK(w.run(check + " --tsn slots.csv").says(R"("tsn":[5,3,4])"));
-  CHECK(has(read("e.csv", "Hub,7\n8,hub\n"), "e.csv:2: 'Hub' and 'hub' differ only"));
-  CHECK(has(read("e.csv", "6,7\n07,8\n"), "e.csv:2: '7' and '07' differ only"));
+  CHECK(has(read("e.csv", "Hub,7\n8,hub\n"), "e.csv:2: 'Hub' and 'hub' look like two spellings"));
+  CHECK(has(read("e.csv", "6,7\n07,8\n"), "e.csv:2: '7' and '07' look like two spellings"));
   w.write("links.csv", "von,nach\nHub,7\n8,Hub\n");
   CHECK(w.run(check).says("a link between von and nach"));
   w.write("both.dot", "graph { Hub -- hub }");
@@ -246,4 +246,51 @@ TEST_CASE("only one column holds the delivery ratios, and losses are none") {
        {"weight,PDR (%),src,dst\n0,90,a,b\n0,90,b,a\n1,10,b,c\n", "src,dst,quality\na,b,0.9\nb,a,1\nb,c,0\n",
         "a b {'pdr': 0.9, 'weight': 0}\nb a {'weight': 0, 'pdr': 1}\nb c {'pdr': 0.1}\n"})
     CHECK(read("r.csv", list, "--threshold 0.5") == "a b c | a-b");
+}
+
+TEST_CASE("joined files keep all their rows, and a header among the rows is refused") {
+  CHECK(read("e.csv", "Links\nsource,target\na,b\nb,c\n\xEF\xBB\xBF"
+                      "Links\nsource,target\nc,d\n") == "a b c d | a-b b-c c-d");
+  CHECK(read("p.csv", "node,x,y\na,0,0\nnode,x,y\nb,1,0\n", "--range 1") == "a b | a-b");
+  CHECK(read("e.csv", "Floor,2\nsource,target\n1,2\n") == "1 2 | 1-2");
+  for (const char* sorted : {"a,b\nsource,target\nt,b\n", "1,2\nsource,target\n", "a,b\nfrom,to\nb,c\n"})
+    CHECK(
+        has(read("e.csv", sorted), "e.csv:1: this looks like a link, but the header is below it, in line 2"));
+  CHECK(has(read("p.csv", "a,0,0\nnode,x,y\ny,1,0\nz,2,0\n", "--range 1"),
+            "p.csv:1: this looks like a position"));
+  CHECK(has(read("e.csv", "Source,Target\na,b\nfrom,to\nb,c\n"), "e.csv:3: this looks like a header"));
+  CHECK(has(read("p.csv", "node,x,y\na,0,0\nb,0,1\n\nMeasured in May\n", "--range 1"),
+            "p.csv:5: 'Measured in May' lacks a coordinate"));
+}
+
+TEST_CASE("wherever the header stands, no link is lost") {
+  for (std::size_t place = 0; place <= 20; ++place) {
+    std::string list;
+    for (std::size_t k = 0; k <= 20; ++k)
+      list += (k == place ? "source,target\n" : "") + (k < 20 ? fmt::format("n{},n{}\n", k, k + 1) : "");
+    const std::string result = read("e.csv", list);
+    CAPTURE(result);
+    CHECK((place == 0 ? std::ranges::count(result, '-') == 20 : has(result, "header")));
+  }
+}
+
+TEST_CASE("quotation marks within a title or a cell are letters") {
+  for (const std::string title : {"Survey of \"Hall B\", floor 2", "\"Hall B\" survey", "19\" racks"})
+    CHECK(read("p.csv", title + "\nnode,x,y,note\na,0,0,19\" rack\nb,1,0,the \"big\" one\n", "--range 1") ==
+          "a b | a-b");
+  CHECK(has(read("e.csv", "source,target\n\"a\"x,\"b\",c\n"), "e.csv:2: a quotation mark"));
+}
+
+TEST_CASE("names that only look alike do not split a node") {
+  for (const std::string other : {"SALLE É", "salle e\u0301", "salle  é", "salle\u00A0é", "salle é\u200B",
+                                  "salle é\"", "salle é # by the door"})
+    CHECK(has(read("e.csv", "source,target\na,salle é\nb," + other + "\n"), "two spellings of one name"));
+  CHECK(read("e.csv", "source,target\ne,é\nRoom # 1,Room # 2\n") ==
+        "e é Room # 1 Room # 2 | e-é Room # 1-Room # 2");
+}
+
+TEST_CASE("an adjacency matrix is not read as a list") {
+  for (const char* matrix : {"0,1,0\n1,0,1\n0,1,0\n", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"})
+    CHECK(has(read("m.csv", matrix), "adjacency matrix"));
+  CHECK(read("e.csv", "2,0,1\n3,0,1\n1,0,1\n") == "0 1 2 3 | 0-1 0-2 0-3");
 }

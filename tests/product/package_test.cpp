@@ -10,7 +10,7 @@ TEST_CASE("the Debian package runs by itself, and names the libraries that it ne
       "cpack --config '" TDMACHECK_BUILD
       "/CPackConfig.cmake' -B . && dpkg-deb -x tdmacheck_*.deb root && dpkg-deb -f tdmacheck_*.deb Depends");
   REQUIRE_MESSAGE(packed.status == 0, packed.err);
-  for (const char* library : {"libz3-4", "libtbb12", "libpugixml", "libcsv3"})
+  for (const char* library : {"libz3-4", "libtbb12", "libpugixml", "libcsv3", "libutf8proc"})
     CHECK(packed.says(library));
   const auto run = [&](const std::string& arguments) {
     return w.shell("cd root/usr/share/tdmacheck/models && ../../../bin/tdmacheck " + arguments).status;
