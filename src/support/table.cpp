@@ -218,6 +218,13 @@ void check_width(const table::row& r, const table::row& header, std::string_view
           file, r.line, r.cells[k]);
 }
 
+void check_distinct(const table::row& header, std::span<const std::size_t> used, std::string_view file) {
+  for (const std::size_t k : used)
+    if (std::ranges::count(header.cells, lower_case(header.cells[k]), lower_case) > 1)
+      throw input_error("{}:{}: there are two columns called {}; keep one, and put all rows below one header",
+                        file, header.line, header.cells[k]);
+}
+
 void check_no_total(std::span<const table::row> body, std::string_view file) {
   const auto label = body.empty()
                          ? std::nullopt

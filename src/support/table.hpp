@@ -35,6 +35,9 @@ struct table {
 /// Refuses a row with a number to the right of the header's last cell. Its cells have probably shifted.
 void check_width(const table::row& r, const table::row& header, std::string_view file);
 
+/// Refuses a header in which another column has the name of one that is `used`.
+void check_distinct(const table::row& header, std::span<const std::size_t> used, std::string_view file);
+
 /// Refuses a last row that is called "Total" or the like, as no other row's cell is.
 void check_no_total(std::span<const table::row> body, std::string_view file);
 

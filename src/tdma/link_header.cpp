@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/erase.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace tdmacheck::tdma {
 namespace {
@@ -121,6 +122,7 @@ link_rows find_links(const table& content, std::size_t first_sure_link, const st
   for (std::size_t k = 0; !header && k < std::min(rows.size(), max_headings); ++k)
     if (header = as_header(rows[k], rows.subspan(k + 1)); header) {
       body = rows.subspan(k + 1);
+      check_distinct(rows[k], std::array{header->from, header->to}, file);
       check_titles(rows.first(k), {*header, body}, file, remarks);
     }
   // Without ratios, a header in a comment would say nothing that the plain list does not.
@@ -134,6 +136,11 @@ link_rows find_links(const table& content, std::size_t first_sure_link, const st
     if (std::ranges::count_if(body[0].cells, [](const std::string& cell) { return axis_named(cell); }) >= 2)
       throw input_error("{}:{}: the file has positions; give the radio's reach with --range", file,
                         body[0].line);
+    if (body[0].cells.size() == 3 &&
+        body[0].column({"", "id", "index", "no", "no.", "nr", "nr.", "link", "edge"}) == 0U)
+      throw input_error(
+          "{}:{}: the first column seems to number the links; call the nodes' columns source and target",
+          file, body[0].line);
     remarks.push_back(heading_remark(body[0], file));
     body = body.subspan(1);
   }

@@ -95,6 +95,16 @@ void check_spellings(const drawn_graph& graph) {
                           graph.where(a.line), graph.names[first], graph.names[k]);
 }
 
+/// A cell that lists several neighbours would pass for one more node.
+void check_single_names(const drawn_graph& graph) {
+  for (const drawn_graph::arc& a : graph.arcs)
+    if (const std::vector<std::string> parts = split(graph.names[a.to], ",;|/ ");
+        parts.size() > 1 &&
+        std::ranges::all_of(parts, [&](const std::string& part) { return graph.ids.contains(part); }))
+      throw input_error("{}: '{}' looks like several nodes; give each link a line of its own",
+                        graph.where(a.line), graph.names[a.to]);
+}
+
 /// A list that has links in both directions is directed data, in which the others are one-way.
 void judge_direction(drawn_graph& graph, bool has_header, notes& remarks) {
   std::set<link> arcs;
@@ -148,6 +158,7 @@ void read_links(std::string_view text, bool directed, drawn_graph& graph, notes&
   }
   judge_lone_links(list, graph, remarks);
   check_spellings(graph);
+  check_single_names(graph);
   if (!directed)
     judge_direction(graph, header, remarks);
 }

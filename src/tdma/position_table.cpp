@@ -43,14 +43,42 @@ struct position_columns {
   const table::row* header = nullptr;
 };
 
-/// "x", "X (m)", "x_location" and "pos_x" all name the axis x.
-std::optional<std::size_t> axis_column(const table::row& r, const std::string& axis) {
+std::vector<std::string> words_of(std::string_view cell) { return split(lower_case(cell), " _-./()[]"); }
+
+/// Empty if the cell names none.
+std::string unit_of(std::string_view cell) {
+  const std::vector<std::string> words = words_of(cell);
+  const auto unit =
+      std::ranges::find_first_of(words, std::array{"mm", "cm", "dm", "m", "km", "ft", "feet", "yd", "px"});
+  return unit == words.end() ? "" : *unit;
+}
+
+/// One word, and perhaps a unit.
+bool is_bare(std::string_view cell) { return words_of(cell).size() == (unit_of(cell).empty() ? 1 : 2); }
+
+/// "x", "X (m)", "x_location" and "pos_x" all name the axis x, but the first two come before "x error".
+std::vector<std::size_t> axis_columns(const table::row& r, const std::string& axis) {
+  std::vector<std::size_t> bare;
+  std::vector<std::size_t> worded;
   for (std::size_t k = 0; k < r.cells.size(); ++k)
-    if (const auto words = split(lower_case(r.cells[k]), " _-.([");
+    if (const auto words = words_of(r.cells[k]);
         std::ranges::count(words, axis) != 0 ||
         std::ranges::count(words, axis + "pos") + std::ranges::count(words, "pos" + axis) != 0)
-      return k;
-  return std::nullopt;
+      (is_bare(r.cells[k]) ? bare : worded).push_back(k);
+  return bare.empty() ? worded : bare;
+}
+
+void check_axes(const position_columns& columns, const std::string& file) {
+  const table::row& r = *columns.header;
+  for (const char* axis : {"x", "y", "z"})
+    if (const std::vector<std::size_t> found = axis_columns(r, axis); found.size() > 1)
+      throw input_error("{}:{}: both '{}' and '{}' may be the axis {}; rename or remove one", file, r.line,
+                        r.cells[found[0]], r.cells[found[1]], axis);
+  for (const std::size_t a : columns.axes)
+    for (const std::size_t b : columns.axes)
+      if (!unit_of(r.cells[a]).empty() && unit_of(r.cells[a]) < unit_of(r.cells[b]))
+        throw input_error("{}:{}: '{}' and '{}' have different units; give all in the unit of --range", file,
+                          r.line, r.cells[a], r.cells[b]);
 }
 
 std::optional<position_columns> as_header(const table::row& r, const std::string& file) {
@@ -59,13 +87,15 @@ std::optional<position_columns> as_header(const table::row& r, const std::string
                       file, r.line);
   position_columns columns{r.column({"node", "name", "id"}), {}, &r};
   for (const char* axis : {"x", "y", "z"})
-    if (const auto k = axis_column(r, axis); k && std::ranges::count(columns.axes, *k) == 0)
-      columns.axes.push_back(*k);
+    if (const auto found = axis_columns(r, axis);
+        !found.empty() && std::ranges::count(columns.axes, found[0]) == 0)
+      columns.axes.push_back(found[0]);
   if (columns.axes.size() < 2)
     return std::nullopt;
-  if (const auto height = r.column({"height", "altitude", "alt", "elevation"});
-      height && columns.axes.size() == 2)
-    columns.axes.push_back(*height);
+  for (const char* height : {"height", "altitude", "alt", "elevation"})
+    for (const std::size_t k : axis_columns(r, height))
+      if (columns.axes.size() == 2 && is_bare(r.cells[k]))
+        columns.axes.push_back(k);
   for (std::size_t k = 0; !columns.name && k < r.cells.size(); ++k)
     if (std::ranges::count(columns.axes, k) == 0)
       columns.name = k;
@@ -150,8 +180,10 @@ void read_positions(const table& rows, const setting& range, drawn_graph& graph)
       header = std::move(columns);
       top = r + 1;
     }
-  if (header)
+  if (header) {
     check_titles({rows.rows.begin(), top - 1}, *header, graph.file);
+    check_axes(*header, graph.file);
+  }
   if (!header && rows.caption)
     header = as_commented_header(*rows.caption, graph.file);
   // Without a header, only what holds no number in the place of a coordinate is a title.

@@ -6,6 +6,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace tdmacheck::tdma {
@@ -57,6 +58,7 @@ std::vector<slot> from_file(const std::string& file, const topology& graph) {
     throw input_error("{}: the header node,slot is missing", file);
   const std::size_t nodes = header->column({"node"}).value_or(*node_column(*header));
   const std::size_t numbers = *slot_column(*header);
+  check_distinct(*header, std::array{nodes, numbers}, file);
 
   constexpr slot unset = -1;
   std::vector<slot> slots(graph.size(), unset);

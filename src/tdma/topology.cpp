@@ -146,7 +146,9 @@ std::string loosely(std::string_view name) {
   if (const std::size_t comment = text.find(" # ");
       comment != std::string::npos && !parse_integer(text.substr(comment + 3)))
     text.resize(comment);
-  return join(split(text, " \""), " ");
+  if (text.ends_with(':'))
+    text.pop_back();
+  return join(split(text, " \"()[]"), " ");
 }
 
 topology resolve_topology(const settings& given, notes& remarks) {

@@ -43,7 +43,8 @@ struct topology {
 void check_name(std::string_view name, std::string_view file);
 
 /// A name as it survives typing and a spreadsheet: without letter case, invisible letters, a choice of how to
-/// encode an accent, doubled spaces, stray quotes, a comment after it, or the zeros around a whole number.
+/// encode an accent, doubled spaces, stray punctuation, a comment after it, or the zeros around a whole
+/// number.
 std::string loosely(std::string_view name);
 
 /// What the reader of an input decided that the user should know.

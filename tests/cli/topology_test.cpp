@@ -294,3 +294,24 @@ TEST_CASE("an adjacency matrix is not read as a list") {
     CHECK(has(read("m.csv", matrix), "adjacency matrix"));
   CHECK(read("e.csv", "2,0,1\n3,0,1\n1,0,1\n") == "0 1 2 3 | 0-1 0-2 0-3");
 }
+
+TEST_CASE("a column is used only if no other could be meant") {
+  const auto placed = [](const std::string& header) {
+    return read("p.csv", header + "\na,0,0,0\nb,9,1,0\n", "--range 1");
+  };
+  CHECK(placed("node,x error,x (m),y (m)") == "a b | a-b");
+  CHECK(placed("node,Height (m),x,y") == "a b |");
+  CHECK(placed("node,ceiling height,x,y") == "a b | a-b");
+  CHECK(has(placed("node,x old,x new,y"), "both 'x old' and 'x new'"));
+  CHECK(has(placed("node,x,x,y"), "both 'x' and 'x'"));
+  CHECK(has(placed("node,x [m],y [m],z [cm]"), "different units"));
+  CHECK(has(read("e.csv", "from,to,From,To\na,b,c,d\n"), "two columns called from"));
+  for (const std::string header : {"id,u,v", ",u,v"})
+    CHECK(has(read("e.csv", header + "\n0,1,2\n1,2,3\n"), "e.csv:1: the first column seems to number"));
+}
+
+TEST_CASE("lists of neighbours and printed pairs are not read as names") {
+  CHECK(has(read("e.csv", "node;neighbour\na;b, c\nb;c\n"), "e.csv:2: 'b, c' looks like several nodes"));
+  for (const char* list : {"0: 1\n1: 2\n", "(0, 1)\n(1, 2)\n", "[0, 1],\n[1, 2],\n"})
+    CHECK(has(read("e.txt", list), "two spellings of one name"));
+}
