@@ -3,6 +3,7 @@
 #include "formats/uppaal.hpp"
 #include "formats/uppaal_context.hpp"
 #include "support/text.hpp"
+#include "support/xml.hpp"
 
 #include <pugixml.hpp>
 
@@ -24,6 +25,8 @@ public:
   }
 
   model_file read() {
+    if (const auto reference = find_void_reference(file_->text))
+      at(static_cast<std::ptrdiff_t>(*reference)).refuse("a character reference stands for no character");
     pugi::xml_document tree;
     if (const pugi::xml_parse_result result =
             tree.load_buffer(file_->text.data(), file_->text.size(),

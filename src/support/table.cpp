@@ -12,6 +12,8 @@
 namespace tdmacheck {
 namespace {
 
+constexpr std::string_view byte_order_mark = "\uFEFF";
+
 /// The text of one row, which goes on over line ends inside quotes.
 struct line {
   std::size_t number;
@@ -22,8 +24,8 @@ struct line {
 std::vector<line> content_lines(std::string_view text) {
   std::vector<line> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
-    if (constexpr std::string_view mark = "\uFEFF"; text.starts_with(mark)) // Of a file that was appended.
-      text.remove_prefix(mark.size());
+    if (text.starts_with(byte_order_mark)) // Of a file that was appended.
+      text.remove_prefix(byte_order_mark.size());
     const auto end_from = [&](std::size_t start) { return std::min(text.find('\n', start), text.size()); };
     std::size_t end = end_from(0);
     const std::string_view content = trim(text.substr(0, end));
@@ -271,7 +273,8 @@ table parse_table(std::string_view text, std::string_view file) {
 
 std::string csv_cell(std::string_view text) {
   std::string guarded = (needs_guard(text) ? "'" : "") + std::string(text);
-  if (guarded.find_first_of(",;|\"\t\n #") == std::string::npos && !guarded.starts_with("sep="))
+  if (guarded.find_first_of(",;|\"\t\n #") == std::string::npos && !guarded.starts_with("sep=") &&
+      !guarded.starts_with(byte_order_mark))
     return guarded;
   std::string quoted(csv_write(nullptr, 0, guarded.data(), guarded.size()), '\0');
   csv_write(quoted.data(), quoted.size(), guarded.data(), guarded.size());

@@ -52,12 +52,17 @@ bool is_dot(std::string_view text) {
 
 } // namespace
 
-node_id drawn_graph::node(std::string_view name, std::size_t line) {
+node_id drawn_graph::node(std::string_view spelling, std::size_t line) {
+  const std::string_view name = trim(spelling);
   const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<node_id>(names.size()));
   if (is_new) {
     check_name(name, where(line));
     names.emplace_back(name);
+    spellings.emplace_back(spelling);
   }
+  if (spellings[entry->second] != spelling)
+    throw input_error("{}: '{}' and '{}' differ only in the spaces around them", where(line),
+                      spellings[entry->second], spelling);
   if (std::ssize(names) > max_nodes)
     throw input_error("{}: there are more than the limit of {} nodes", file, with_thousands(max_nodes));
   return entry->second;

@@ -21,13 +21,15 @@ struct drawn_graph {
   std::string file;
   /// In order of first appearance.
   std::vector<std::string> names{};
+  /// The names before trimming. DOT and GraphML tell "a" from "a ", but a table of slots cannot.
+  std::vector<std::string> spellings{};
   std::unordered_map<std::string, node_id> ids{};
   std::unordered_map<node_id, std::array<double, 2>> positions{};
   std::vector<arc> arcs{};
   /// What the file calls its delivery ratios, which must then not be ignored. Empty if it has none.
   std::string ratio_key{};
 
-  node_id node(std::string_view name, std::size_t line = 0);
+  node_id node(std::string_view spelling, std::size_t line = 0);
   void add(arc added);
   /// Whether a column or attribute holds the delivery ratios. Only one may.
   bool holds_ratios(std::string_view key);
