@@ -1,6 +1,7 @@
 #include "analysis/sweep_reader.hpp"
 
 #include "support/cell_numbers.hpp"
+#include "support/files.hpp"
 #include "support/table.hpp"
 #include "support/text.hpp"
 
@@ -102,8 +103,8 @@ bool sweep_reader::read_record() {
       throw input_error("{}: the row is longer than the limit of 1 MiB", where());
     if (letter == '\r' && bytes.sgetc() == '\n')
       bytes.sbumpc();
-    if (line_ == 1 && record_.starts_with("\xEF\xBB\xBF"))
-      record_.erase(0, 3);
+    if (line_ == 1 && record_.starts_with(byte_order_mark))
+      record_.erase(0, byte_order_mark.size());
     unterminated_ = letter == end;
     open = ends_in_quotes(std::string_view(record_).substr(start), open);
     if (open)

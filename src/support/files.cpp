@@ -40,8 +40,8 @@ std::string read_text(const fs::path& file) {
     throw input_error("{}: cannot read the file: {}", file.string(), std::strerror(errno));
   if (text.find('\0') != std::string::npos || boost::locale::conv::utf_to_utf<char>(text) != text)
     throw input_error("{}: the file is not UTF-8 text; save it with the encoding UTF-8", file.string());
-  if (text.starts_with("\xEF\xBB\xBF"))
-    text.erase(0, 3);
+  if (text.starts_with(byte_order_mark))
+    text.erase(0, byte_order_mark.size());
   boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   return text;

@@ -8,6 +8,7 @@
 namespace tdmacheck {
 
 inline constexpr std::uint64_t max_file_bytes = std::uint64_t{256} << 20U;
+inline constexpr std::string_view byte_order_mark = "\uFEFF";
 
 /// The content of a UTF-8 file, without a byte-order mark and with "\n" ending its lines.
 std::string read_text(const std::filesystem::path& file);

@@ -1,6 +1,7 @@
 #include "support/table.hpp"
 
 #include "support/cell_numbers.hpp"
+#include "support/files.hpp"
 #include "support/input_error.hpp"
 #include "support/text.hpp"
 
@@ -11,8 +12,6 @@
 
 namespace tdmacheck {
 namespace {
-
-constexpr std::string_view byte_order_mark = "\uFEFF";
 
 /// The text of one row, which goes on over line ends inside quotes.
 struct line {
