@@ -16,21 +16,22 @@ if(TDMACHECK_SANITIZE STREQUAL thread) # The file says why.
   set_source_files_properties(support/parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 add_part(zone PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
-add_part(model PUBLIC tdmacheck::support)
 
-bison_target(grammar formats/uppaal_grammar.yy ${CMAKE_CURRENT_BINARY_DIR}/uppaal_grammar.cpp COMPILE_FLAGS -Werror)
-flex_target(lexer formats/uppaal_lexer.ll ${CMAKE_CURRENT_BINARY_DIR}/uppaal_lexer.cpp)
+bison_target(grammar language/uppaal/grammar.yy ${CMAKE_CURRENT_BINARY_DIR}/uppaal_grammar.cpp COMPILE_FLAGS -Werror)
+flex_target(lexer language/uppaal/lexer.ll ${CMAKE_CURRENT_BINARY_DIR}/uppaal_lexer.cpp)
 add_flex_bison_dependency(lexer grammar)
 set_source_files_properties(${BISON_grammar_OUTPUT_SOURCE} ${FLEX_lexer_OUTPUTS} PROPERTIES COMPILE_OPTIONS "-w;-O1")
-add_part(formats PUBLIC tdmacheck::model PRIVATE Boost::headers pugixml::pugixml)
-target_sources(tdmacheck_formats PRIVATE ${BISON_grammar_OUTPUTS} ${FLEX_lexer_OUTPUTS})
+add_part(language PUBLIC tdmacheck::support PRIVATE Boost::headers pugixml::pugixml)
+target_sources(tdmacheck_language PRIVATE ${BISON_grammar_OUTPUTS} ${FLEX_lexer_OUTPUTS})
+add_part(model PUBLIC tdmacheck::language)
+add_part(formats PUBLIC tdmacheck::model PRIVATE pugixml::pugixml)
 add_part(explore PUBLIC tdmacheck::zone tdmacheck::model PRIVATE Boost::headers)
 add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boost::graph pugixml::pugixml tomlplusplus::tomlplusplus
          ${UTF8PROC_LIBRARY})
 
 add_part(smt PUBLIC tdmacheck::support PkgConfig::Z3 PRIVATE Threads::Threads)
 add_part(lineage PUBLIC tdmacheck::tdma PRIVATE tdmacheck::smt)
-add_part(proof PUBLIC tdmacheck::model PRIVATE tdmacheck::explore tdmacheck::formats tdmacheck::smt)
+add_part(proof PUBLIC tdmacheck::model PRIVATE tdmacheck::explore tdmacheck::smt)
 
 file(READ ${PROJECT_SOURCE_DIR}/models/gmac.xta gmac_model)
 file(READ ${PROJECT_SOURCE_DIR}/proofs/gmac-clique.proof clique_proof)

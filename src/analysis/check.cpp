@@ -2,18 +2,18 @@
 
 #include "analysis/shipped.hpp"
 #include "analysis/zone_engine.hpp"
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 
 #include "support/files.hpp"
 
 namespace tdmacheck::analysis {
 
 protocol_model::protocol_model(const std::optional<std::filesystem::path>& file)
-    : edited(file.has_value()), text(file ? model::source{file->string(), read_text(*file)}
-                                          : model::source{"gmac.xta", std::string(shipped::gmac_model)}),
-      written(formats::read_xta(text)) {}
+    : edited(file.has_value()), text(file ? language::source{file->string(), read_text(*file)}
+                                          : language::source{"gmac.xta", std::string(shipped::gmac_model)}),
+      written(language::read_xta(text)) {}
 
-model::source proof_text(const std::filesystem::path& name) {
+language::source proof_text(const std::filesystem::path& name) {
   const bool is_shipped =
       name == "gmac-clique" || name == "gmac-clique.proof" || name == "proofs/gmac-clique.proof";
   if (is_shipped && !std::filesystem::exists(name))

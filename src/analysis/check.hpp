@@ -18,12 +18,12 @@ struct protocol_model {
   explicit protocol_model(const std::optional<std::filesystem::path>& file = std::nullopt);
 
   bool edited;
-  model::source text;
-  model::syntax::document written;
+  language::source text;
+  language::syntax::document written;
 };
 
 /// A proof file, or the shipped proof if there is no such file and `name` is its name.
-model::source proof_text(const std::filesystem::path& name);
+language::source proof_text(const std::filesystem::path& name);
 
 struct check_options {
   engine chosen = engine::automatic;

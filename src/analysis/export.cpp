@@ -1,8 +1,8 @@
 #include "analysis/export.hpp"
 
 #include "analysis/zone_engine.hpp"
-#include "formats/tchecker.hpp"
-#include "formats/uppaal.hpp"
+#include "formats/tchecker_writer.hpp"
+#include "language/uppaal/reader.hpp"
 #include "formats/uppaal_writer.hpp"
 
 #include <nlohmann/json.hpp>
@@ -14,7 +14,7 @@ std::string exported(const tdma::configuration& config, const protocol_model& pr
   const model::constants constants = constants_of(config);
   model::instance system(protocol.written, constants, limits);
   const model::formula broken = system.predicate(
-      formats::read_query({"the invariant, on " + protocol.text.name, std::string(gmac_invariant)})
+      language::read_query({"the invariant, on " + protocol.text.name, std::string(gmac_invariant)})
           .operands[0],
       true);
   std::vector<std::string> comments{

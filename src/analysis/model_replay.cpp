@@ -1,7 +1,7 @@
 #include "analysis/model_replay.hpp"
 
 #include "analysis/persistence_check.hpp"
-#include "formats/any_model.hpp"
+#include "language/any_model.hpp"
 #include "model/simulator.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -154,7 +154,7 @@ std::string describe_persistence(const model_trace& trace, const model::network&
 } // namespace
 
 model_replay replay(const model_trace& trace, const budget& limits) {
-  const formats::model_file file = formats::read_model(trace.model);
+  const language::model_file file = language::read_model(trace.model);
   model::instance instance(file.written, trace.constants, limits);
   const model::goal goal = goal_of(trace.asked, instance);
   model_replay result;

@@ -23,7 +23,7 @@ struct model_trace {
     std::vector<edge> edges;
   };
 
-  model::source model;
+  language::source model;
   model::constants constants{};
   /// The run violates it or, if it asks for existence, bears it out.
   property asked{};

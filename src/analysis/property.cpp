@@ -1,6 +1,6 @@
 #include "analysis/property.hpp"
 
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
 namespace tdmacheck::analysis {
@@ -14,8 +14,8 @@ model::location_test named(std::string_view prefix) {
 }
 
 model::goal goal_of_query(const property& asked, model::instance& system) {
-  using form = model::syntax::query::form;
-  const model::syntax::query q = formats::read_query(asked.text);
+  using form = language::syntax::query::form;
+  const language::syntax::query q = language::read_query(asked.text);
   const bool exists = q.kind == form::reachable || q.kind == form::possibly_always;
   if (q.kind == form::sup || q.kind == form::inf)
     q.operands[1].where.refuse("no single run settles sup or inf");
@@ -47,7 +47,7 @@ model::goal goal_of_labels(const std::string& list, model::instance& system) {
   return {.state = system.all_of(std::move(parts)), .is_witness = true};
 }
 
-model::goal goal_of_observer(model::observer::form kind, const model::syntax::identifier& name, bool fair,
+model::goal goal_of_observer(model::observer::form kind, const language::syntax::identifier& name, bool fair,
                              model::instance& system) {
   system.observe(name, kind);
   const model::process_id id = system.net().watcher->process;
@@ -83,7 +83,7 @@ model::goal goal_of_claim(const property& asked, model::instance& system) {
                              : kind == "never"   ? "Never"
                                                  : "Trace";
     return goal_of_observer(kind == "never" ? model::observer::form::never : model::observer::form::trace,
-                            {name, {std::make_shared<const model::source>(asked.text)}}, asked.fair, system);
+                            {name, {std::make_shared<const language::source>(asked.text)}}, asked.fair, system);
   }
   if (colon == text.size() && is("assert asserts assertion assertions"))
     return {.failed_assertion = true};
@@ -113,7 +113,7 @@ std::string property::title() const {
   default: break;
   }
   try {
-    return join(split(formats::without_comments(text), "\n"), " ");
+    return join(split(language::without_comments(text), "\n"), " ");
   } catch (const input_error&) {
     return text.text;
   }

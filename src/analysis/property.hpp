@@ -16,7 +16,7 @@ struct property {
   static constexpr std::array form_names{"query", "claim", "labels", "none"};
 
   form kind = form::query;
-  model::source text{};
+  language::source text{};
   /// Only weakly fair runs count.
   bool fair = false;
 

@@ -2,7 +2,7 @@
 
 #include "explore/liveness.hpp"
 #include "explore/search.hpp"
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
 namespace tdmacheck::analysis {
@@ -10,7 +10,7 @@ namespace {
 
 using answer = property_result::answer;
 using end = explore::outcome::end;
-using query_form = model::syntax::query::form;
+using query_form = language::syntax::query::form;
 
 /// The condition of `sup{condition}: a, b`, then its quantities, as they were written.
 std::vector<std::string> parts_of_bound(const std::string& query) {
@@ -39,7 +39,7 @@ public:
   void decide() {
     const property& asked = result_.asked;
     if (asked.kind == property::form::query) {
-      const model::syntax::query q = formats::read_query(asked.text);
+      const language::syntax::query q = language::read_query(asked.text);
       result_.warnings = q.warnings;
       if (q.kind == query_form::sup || q.kind == query_form::inf)
         return find_extremes(q);
@@ -85,7 +85,7 @@ private:
     return goal.is_witness ? answer::satisfied : answer::violated;
   }
 
-  void find_extremes(const model::syntax::query& q) {
+  void find_extremes(const language::syntax::query& q) {
     using form = explore::extreme::form;
     const std::vector<std::string> texts = parts_of_bound(result_.asked.title());
     const bool supremum = result_.supremum = q.kind == query_form::sup;

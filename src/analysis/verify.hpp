@@ -29,8 +29,8 @@ constexpr std::string_view name_of(property_result::answer verdict) {
 }
 
 struct subject {
-  model::source text;
-  model::syntax::document written;
+  language::source text;
+  language::syntax::document written;
   model::constants constants{};
 };
 

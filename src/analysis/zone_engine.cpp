@@ -1,7 +1,7 @@
 #include "analysis/zone_engine.hpp"
 
 #include "explore/search.hpp"
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 #include "tdma/replay.hpp"
 
@@ -53,8 +53,8 @@ check_result check_on_zones(const tdma::configuration& config, const protocol_mo
   try {
     const model::constants constants = constants_of(config);
     model::instance instance(protocol.written, constants, limits);
-    const model::syntax::query invariant =
-        formats::read_query({"the invariant, on " + protocol.text.name, std::string(gmac_invariant)});
+    const language::syntax::query invariant =
+        language::read_query({"the invariant, on " + protocol.text.name, std::string(gmac_invariant)});
     const model::formula broken = instance.predicate(invariant.operands[0], true);
     const explore::outcome found = explore::reach(instance.net(), broken, options, limits);
     result.zones = found.counts;

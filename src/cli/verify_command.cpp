@@ -1,7 +1,7 @@
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
-#include "formats/any_model.hpp"
-#include "formats/uppaal.hpp"
+#include "language/any_model.hpp"
+#include "language/uppaal/reader.hpp"
 #include "report/verify_report.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -32,15 +32,15 @@ std::filesystem::path queries_beside(const invocation& call) {
 }
 
 /// What the command line asks; failing that, the model's own queries, or those in a .q file of its name.
-std::vector<property> properties_of(const invocation& call, const std::vector<model::source>& in_model) {
+std::vector<property> properties_of(const invocation& call, const std::vector<language::source>& in_model) {
   std::vector<property> all;
   const bool fair = is_set(call.given, "fair");
-  const auto add_queries = [&](const std::vector<model::source>& queries) {
-    for (const model::source& text : queries)
+  const auto add_queries = [&](const std::vector<language::source>& queries) {
+    for (const language::source& text : queries)
       all.push_back({property::form::query, text, fair});
   };
   const auto add_file = [&](const std::string& file) {
-    add_queries(formats::split_queries({file, read_text(file)}));
+    add_queries(language::split_queries({file, read_text(file)}));
     if (all.empty())
       throw input_error("{}: the file has no query", file);
   };
@@ -61,8 +61,8 @@ std::vector<property> properties_of(const invocation& call, const std::vector<mo
 
 status run_verify(const invocation& call) {
   const auto trace_file = output_file(call, "trace", std::array{queries_beside(call)});
-  const model::source text{*call.argument("model"), read_text(*call.argument("model"))};
-  formats::model_file file = formats::read_model(text);
+  const language::source text{*call.argument("model"), read_text(*call.argument("model"))};
+  language::model_file file = language::read_model(text);
   std::ranges::for_each(file.written.warnings, complain);
   const std::vector<property> properties = properties_of(call, file.queries);
   const std::vector<property_result> results =

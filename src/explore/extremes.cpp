@@ -7,7 +7,7 @@
 namespace tdmacheck::explore {
 namespace {
 
-namespace syntax = model::syntax;
+namespace syntax = language::syntax;
 using form = extreme::form;
 
 /// A clock grows without bound in `where` exactly if a cycle that takes time, and a path from it into

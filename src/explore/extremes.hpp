@@ -14,8 +14,8 @@ struct extreme {
 
 /// The supremum or infimum of an integer or a clock over the reachable states in which `where` holds. It is
 /// valid if the outcome is `exhausted`.
-std::pair<extreme, outcome> extreme_of(model::instance& system, const model::syntax::expression& where,
-                                       const model::syntax::expression& quantity, bool supremum,
+std::pair<extreme, outcome> extreme_of(model::instance& system, const language::syntax::expression& where,
+                                       const language::syntax::expression& quantity, bool supremum,
                                        const search_options& options, const budget& limits);
 
 } // namespace tdmacheck::explore

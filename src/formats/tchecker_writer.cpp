@@ -1,4 +1,4 @@
-#include "formats/tchecker.hpp"
+#include "formats/tchecker_writer.hpp"
 
 #include "support/text.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 
 using model::opcode;
 using model::term_id;
-using model::syntax::op;
+using language::syntax::op;
 using action = model::edge::action;
 
 [[noreturn]] void refuse(std::string_view what) {

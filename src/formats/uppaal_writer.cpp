@@ -1,6 +1,6 @@
 #include "formats/uppaal_writer.hpp"
 
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
 #include <pugixml.hpp>
@@ -10,7 +10,7 @@
 namespace tdmacheck::formats {
 namespace {
 
-namespace syntax = model::syntax;
+namespace syntax = language::syntax;
 using declared = syntax::declaration::form;
 
 std::string initialiser(const model::data_type& type, std::span<const std::int64_t> values) {
@@ -28,8 +28,8 @@ std::string initialiser(const model::data_type& type, std::span<const std::int64
 }
 
 /// The text between an opening keyword or bracket and the closing character.
-std::string inside(const model::position& text, std::size_t opening) {
-  const std::string all(trim(without_comments({"", text.text()})));
+std::string inside(const language::position& text, std::size_t opening) {
+  const std::string all(trim(language::without_comments({"", text.text()})));
   return all.empty() ? all : std::string(trim(all.substr(opening, all.size() - opening - 1)));
 }
 
@@ -104,7 +104,7 @@ std::string write_xml(const syntax::document& written, const model::network& net
     globals += "// " + comment + "\n";
   std::string system;
   std::size_t copied = 0;
-  const auto replace = [&](const model::position& old, const std::string& by) {
+  const auto replace = [&](const language::position& old, const std::string& by) {
     globals += source.substr(copied, old.offset - copied) + by;
     copied = old.offset + old.length;
   };

@@ -1,11 +1,14 @@
 #pragma once
 
-#include "model/source.hpp"
-#include "model/syntax.hpp"
+#include "language/source.hpp"
+#include "language/syntax.hpp"
 
 #include <vector>
 
 namespace tdmacheck::model {
+
+namespace syntax = language::syntax;
+using language::position;
 
 using term_id = std::uint32_t;
 using cell_id = std::uint32_t;

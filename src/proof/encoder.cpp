@@ -12,7 +12,7 @@ using sort = family::variable::sort;
 
 polarity flipped(polarity sign) { return static_cast<polarity>(-static_cast<int>(sign)); }
 
-z3::expr as_number(const z3::expr& e, const model::position& where) {
+z3::expr as_number(const z3::expr& e, const language::position& where) {
   if (e.is_bool())
     return z3::ite(e, e.ctx().int_val(1), e.ctx().int_val(0));
   if (!e.is_arith())
@@ -21,7 +21,7 @@ z3::expr as_number(const z3::expr& e, const model::position& where) {
 }
 
 /// Gives both the same sort.
-void unify(z3::expr& a, z3::expr& b, const model::position& where) {
+void unify(z3::expr& a, z3::expr& b, const language::position& where) {
   if (z3::eq(a.get_sort(), b.get_sort()))
     return;
   const bool real = a.is_real() || b.is_real();

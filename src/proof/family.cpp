@@ -9,7 +9,7 @@ using syntax::op;
 using base = syntax::type::base;
 using declared = syntax::declaration::form;
 
-[[noreturn]] void unsupported(const model::position& where, std::string_view what) {
+[[noreturn]] void unsupported(const language::position& where, std::string_view what) {
   where.refuse("{} is not supported in a proof for all numbers of nodes", what);
 }
 
@@ -29,7 +29,7 @@ bool ranges_over_nodes(const syntax::type& type) {
 } // namespace
 
 int location_number(const syntax::declaration& process, const std::string& name,
-                    const model::position& where) {
+                    const language::position& where) {
   const auto found = std::ranges::find(process.locations, name, &syntax::location::name);
   if (found == process.locations.end())
     where.refuse("{} has no location or variable '{}'", process.subject.name, name);

@@ -57,6 +57,6 @@ private:
 };
 
 int location_number(const syntax::declaration& process, const std::string& name,
-                    const model::position& where);
+                    const language::position& where);
 
 } // namespace tdmacheck::proof

@@ -1,7 +1,7 @@
 #include "proof/reachable.hpp"
 
 #include "explore/search.hpp"
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 #include "model/simulator.hpp"
 #include "support/text.hpp"
 
@@ -159,7 +159,7 @@ public:
 private:
   static syntax::document with_slot_functions(syntax::document model) {
     for (syntax::declaration& d :
-         formats::read_declarations({"the built-in names of a proof", std::string(slot_functions)}))
+         language::read_declarations({"the built-in names of a proof", std::string(slot_functions)}))
       model.declarations.push_back(std::move(d));
     return model;
   }
@@ -300,7 +300,7 @@ void examine(refutation& found, const script& proof, const fact& claim, const bu
     parts.push_back(fmt::format("{}{}{}", name, parse_integer(value) ? " == " : ".", value));
   }
   const model::formula state =
-      c.instance.predicate(formats::read_query({"a state", "E<> " + join(parts, " && ")}).operands[0]);
+      c.instance.predicate(language::read_query({"a state", "E<> " + join(parts, " && ")}).operands[0]);
   found.reachable = answer_of(
       c.search([&](explore::stepper& steps, const zone::dbm& z) { return explore::meet(z, state, steps); },
                {.want_run = false, .max_visited = modest.max_visited}, limits));

@@ -1,6 +1,6 @@
 #include "proof/script.hpp"
 
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -68,7 +68,7 @@ public:
     return result;
   }
 
-  std::string rename(const std::string& name, const model::position& where, bindings& names) {
+  std::string rename(const std::string& name, const language::position& where, bindings& names) {
     std::string fresh = fmt::format("{}!{}", name.substr(0, name.find('!')), ++renamed_);
     names.insert_or_assign(name, expression{.kind = op::name, .where = where, .name = fresh});
     return fresh;
@@ -174,10 +174,10 @@ const fact* script::find(std::string_view name) const {
   return found == facts.end() ? nullptr : &*found;
 }
 
-script::script(model::source proof_text, const syntax::document& protocol,
+script::script(language::source proof_text, const syntax::document& protocol,
                std::span<const std::string> without)
     : text(std::move(proof_text)), model(protocol) {
-  const std::vector<syntax::proof_statement> statements = formats::read_proof(text);
+  const std::vector<syntax::proof_statement> statements = language::read_proof(text);
   expander macros;
   std::set<std::string> history;
   std::set<std::string> folded;

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "model/proof_syntax.hpp"
+#include "language/proof_syntax.hpp"
 
 #include <span>
 
 namespace tdmacheck::proof {
 
-namespace syntax = model::syntax;
+namespace syntax = language::syntax;
 using role = syntax::proof_statement::form;
 
 /// An assumption, invariant, lemma or theorem, with its definitions expanded.
 struct fact {
   role kind;
   std::string name;
-  model::position where;
+  language::position where;
   /// It holds for all their values.
   std::vector<syntax::variable> parameters;
   syntax::expression body;
@@ -28,16 +28,16 @@ struct hint {
   /// Empty for a node.
   std::string fact_name;
   std::vector<syntax::expression> arguments;
-  model::position where;
+  language::position where;
 };
 
 /// A proof file over a model.
 struct script {
   /// `without` names assumptions and invariants to leave out.
-  script(model::source proof_text, const syntax::document& protocol,
+  script(language::source proof_text, const syntax::document& protocol,
          std::span<const std::string> without = {});
 
-  model::source text;
+  language::source text;
   std::vector<fact> facts;
   std::vector<hint> hints;
   std::vector<std::string> dropped;

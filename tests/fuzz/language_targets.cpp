@@ -1,8 +1,8 @@
 #include "analysis/export.hpp"
 #include "analysis/verify.hpp"
 #include "analysis/zone_engine.hpp"
-#include "formats/any_model.hpp"
-#include "formats/uppaal.hpp"
+#include "language/any_model.hpp"
+#include "language/uppaal/reader.hpp"
 #include "fuzz/encode.hpp"
 #include "fuzz/targets.hpp"
 #include "proof/reachable.hpp"
@@ -28,18 +28,18 @@ tdma::configuration two_nodes() {
 /// Queries follow the model after a line "%%".
 void read_model(const std::string& input) {
   const std::size_t mark = std::min(input.find("\n%%\n"), input.size());
-  const model::source text{"m", input.substr(0, mark)};
-  formats::model_file file = formats::read_model(text);
+  const language::source text{"m", input.substr(0, mark)};
+  language::model_file file = language::read_model(text);
   if (mark < input.size())
-    file.queries = formats::split_queries({"q", input.substr(mark + 4)});
+    file.queries = language::split_queries({"q", input.substr(mark + 4)});
   // Setting up a search costs ten times what reading does, so only some inputs get one.
   if (std::hash<std::string>()(input) % 4 != 0) {
-    std::ranges::for_each(file.queries, formats::read_query);
+    std::ranges::for_each(file.queries, language::read_query);
     (void)model::instance(file.written, {}, brief());
     return;
   }
   std::vector<property> asked;
-  for (const model::source& query : file.queries)
+  for (const language::source& query : file.queries)
     asked.push_back({property::form::query, query});
   if (asked.empty())
     asked.push_back({property::form::none});
@@ -51,8 +51,8 @@ void read_protocol(const std::string& input) {
   const analysis::protocol_model edited(saved(input));
   for (const analysis::checker to : {analysis::checker::uppaal, analysis::checker::tchecker})
     attempt([&] {
-      const model::source text{"exported", analysis::exported(two_nodes(), edited, to, brief())};
-      insist([&] { (void)model::instance(formats::read_model(text).written, {}, brief()); });
+      const language::source text{"exported", analysis::exported(two_nodes(), edited, to, brief())};
+      insist([&] { (void)model::instance(language::read_model(text).written, {}, brief()); });
     });
   encode({{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"}, edited.written},
          analysis::constants_of(two_nodes()), std::hash<std::string>()(input));

@@ -1,6 +1,6 @@
 #include "analysis/verify.hpp"
 #include "common/random.hpp"
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 #include "plain_explorer.hpp"
 
 #include <doctest/doctest.h>
@@ -104,7 +104,7 @@ std::uint64_t cases(std::uint64_t usual) {
 }
 
 analysis::subject subject_of(const std::string& text) {
-  return {{"m.xta", text}, formats::read_xta({"m.xta", text})};
+  return {{"m.xta", text}, language::read_xta({"m.xta", text})};
 }
 
 answer plain_answer(const analysis::subject& m, const property& asked, bool whole_units) {
@@ -189,7 +189,7 @@ TEST_CASE("sup and inf of a clock agree with the region graph") {
     const std::string where = make.predicate(true);
     model::instance system(m.written, {}, unlimited);
     const auto parsed = [&](const std::string& text) {
-      return system.predicate(formats::read_query({"q", "E<> " + text}).operands[0]);
+      return system.predicate(language::read_query({"q", "E<> " + text}).operands[0]);
     };
     const model::formula condition = parsed(where);
     test::plain_explorer plain(

@@ -1,13 +1,10 @@
 #pragma once
 
 #include "model/network.hpp"
-#include "model/syntax.hpp"
 
 #include <span>
 
 namespace tdmacheck::formats {
-
-model::syntax::document read_tchecker(model::source text);
 
 /// The network in TChecker's format, with the label `bad` reachable exactly if a state that meets `bad` is.
 /// What that format cannot say is refused.

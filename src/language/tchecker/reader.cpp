@@ -1,15 +1,13 @@
-#include "formats/tchecker.hpp"
+#include "language/tchecker/reader.hpp"
 
-#include "formats/tchecker_code.hpp"
+#include "language/tchecker/code.hpp"
 #include "support/text.hpp"
 
 #include <set>
 
-namespace tdmacheck::formats {
+namespace tdmacheck::language {
 namespace {
 
-namespace syntax = model::syntax;
-using model::position;
 
 std::string_view view(const position& p) { return std::string_view(p.file->text).substr(p.offset, p.length); }
 
@@ -229,9 +227,9 @@ private:
 
 } // namespace
 
-syntax::document read_tchecker(model::source text) {
+syntax::document read_tchecker(source text) {
   const auto length = static_cast<std::uint32_t>(text.text.size());
-  return tchecker_reader().read({std::make_shared<const model::source>(std::move(text)), 0, length});
+  return tchecker_reader().read({std::make_shared<const source>(std::move(text)), 0, length});
 }
 
-} // namespace tdmacheck::formats
+} // namespace tdmacheck::language

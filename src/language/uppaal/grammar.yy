@@ -3,7 +3,7 @@
 %language "c++"
 %expect 0
 %locations
-%define api.namespace {tdmacheck::formats::detail}
+%define api.namespace {tdmacheck::language::detail}
 %define api.parser.class {grammar}
 %define api.value.type variant
 %define api.value.automove
@@ -14,11 +14,11 @@
 %param {reading& text}
 
 %code requires {
-#include "formats/uppaal_context.hpp"
+#include "language/uppaal/context.hpp"
 }
 
 %code provides {
-namespace tdmacheck::formats::detail {
+namespace tdmacheck::language::detail {
 grammar::symbol_type scan(reading& text);
 }
 }
@@ -26,13 +26,13 @@ grammar::symbol_type scan(reading& text);
 %code {
 // A run of prefixes or of else-ifs fills the stack before any rule can measure its depth.
 #define yylex(text) (text.check_unfinished(static_cast<std::size_t>(yystack_.size())), scan(text))
-using namespace tdmacheck::model::syntax;
+using namespace tdmacheck::language::syntax;
 using base = type::base;
 using declared = declaration::form;
 using does = statement::form;
 using stated = proof_statement::form;
 
-void tdmacheck::formats::detail::grammar::error(const extent& where, const std::string& message) {
+void tdmacheck::language::detail::grammar::error(const extent& where, const std::string& message) {
   text.at(where).refuse("{}", message);
 }
 }

@@ -1,12 +1,12 @@
-#include "formats/any_model.hpp"
+#include "language/any_model.hpp"
 
-#include "formats/tchecker.hpp"
-#include "formats/uppaal.hpp"
+#include "language/tchecker/reader.hpp"
+#include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
-namespace tdmacheck::formats {
+namespace tdmacheck::language {
 
-model_file read_model(const model::source& file) {
+model_file read_model(const source& file) {
   const std::string_view text = trim(file.text);
   if (text.starts_with('<'))
     return read_xml(file);
@@ -16,4 +16,4 @@ model_file read_model(const model::source& file) {
   return {is_tchecker ? read_tchecker(file) : read_xta(file)};
 }
 
-} // namespace tdmacheck::formats
+} // namespace tdmacheck::language

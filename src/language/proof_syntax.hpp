@@ -1,8 +1,8 @@
 #pragma once
 
-#include "model/syntax.hpp"
+#include "language/syntax.hpp"
 
-namespace tdmacheck::model::syntax {
+namespace tdmacheck::language::syntax {
 
 /// One statement of a proof file.
 struct proof_statement {
@@ -25,4 +25,4 @@ struct proof_statement {
   std::vector<expression> expressions{};
 };
 
-} // namespace tdmacheck::model::syntax
+} // namespace tdmacheck::language::syntax

@@ -1,9 +1,9 @@
-#include "formats/uppaal_context.hpp"
+#include "language/uppaal/context.hpp"
 
 #include <algorithm>
 #include <map>
 
-namespace tdmacheck::formats::detail {
+namespace tdmacheck::language::detail {
 
 using syntax::op;
 
@@ -81,8 +81,8 @@ syntax::expression reading::name(std::string text, extent where) const {
   return {.kind = op::name, .where = at(where), .name = std::move(text)};
 }
 
-reading parsed(model::source text, part expected) {
-  reading result{std::make_shared<const model::source>(std::move(text)), expected};
+reading parsed(source text, part expected) {
+  reading result{std::make_shared<const source>(std::move(text)), expected};
   parse(result);
   result.document.warnings = result.query.warnings = result.warnings;
   return result;
@@ -154,4 +154,4 @@ void mark(std::vector<syntax::location>& locations, const std::vector<syntax::id
   }
 }
 
-} // namespace tdmacheck::formats::detail
+} // namespace tdmacheck::language::detail

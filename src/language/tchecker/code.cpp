@@ -1,14 +1,13 @@
-#include "formats/tchecker_code.hpp"
+#include "language/tchecker/code.hpp"
 
 #include "support/text.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace tdmacheck::formats::detail {
+namespace tdmacheck::language::detail {
 namespace {
 
-namespace syntax = model::syntax;
 using syntax::expression;
 using syntax::op;
 using syntax::statement;
@@ -21,7 +20,7 @@ bool is_word(char letter) {
 
 class code_reader {
 public:
-  code_reader(const model::position& text, const tchecker_variables& known)
+  code_reader(const position& text, const tchecker_variables& known)
       : known_(known), token_{text.file, text.offset}, end_(text.offset + text.length) {
     advance();
   }
@@ -33,14 +32,14 @@ public:
 
   expression formula() {
     expression all = atom();
-    for (model::position where = token_; accept("&&"); where = token_)
+    for (position where = token_; accept("&&"); where = token_)
       all = syntax::make(op::logical_and, where, syntax::list(std::move(all), atom()));
     return all;
   }
 
   statement statements() {
     const nesting level(*this);
-    const model::position where = token_;
+    const position where = token_;
     std::vector<statement> body = syntax::list(simple());
     while (accept(";") && !word().empty() && word() != "end" && word() != "else")
       body.push_back(simple());
@@ -91,7 +90,7 @@ private:
   /// Unlike in C, `!` takes a whole comparison, and `a < b < c` is two of them.
   expression atom() {
     const nesting level(*this);
-    const model::position where = token_;
+    const position where = token_;
     if (accept("!"))
       return syntax::make(op::logical_not, where, syntax::list(atom()));
     expression left = sum();
@@ -112,7 +111,7 @@ private:
 
   expression from_the_left(operators any, expression (code_reader::*operand)()) {
     expression result = (this->*operand)();
-    for (model::position where = token_; const std::optional<op> kind = accept(any); where = token_)
+    for (position where = token_; const std::optional<op> kind = accept(any); where = token_)
       result = syntax::make(*kind, where, syntax::list(std::move(result), (this->*operand)()));
     return result;
   }
@@ -123,7 +122,7 @@ private:
 
   expression term() {
     const nesting level(*this);
-    const model::position where = token_;
+    const position where = token_;
     if (accept("-"))
       return syntax::make(op::negate, where, syntax::list(term()));
     if (accept("(")) {
@@ -163,7 +162,7 @@ private:
     expect("]");
     if (global != known_.end() && !global->second.is_array && index.kind == op::literal && index.value == 0)
       return named;
-    const model::position where = named.where;
+    const position where = named.where;
     return syntax::make(op::index, where, syntax::list(std::move(named), std::move(index)));
   }
 
@@ -185,7 +184,7 @@ private:
   }
 
   statement simple() {
-    const model::position where = token_;
+    const position where = token_;
     if (accept("nop"))
       return {};
     if (accept("local"))
@@ -208,25 +207,25 @@ private:
   }
 
   const tchecker_variables& known_;
-  model::position token_;
+  position token_;
   std::size_t end_;
   int depth_ = 0;
 };
 
 } // namespace
 
-expression read_tchecker_condition(const model::position& text, const tchecker_variables& known) {
+expression read_tchecker_condition(const position& text, const tchecker_variables& known) {
   code_reader reader(text, known);
   expression result = reader.formula();
   reader.expect("");
   return result;
 }
 
-statement read_tchecker_statements(const model::position& text, const tchecker_variables& known) {
+statement read_tchecker_statements(const position& text, const tchecker_variables& known) {
   code_reader reader(text, known);
   statement result = reader.statements();
   reader.expect("");
   return result;
 }
 
-} // namespace tdmacheck::formats::detail
+} // namespace tdmacheck::language::detail

@@ -4,7 +4,8 @@
 #include "support/text.hpp"
 #include "uppaal_grammar.hpp"
 
-using namespace tdmacheck::formats::detail;
+using namespace tdmacheck::language;
+using namespace tdmacheck::language::detail;
 using syntax::op;
 
 #define YY_DECL static grammar::symbol_type next_token(reading& text, yyscan_t yyscanner)
@@ -155,14 +156,14 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 
 %%
 
-grammar::symbol_type tdmacheck::formats::detail::scan(reading& text) {
+grammar::symbol_type tdmacheck::language::detail::scan(reading& text) {
   if (std::exchange(text.started, true))
     return next_token(text, text.scanner);
   // The first token tells the grammar which part of the language follows.
   return grammar::symbol_type(grammar::token::T_MODEL + static_cast<int>(text.expected), text.token);
 }
 
-void tdmacheck::formats::detail::parse(reading& text) {
+void tdmacheck::language::detail::parse(reading& text) {
   yylex_init(&text.scanner);
   const std::unique_ptr<void, int (*)(void*)> owner(text.scanner, yylex_destroy);
   yy_scan_bytes(text.file->text.data(), static_cast<int>(text.file->text.size()), text.scanner);

@@ -1,8 +1,8 @@
-#include "model/syntax.hpp"
+#include "language/syntax.hpp"
 
 #include <algorithm>
 
-namespace tdmacheck::model::syntax {
+namespace tdmacheck::language::syntax {
 namespace {
 
 template <class Node>
@@ -28,4 +28,4 @@ statement make(statement::form kind, position where, std::vector<expression> exp
   return {kind, std::move(where), std::move(expressions), std::move(body), {}, depth};
 }
 
-} // namespace tdmacheck::model::syntax
+} // namespace tdmacheck::language::syntax

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "model/syntax.hpp"
+#include "language/syntax.hpp"
 
 #include <map>
 
 /// The expressions and statements in TChecker's attributes.
-namespace tdmacheck::formats::detail {
+namespace tdmacheck::language::detail {
 
 struct tchecker_variable {
   /// Differs from the written name where a process has that too.
@@ -14,9 +14,9 @@ struct tchecker_variable {
 };
 using tchecker_variables = std::map<std::string, tchecker_variable>;
 
-model::syntax::expression read_tchecker_condition(const model::position& text,
+syntax::expression read_tchecker_condition(const position& text,
                                                   const tchecker_variables& known);
-model::syntax::statement read_tchecker_statements(const model::position& text,
+syntax::statement read_tchecker_statements(const position& text,
                                                   const tchecker_variables& known);
 
-} // namespace tdmacheck::formats::detail
+} // namespace tdmacheck::language::detail

@@ -1,8 +1,8 @@
-#include "model/source.hpp"
+#include "language/source.hpp"
 
 #include <algorithm>
 
-namespace tdmacheck::model {
+namespace tdmacheck::language {
 namespace {
 
 std::string_view line_up_to(const position& where) {
@@ -36,4 +36,4 @@ std::string position::describe(std::string_view message) const {
   return fmt::format("{}: {}\n  {}{}\n  {}^", label(), message, before, after, indent);
 }
 
-} // namespace tdmacheck::model
+} // namespace tdmacheck::language

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "model/source.hpp"
+#include "language/source.hpp"
 
 #include <array>
 #include <optional>
 #include <vector>
 
 /// A model as it was written: templates not instantiated, names not resolved.
-namespace tdmacheck::model::syntax {
+namespace tdmacheck::language::syntax {
 
 /// The deepest tree that a reader may build, since everything after it recurses.
 inline constexpr std::uint32_t max_depth = 1000;
@@ -175,4 +175,4 @@ std::vector<Item> list(Item first, Items... others) {
   return items;
 }
 
-} // namespace tdmacheck::model::syntax
+} // namespace tdmacheck::language::syntax

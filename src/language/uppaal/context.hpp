@@ -1,14 +1,13 @@
 #pragma once
 
-#include "model/proof_syntax.hpp"
+#include "language/proof_syntax.hpp"
 
 #include <string>
 #include <vector>
 
 /// What the UPPAAL lexer and grammar share, and the grammar's larger actions.
-namespace tdmacheck::formats::detail {
+namespace tdmacheck::language::detail {
 
-namespace syntax = model::syntax;
 
 struct extent {
   std::uint32_t begin = 0;
@@ -32,7 +31,7 @@ enum class part : std::uint8_t {
 struct reading {
   static constexpr int max_brackets = 200;
 
-  std::shared_ptr<const model::source> file;
+  std::shared_ptr<const source> file;
   part expected;
 
   void* scanner = nullptr;
@@ -49,7 +48,7 @@ struct reading {
   std::vector<syntax::proof_statement> proof{};
   std::vector<std::string> warnings{};
 
-  [[nodiscard]] model::position at(extent where) const {
+  [[nodiscard]] position at(extent where) const {
     return {file, where.begin, where.end - where.begin};
   }
   template <class... Args>
@@ -71,7 +70,7 @@ struct reading {
 
 /// Runs the lexer and the grammar over `text.file`, and leaves the result in `text`.
 void parse(reading& text);
-reading parsed(model::source text, part expected);
+reading parsed(source text, part expected);
 
 /// Replaces each way through a branchpoint by one edge, as UPPAAL's symbolic engine takes it: in one step,
 /// and whatever its weight.
@@ -95,4 +94,4 @@ std::vector<Item> append(std::vector<Item> items, std::vector<Item> more) {
   return items;
 }
 
-} // namespace tdmacheck::formats::detail
+} // namespace tdmacheck::language::detail

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-namespace tdmacheck::model {
+namespace tdmacheck::language {
 
 /// A file, or a piece of one that begins at the given line and column.
 struct source {
@@ -34,4 +34,4 @@ struct position {
   }
 };
 
-} // namespace tdmacheck::model
+} // namespace tdmacheck::language

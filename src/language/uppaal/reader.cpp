@@ -1,20 +1,20 @@
-#include "formats/uppaal.hpp"
+#include "language/uppaal/reader.hpp"
 
-#include "formats/uppaal_context.hpp"
+#include "language/uppaal/context.hpp"
 #include "support/text.hpp"
 
 #include <boost/algorithm/string/erase.hpp>
 
 #include <sstream>
 
-namespace tdmacheck::formats {
-model::syntax::document read_xta(model::source text) {
+namespace tdmacheck::language {
+syntax::document read_xta(source text) {
   return parsed(std::move(text), detail::part::model).document;
 }
 
-model::syntax::query read_query(model::source text) {
-  const model::position start{
-      std::make_shared<const model::source>(text),
+syntax::query read_query(source text) {
+  const position start{
+      std::make_shared<const source>(text),
       static_cast<std::uint32_t>(std::min(text.text.find_first_not_of(" \t\n"), text.text.size()))};
   try {
     return parsed(std::move(text), detail::part::query).query;
@@ -35,7 +35,7 @@ model::syntax::query read_query(model::source text) {
   }
 }
 
-std::string without_comments(const model::source& file) {
+std::string without_comments(const source& file) {
   std::string text = file.text;
   for (std::size_t k = text.find('/'); k != std::string::npos; k = text.find('/', k + 1)) {
     const bool block = text.compare(k, 2, "/*") == 0;
@@ -43,7 +43,7 @@ std::string without_comments(const model::source& file) {
       continue;
     const std::size_t close = block ? text.find("*/", k + 2) : std::min(text.find('\n', k), text.size());
     if (close == std::string::npos)
-      model::position{std::make_shared<const model::source>(file), static_cast<std::uint32_t>(k)}.refuse(
+      position{std::make_shared<const source>(file), static_cast<std::uint32_t>(k)}.refuse(
           "this comment is never closed");
     for (const std::size_t end = block ? close + 2 : close; k < end; ++k)
       text[k] = text[k] == '\n' ? '\n' : ' ';
@@ -52,8 +52,8 @@ std::string without_comments(const model::source& file) {
   return text;
 }
 
-std::vector<model::source> split_queries(const model::source& file) {
-  std::vector<model::source> queries;
+std::vector<source> split_queries(const source& file) {
+  std::vector<source> queries;
   std::istringstream lines(without_comments(file));
   bool continued = false;
   std::size_t number = file.first_line;
@@ -68,12 +68,12 @@ std::vector<model::source> split_queries(const model::source& file) {
   return queries;
 }
 
-std::vector<model::syntax::declaration> read_declarations(model::source text) {
+std::vector<syntax::declaration> read_declarations(source text) {
   return parsed(std::move(text), detail::part::declarations).document.declarations;
 }
 
-std::vector<model::syntax::proof_statement> read_proof(model::source text) {
+std::vector<syntax::proof_statement> read_proof(source text) {
   return parsed(std::move(text), detail::part::proof).proof;
 }
 
-} // namespace tdmacheck::formats
+} // namespace tdmacheck::language

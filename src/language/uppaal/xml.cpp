@@ -1,7 +1,7 @@
-#include "formats/uppaal_xml.hpp"
+#include "language/uppaal/xml.hpp"
 
-#include "formats/uppaal.hpp"
-#include "formats/uppaal_context.hpp"
+#include "language/uppaal/reader.hpp"
+#include "language/uppaal/context.hpp"
 #include "support/text.hpp"
 #include "support/xml.hpp"
 
@@ -10,15 +10,14 @@
 #include <algorithm>
 #include <map>
 
-namespace tdmacheck::formats {
+namespace tdmacheck::language {
 namespace {
 
-namespace syntax = model::syntax;
 using detail::part;
 
 class xml_reader {
 public:
-  explicit xml_reader(const model::source& file) : file_(std::make_shared<const model::source>(file)) {
+  explicit xml_reader(const source& file) : file_(std::make_shared<const source>(file)) {
     for (std::size_t k = 0; k < file.text.size(); ++k)
       if (file.text[k] == '\n')
         line_starts_.push_back(k + 1);
@@ -51,22 +50,22 @@ public:
         detail::append(std::move(declarations), std::move(result.written.declarations));
     result.written.warnings = std::move(warnings_);
     for (const pugi::xml_node query : root.child("queries").children("query"))
-      if (model::source formula = text_of(query.child("formula")); !trim(without_comments(formula)).empty())
+      if (source formula = text_of(query.child("formula")); !trim(without_comments(formula)).empty())
         result.queries.push_back(std::move(formula));
     return result;
   }
 
 private:
-  [[nodiscard]] model::position at(std::ptrdiff_t offset) const {
+  [[nodiscard]] position at(std::ptrdiff_t offset) const {
     return {file_,
             static_cast<std::uint32_t>(std::clamp<std::ptrdiff_t>(offset, 0, std::ssize(file_->text)))};
   }
-  [[nodiscard]] model::position at(pugi::xml_node node) const { return at(node.offset_debug()); }
+  [[nodiscard]] position at(pugi::xml_node node) const { return at(node.offset_debug()); }
 
-  [[nodiscard]] model::source text_of(pugi::xml_node element) const {
+  [[nodiscard]] source text_of(pugi::xml_node element) const {
     const std::size_t offset = at(element.first_child()).offset;
     const auto next_line = std::ranges::upper_bound(line_starts_, offset);
-    model::source piece{file_->name, "", static_cast<std::size_t>(next_line - line_starts_.begin()),
+    source piece{file_->name, "", static_cast<std::size_t>(next_line - line_starts_.begin()),
                         offset - *std::prev(next_line) + 1};
     for (const pugi::xml_node child : element)
       piece.text += child.type() == pugi::node_element
@@ -77,7 +76,7 @@ private:
 
   /// Nothing if the element is missing, or holds only comments.
   std::optional<detail::reading> parse(pugi::xml_node element, part expected) {
-    model::source piece = text_of(element);
+    source piece = text_of(element);
     if (trim(without_comments(piece)).empty())
       return std::nullopt;
     detail::reading result = detail::parsed(std::move(piece), expected);
@@ -177,13 +176,13 @@ private:
     return process;
   }
 
-  std::shared_ptr<const model::source> file_;
+  std::shared_ptr<const source> file_;
   std::vector<std::size_t> line_starts_{0};
   std::vector<std::string> warnings_;
 };
 
 } // namespace
 
-model_file read_xml(const model::source& file) { return xml_reader(file).read(); }
+model_file read_xml(const source& file) { return xml_reader(file).read(); }
 
-} // namespace tdmacheck::formats
+} // namespace tdmacheck::language
