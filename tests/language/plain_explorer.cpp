@@ -1,147 +1,238 @@
 #include "plain_explorer.hpp"
 
-#include "explore/components.hpp"
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/breadth_first_search.hpp>
+#include <boost/graph/strong_components.hpp>
 
-namespace tdmacheck::test {
+#include <algorithm>
 
-using model::formula;
+namespace tdmacheck::test::plain {
+namespace {
 
-plain_explorer::plain_explorer(const model::network& net, const formula& watched, bool whole_units)
-    : net_(net), scale_(whole_units ? 1 : 2 * static_cast<std::int64_t>(net.clocks() + 1)),
-      simulator_(net, scale_) {
-  std::vector<model::participant> edges;
-  std::vector<model::location_id> initial;
-  for (model::process_id p = 0; p < net.processes.size(); ++p) {
-    initial.push_back(net.processes[p].initial[0]);
-    for (model::edge_id e = 0; e < net.processes[p].edges.size(); ++e)
-      edges.push_back({p, e});
-  }
-  const state start = simulator_.start(initial).value();
-  regions_.emplace(net, scale_, start, edges, watched);
-  for (std::uint32_t k = add(start); k < nodes_.size(); ++k) {
-    node expanded{nodes_[k].at};
-    for (const model::simulator::transition& t : simulator_.offered(expanded.at))
-      if (const std::optional<state> next = simulator_.after(expanded.at, t))
-        expanded.moves.emplace_back(add(*next), t);
-    // A clock past every constant changes its fraction without changing the region.
-    std::optional<state> later = next_moment(expanded.at);
-    for (std::int64_t tries = 0; later && tries < 2 * scale_ && add(*later) == k; ++tries)
-      later = next_moment(*later);
-    if (later)
-      expanded.later = add(*later);
-    nodes_[k] = std::move(expanded);
-  }
+using graph = boost::adjacency_list<>;
+
+/// Enough to keep all fractions two ticks apart, from each other and from a whole number.
+int ticks_for(const precision& exact) {
+  if (exact.whole_units)
+    return 1;
+  return 2 * static_cast<int>(exact.ceilings.size() + 1);
 }
 
-std::uint32_t plain_explorer::add(state s) {
-  const auto [entry, is_new] = ids_.emplace(regions_->name_of(s), nodes_.size());
+std::vector<bool> reached_from(const graph& g, std::size_t root) {
+  std::vector<boost::default_color_type> colours(boost::num_vertices(g));
+  boost::breadth_first_search(g, root, boost::color_map(colours.data()));
+  std::vector<bool> reached;
+  reached.reserve(colours.size());
+  for (const boost::default_color_type colour : colours)
+    reached.push_back(colour != boost::white_color);
+  return reached;
+}
+
+} // namespace
+
+explorer::explorer(const network& net, precision exact, std::size_t most_states)
+    : net_(net), exact_(std::move(exact)), ticks_per_unit_(ticks_for(exact_)), rules_(net, ticks_per_unit_) {
+  for (std::size_t k = add(rules_.initial()); k < nodes_.size(); ++k) {
+    if (nodes_.size() > most_states)
+      return;
+    for (semantics::step& taken : rules_.steps(nodes_[k].at)) {
+      const std::size_t target = add(taken.target);
+      nodes_[k].moves.push_back({.target = target, .movers = std::move(taken.movers)});
+    }
+    const std::optional<std::size_t> later = after_delay(k);
+    nodes_[k].later = later;
+  }
+  complete_ = true;
+}
+
+/// Even for a whole number of units, and odd for the stretch between two.
+int explorer::doubled(int ticks) const {
+  if (ticks < 0)
+    return -doubled(-ticks);
+  return 2 * (ticks / ticks_per_unit_) + static_cast<int>(ticks % ticks_per_unit_ != 0);
+}
+
+/// Alur and Dill's regions: each clock's whole part up to its ceiling, and the order of the fractions.
+std::vector<int> explorer::region_of(const state& s) const {
+  std::vector<int> region;
+  const auto fraction = [&](std::size_t x) { return s.clocks[x] % ticks_per_unit_; };
+  const auto matters = [&](std::size_t x) { return s.clocks[x] <= exact_.ceilings.at(x) * ticks_per_unit_; };
+  for (std::size_t x = 0; x < s.clocks.size(); ++x) {
+    region.push_back(std::min(doubled(s.clocks[x]), 2 * exact_.ceilings.at(x) + 1));
+    for (std::size_t y = 0; y < s.clocks.size(); ++y)
+      if (y != x)
+        region.push_back(matters(x) && matters(y) && fraction(x) < fraction(y));
+  }
+  if (exact_.difference) {
+    const int beyond = 2 * *exact_.difference + 1;
+    region.push_back(std::clamp(doubled(s.clocks[0] - s.clocks[1]), -beyond, beyond));
+  }
+  region.insert(region.end(), s.locations.begin(), s.locations.end());
+  region.insert(region.end(), s.cells.begin(), s.cells.end());
+  return region;
+}
+
+std::size_t explorer::add(const state& s) {
+  const auto [entry, is_new] = ids_.try_emplace(region_of(s), nodes_.size());
   if (is_new)
-    nodes_.push_back({std::move(s)});
+    nodes_.push_back({.at = s});
   return entry->second;
 }
 
-std::optional<plain_explorer::state> plain_explorer::next_moment(const state& s) {
-  // With the fractions two apart and the last one at the top, one unit leads to the very next region.
-  std::set<std::int64_t, std::greater<>> fractions;
-  for (const std::int64_t clock : s.clocks)
-    fractions.insert(clock % scale_);
-  const bool on_integer =
-      std::any_of(s.clocks.begin() + 1, s.clocks.end(), [&](auto clock) { return clock % scale_ == 0; });
-  state spaced = s;
-  for (std::int64_t& clock : spaced.clocks)
-    if (const std::int64_t fraction = clock % scale_; fraction != 0)
-      clock += scale_ - fraction - 2 * std::distance(fractions.begin(), fractions.find(fraction)) -
-               (on_integer ? 2 : 1);
-  return simulator_.after_delay(spaced, 1);
+/// With the fractions two apart and the last one at the top, one tick leads to the very next region.
+state explorer::next_moment(state s) const {
+  std::set<int, std::greater<>> fractions;
+  for (const int clock : s.clocks)
+    fractions.insert(clock % ticks_per_unit_);
+  const int top = ticks_per_unit_ - (fractions.contains(0) ? 2 : 1);
+  for (int& clock : s.clocks) {
+    if (const int fraction = clock % ticks_per_unit_; fraction != 0)
+      clock +=
+          top - fraction - 2 * static_cast<int>(std::distance(fractions.begin(), fractions.find(fraction)));
+    ++clock;
+  }
+  return s;
 }
 
-bool plain_explorer::is_deadlocked(std::uint32_t k) const {
+std::optional<std::size_t> explorer::after_delay(std::size_t k) {
+  state later = nodes_[k].at;
+  if (rules_.is_urgent(later))
+    return std::nullopt;
+  // A clock past its ceiling changes its fraction without changing the region.
+  for (int tries = 0; tries < 2 * ticks_per_unit_; ++tries) {
+    later = next_moment(later);
+    if (!rules_.meets_invariants(later))
+      return std::nullopt;
+    if (const std::size_t next = add(later); next != k)
+      return next;
+  }
+  return k;
+}
+
+bool explorer::is_deadlocked(std::size_t k) const {
   while (nodes_[k].moves.empty() && nodes_[k].later.value_or(k) != k)
     k = *nodes_[k].later;
   return nodes_[k].moves.empty();
 }
 
-bool plain_explorer::holds(std::uint32_t k, const formula& f) {
-  const auto part_holds = [&](const formula& part) { return holds(k, part); };
-  if (!f.mentions_deadlock())
-    return simulator_.holds(nodes_[k].at, f);
-  if (f.parts.empty())
-    return is_deadlocked(k) == (f.kind == formula::form::deadlock);
-  return f.kind == formula::form::all ? std::ranges::all_of(f.parts, part_holds)
-                                      : std::ranges::any_of(f.parts, part_holds);
+bool explorer::holds(std::size_t k, const expression& predicate) {
+  return rules_.value_of(predicate, nodes_[k].at, is_deadlocked(k)) != 0;
 }
 
-bool plain_explorer::reaches(const formula& f) { return doubled_extreme(f, 0, true).has_value(); }
-
-std::optional<std::int64_t> plain_explorer::doubled_extreme(const formula& where, std::size_t clock,
-                                                            bool supremum) {
-  std::set<std::int64_t> values;
-  for (std::uint32_t k = 0; k < nodes_.size(); ++k)
-    if (const std::int64_t value = nodes_[k].at.clocks[clock]; holds(k, where))
-      values.insert(2 * (value / scale_) + (value % scale_ != 0 ? 1 : 0));
-  return values.empty() ? std::nullopt : std::optional(supremum ? *values.rbegin() : *values.begin());
+std::vector<std::size_t> explorer::states_with(const expression& predicate) {
+  std::vector<std::size_t> found;
+  for (std::size_t k = 0; k < nodes_.size(); ++k)
+    if (holds(k, predicate))
+      found.push_back(k);
+  return found;
 }
 
-bool plain_explorer::persists(const model::persistence& rules) {
-  using ending = model::persistence::ending;
-  std::vector<bool> inside(nodes_.size());
-  std::vector<std::uint32_t> waiting;
-  for (std::uint32_t k = 0; k < nodes_.size(); ++k)
-    if (rules.start ? holds(k, *rules.start) : k == 0)
-      waiting.push_back(k);
-  while (!waiting.empty()) {
-    const std::uint32_t k = waiting.back();
-    waiting.pop_back();
-    if (inside[k] || !holds(k, rules.stay))
-      continue;
-    inside[k] = true;
-    const node& n = nodes_[k];
-    const bool stuck = n.moves.empty() && n.later.value_or(k) == k;
-    const bool idles = n.later == k && rules.may_end == ending::idling && !rules.fair;
-    if (rules.may_end != ending::none && (stuck || idles) && holds(k, {.test = rules.accept}))
-      return true;
-    waiting.push_back(n.later.value_or(k));
-    for (const auto& move : n.moves)
-      waiting.push_back(move.first);
+std::vector<int> explorer::values_of(const expression& quantity) {
+  std::vector<int> values;
+  values.reserve(nodes_.size());
+  for (const node& n : nodes_)
+    values.push_back(rules_.value_of(quantity, n.at, false));
+  return values;
+}
+
+std::set<int> explorer::doubled_clock_values(const expression& where) {
+  std::set<int> values;
+  for (const std::size_t k : states_with(where))
+    values.insert(doubled(nodes_[k].at.clocks[0]));
+  return values;
+}
+
+expression explorer::some_process_at(int location) const {
+  expression some = truth(false);
+  for (const process& p : net_.processes) {
+    const expression there{.kind = expression::form::location, .value = location, .name = p.name};
+    some = binary("||", {some, there});
   }
-  return has_cycle(inside, rules);
+  return some;
 }
 
-bool plain_explorer::has_cycle(const std::vector<bool>& inside, const model::persistence& rules) {
-  std::vector<explore::arc> arcs;
-  for (std::uint32_t k = 0; k < nodes_.size(); ++k)
-    if (inside[k]) {
-      arcs.emplace_back(k, nodes_[k].later.value_or(k));
-      for (const auto& move : nodes_[k].moves)
-        arcs.emplace_back(k, move.first);
-    }
-  const std::vector<std::uint32_t> component =
-      explore::strong_components(static_cast<std::uint32_t>(nodes_.size()), arcs);
-  struct seen {
-    bool transition = false;
-    bool accepting = false;
-    std::set<model::process_id> served;
+bool explorer::satisfies(const question& asked) {
+  using form = question::form;
+  persistence run{.starts = {0}, .may_deadlock = true, .may_idle = !asked.fair, .fair = asked.fair};
+  switch (asked.kind) {
+  case form::reachable: return !states_with(asked.predicate).empty();
+  case form::always: return states_with(negation(asked.predicate)).empty();
+  case form::possibly_always: run.stay = asked.predicate; return persists(run);
+  case form::leads_to: run.starts = states_with(asked.premise); [[fallthrough]];
+  case form::eventually: run.stay = negation(asked.predicate); return !persists(run);
+  case form::progress_claim:
+    return !persists({.starts = states_with(truth(true)),
+                      .stay = negation(some_process_at(progress_location)),
+                      .fair = asked.fair});
+  case form::accept_claim:
+    run.accept = some_process_at(accept_location);
+    run.may_idle = false;
+    return !persists(run);
+  case form::never_claim: break;
+  }
+  return !matches_never_claim();
+}
+
+/// The claim takes an edge with each transition, judged in the state before it, and goes on alone in a
+/// deadlock.
+bool explorer::matches_never_claim() {
+  persistence run{.stay = negation(net_.never_again), .may_deadlock = true};
+  for (const std::size_t k : states_with(net_.never_from)) {
+    if (is_deadlocked(k))
+      run.starts.push_back(k);
+    for (const arc& move : nodes_[k].moves)
+      run.starts.push_back(move.target);
+  }
+  return persists(run);
+}
+
+/// The run ends where it may, or stays in a strongly connected component. A component has a weakly fair cycle
+/// if each process moves in it, or is unable to move somewhere in it.
+bool explorer::persists(const persistence& run) {
+  const std::size_t root = nodes_.size();
+  const std::vector<std::size_t> staying = states_with(run.stay);
+  graph g(root + 1);
+  for (const std::size_t k : run.starts)
+    boost::add_edge(root, k, g);
+  for (const std::size_t k : staying) {
+    boost::add_edge(k, nodes_[k].later.value_or(k), g);
+    for (const arc& move : nodes_[k].moves)
+      boost::add_edge(k, move.target, g);
+  }
+  const std::vector<bool> reached = reached_from(g, root);
+  std::vector<std::size_t> component(root + 1);
+  struct summary {
+    bool has_transition = false;
+    bool accepts = false;
+    std::set<std::size_t> served;
   };
-  std::map<std::uint32_t, seen> components;
-  for (std::uint32_t k = 0; k < nodes_.size(); ++k) {
-    seen& here = components[component[k]];
-    here.accepting |= inside[k] && holds(k, {.test = rules.accept});
-    std::set<model::process_id> able;
-    for (const auto& [target, taken] : nodes_[k].moves)
-      for (const model::participant& who : taken) {
-        able.insert(who.process);
-        here.transition |= component[target] == component[k];
-        if (component[target] == component[k])
-          here.served.insert(who.process);
+  std::vector<summary> summaries(boost::strong_components(g, component.data()));
+
+  for (const std::size_t k : staying) {
+    if (!reached[k])
+      continue;
+    const node& n = nodes_[k];
+    const bool accepts = holds(k, run.accept);
+    const bool stuck = n.moves.empty() && n.later.value_or(k) == k;
+    if (accepts && ((run.may_deadlock && stuck) || (run.may_idle && n.later == k)))
+      return true;
+    summary& here = summaries[component[k]];
+    here.accepts |= accepts;
+    std::set<std::size_t> able;
+    for (const arc& move : n.moves) {
+      able.insert(move.movers.begin(), move.movers.end());
+      if (component[move.target] == component[k]) {
+        here.has_transition = true;
+        here.served.insert(move.movers.begin(), move.movers.end());
       }
-    for (model::process_id p = 0; p < net_.processes.size(); ++p)
-      if (!able.contains(p) || !rules.fair || p == net_.actors())
+    }
+    for (std::size_t p = 0; p < net_.processes.size(); ++p)
+      if (!run.fair || !able.contains(p))
         here.served.insert(p);
+    if (here.has_transition && here.accepts && here.served.size() == net_.processes.size())
+      return true;
   }
-  return std::ranges::any_of(components, [&](const auto& entry) {
-    return entry.second.transition && entry.second.accepting &&
-           entry.second.served.size() == net_.processes.size();
-  });
+  return false;
 }
 
-} // namespace tdmacheck::test
+} // namespace tdmacheck::test::plain

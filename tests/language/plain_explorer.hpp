@@ -1,41 +1,77 @@
 #pragma once
 
-#include "model/goal.hpp"
-#include "model/regions.hpp"
+#include "plain_semantics.hpp"
 
-namespace tdmacheck::test {
+#include <map>
 
-/// A network's whole state graph, without zones: in whole units of time, which decides closed networks, or
-/// with one state for each region, which decides all.
-class plain_explorer {
-public:
-  plain_explorer(const model::network& net, const model::formula& watched, bool whole_units);
+namespace tdmacheck::test::plain {
 
-  bool reaches(const model::formula& f);
-  bool persists(const model::persistence& rules);
-  /// Over the states that meet `where`: twice the value, or an odd number between two values.
-  std::optional<std::int64_t> doubled_extreme(const model::formula& where, std::size_t clock, bool supremum);
-
-private:
-  using state = model::simulator::state;
-  struct node {
-    state at;
-    std::vector<std::pair<std::uint32_t, model::simulator::transition>> moves{};
-    std::optional<std::uint32_t> later{};
-  };
-
-  std::uint32_t add(state s);
-  std::optional<state> next_moment(const state& s);
-  bool holds(std::uint32_t k, const model::formula& f);
-  [[nodiscard]] bool is_deadlocked(std::uint32_t k) const;
-  bool has_cycle(const std::vector<bool>& inside, const model::persistence& rules);
-
-  const model::network& net_;
-  std::int64_t scale_;
-  model::simulator simulator_;
-  std::optional<model::regions> regions_;
-  std::vector<node> nodes_;
-  std::map<std::vector<std::int64_t>, std::uint32_t> ids_;
+/// Which clock values the explorer tells apart.
+struct precision {
+  /// Whole units of time decide closed networks. Otherwise there is a state for each region, which decides
+  /// all.
+  bool whole_units = false;
+  /// For each clock, the largest constant that matters.
+  std::vector<int> ceilings{};
+  /// The same for the difference of the first two clocks, if that is ever tested.
+  std::optional<int> difference{};
 };
 
-} // namespace tdmacheck::test
+/// A network's whole state graph, without zones.
+class explorer {
+public:
+  explorer(const network& net, precision exact, std::size_t most_states);
+
+  /// The graph has at most `most_states` states. If not, it answers nothing.
+  [[nodiscard]] bool is_complete() const { return complete_; }
+  [[nodiscard]] const constructs& seen() const { return rules_.seen(); }
+  bool satisfies(const question& asked);
+  /// Of an integer, state by state in breadth-first order.
+  std::vector<int> values_of(const expression& quantity);
+  /// Of the first clock, over the states that meet `where`: twice the value, or an odd number between two.
+  std::set<int> doubled_clock_values(const expression& where);
+
+private:
+  struct arc {
+    std::size_t target;
+    std::set<std::size_t> movers;
+  };
+  struct node {
+    state at;
+    std::vector<arc> moves{};
+    /// The next region, or this one if time passes in it for ever.
+    std::optional<std::size_t> later{};
+  };
+  /// A run that goes on for ever, or as long as it can, with `stay` true all the way.
+  struct persistence {
+    std::vector<std::size_t> starts{};
+    expression stay = truth(true);
+    /// Holds again and again, or at the end.
+    expression accept = truth(true);
+    bool may_deadlock = false;
+    bool may_idle = false;
+    bool fair = false;
+  };
+
+  [[nodiscard]] int doubled(int ticks) const;
+  [[nodiscard]] std::vector<int> region_of(const state& s) const;
+  std::size_t add(const state& s);
+  [[nodiscard]] state next_moment(state s) const;
+  std::optional<std::size_t> after_delay(std::size_t k);
+  [[nodiscard]] bool is_deadlocked(std::size_t k) const;
+  bool holds(std::size_t k, const expression& predicate);
+  std::vector<std::size_t> states_with(const expression& predicate);
+  [[nodiscard]] expression some_process_at(int location) const;
+  bool matches_never_claim();
+  bool persists(const persistence& run);
+
+  const network& net_;
+  precision exact_;
+  int ticks_per_unit_ = 1;
+  semantics rules_;
+  std::vector<node> nodes_;
+  std::map<std::vector<int>, std::size_t> ids_;
+  bool complete_ = false;
+};
+
+} // namespace tdmacheck::test::plain

@@ -1,216 +1,207 @@
 #include "analysis/verify.hpp"
-#include "common/random.hpp"
 #include "language/uppaal/reader.hpp"
-#include "plain_explorer.hpp"
+#include "plain_text.hpp"
+#include "random_network.hpp"
 
 #include <doctest/doctest.h>
-#include <fmt/ranges.h>
 
 using namespace tdmacheck;
+using namespace tdmacheck::test::plain;
 using analysis::property;
 using answer = analysis::property_result::answer;
+using ask = question::form;
 
 namespace {
 
-class generator {
-public:
-  generator(std::uint64_t seed, bool closed)
-      : draw_(seed), closed_(closed), diagonal_(!closed && draw_.one_in(5)) {}
-
-  std::string model() {
-    const bool priorities = !closed_ && draw_.one_in(6);
-    std::string text = "clock x, y, z; int[0,2] v; chan c; urgent chan u; broadcast chan b;\n";
-    text += priorities ? "chan priority b < default < c;\n" : "";
-    for (const char* name : {"P", "Q"})
-      text += process(name);
-    text += fmt::format(
-        "process Never() {{ state w, accept_0; init w; trans w -> w {{}}, w -> accept_0 {{ guard {}; }},"
-        "accept_0 -> accept_0 {{ guard !({}); }}; }}\n",
-        place(), place());
-    return text + (priorities && draw_.one_in(2) ? "system P < Q;" : "system P, Q;");
-  }
-
-  std::string place() { return pick({"P.", "Q."}) + location(); }
-  std::string predicate(bool timed) {
-    const auto atom = [&] {
-      return timed && draw_.one_in(3)    ? comparison()
-             : timed && draw_.one_in(12) ? "deadlock"
-             : draw_.one_in(4)           ? integer_test()
-                                         : pick({"", "!"}) + place();
-    };
-    const std::string first = atom();
-    return draw_.one_in(3) ? first : "(" + first + pick({" && ", " || "}) + atom() + ")";
-  }
-
-private:
-  std::string pick(std::initializer_list<const char*> any) {
-    return any.begin()[draw_.between(0, std::ssize(any) - 1)];
-  }
-  std::string number(int most) { return std::to_string(draw_.between(0, most)); }
-  std::string clock() { return pick({"x", "y", "x", "y", "x", "y", diagonal_ ? "x" : "z"}); }
-  std::string location() { return pick({"A", "progress", "accept"}); }
-  std::string integer_test() { return join_in_order({"v", pick({" == ", " != "}), number(2)}); }
-  std::string comparison() {
-    return join_in_order({diagonal_ && draw_.one_in(3) ? pick({"x - y", "y - x"}) : clock(),
-                          closed_ ? pick({"<=", ">=", "=="}) : pick({"<=", ">=", "==", "<", ">"}),
-                          number(3)});
-  }
-  /// A braced list draws its parts from left to right, with every compiler.
-  static std::string join_in_order(std::initializer_list<std::string> parts) {
-    return fmt::format("{}", fmt::join(parts, ""));
-  }
-
-  std::string edge(const std::string& source) {
-    const std::string sync = pick({"", "", "", "", "", "", "c!", "c?", "b!", "b?", "u!", "u?"});
-    // A receiver that stays out makes the complement of its guard, which is not closed.
-    const bool untimed = sync.starts_with('u') || (closed_ && sync == "b?");
-    std::string guard = draw_.one_in(4) ? integer_test() : "true";
-    for (int k = 0; k < 2 && !untimed; ++k)
-      guard += draw_.one_in(2) ? "" : " && " + comparison();
-    return join_in_order(
-        {source, " -> ", location(), " { guard ", guard, "; ", sync.empty() ? "" : "sync " + sync + "; ",
-         "assign v = ", pick({"v", "v", "(v + 1) % 3", "0"}), draw_.one_in(3) ? "" : ", " + clock(), "; }"});
-  }
-
-  std::string process(const std::string& name) {
-    std::vector<std::string> states;
-    std::vector<std::string> edges;
-    for (const std::string place : {"A", "progress", "accept"}) {
-      states.push_back(draw_.one_in(3)
-                           ? place
-                           : join_in_order({place, " { ", clock(), closed_ ? " <= " : pick({" <= ", " < "}),
-                                            pick({"1", "2", "3"}), " }"}));
-      for (std::int64_t k = draw_.between(1, 3); k > 0; --k) {
-        std::string text = edge(place);
-        if (const char last = text[text.size() - 4]; last >= 'x' && last <= 'z')
-          text.insert(text.size() - 3, pick({" = 0", " = 0", " = 0", " = 1"}));
-        edges.push_back(text);
-      }
-    }
-    return fmt::format("process {}() {{ state {}; {} init A; trans\n{}; }}\n", name, fmt::join(states, ", "),
-                       pick({"", "", "", "", "urgent progress;", "commit accept;"}), fmt::join(edges, ",\n"));
-  }
-
-  test::random draw_;
-  bool closed_;
-  bool diagonal_;
+/// One network, as the product reads it and as the plain explorer has explored it.
+struct trial {
+  std::uint64_t seed;
+  random_network& drawn;
+  explorer& oracle;
+  analysis::subject model;
 };
-
-const budget unlimited;
-
-std::uint64_t cases(std::uint64_t usual) {
-  const char* given = std::getenv("TDMACHECK_CASES");
-  return given != nullptr ? std::stoull(given) : usual;
-}
 
 analysis::subject subject_of(const std::string& text) {
   return {{"m.xta", text}, language::read_xta({"m.xta", text})};
 }
 
-answer plain_answer(const analysis::subject& m, const property& asked, bool whole_units) {
-  model::instance system(m.written, {}, unlimited);
-  const model::goal goal = goal_of(asked, system);
-  const model::persistence rules = goal.forever.value_or(model::persistence{});
-  const model::formula watched{
-      .kind = model::formula::form::all,
-      .parts = {goal.state.value_or(model::formula{}), rules.start.value_or(model::formula{}), rules.stay}};
-  test::plain_explorer plain(system.net(), watched, whole_units);
-  const bool found = (goal.state && plain.reaches(*goal.state)) || (goal.forever && plain.persists(rules));
-  return found == goal.is_witness ? answer::satisfied : answer::violated;
-}
-
-/// Every fifth network runs with one reduction switched off.
+/// Three networks in 25 run with a reduction switched off, and one with the portable kernels.
 explore::search_options options_for(std::uint64_t seed) {
   explore::search_options options{.merge = seed % 25 != 0, .alu = seed % 25 != 5, .narrow = seed % 25 != 10};
-  options.kernels = seed % 25 == 15 ? zone::instructions::portable : options.kernels;
+  if (seed % 25 == 15)
+    options.kernels = zone::instructions::portable;
   options.states_by = static_cast<explore::order>(seed % 4);
   return options;
 }
 
-void compare(std::uint64_t count, bool closed, const std::function<std::vector<property>(generator&)>& ask) {
-  std::map<std::size_t, std::set<answer>> answers;
-  for (std::uint64_t seed = 0; seed < count; ++seed) {
-    generator make(seed, closed);
-    const analysis::subject m = subject_of(make.model());
-    for (std::size_t k = 0; const property& asked : ask(make)) {
-      INFO("seed ", seed, ", fair ", asked.fair, ": ", asked.title(), "\n", m.text.text);
-      const analysis::property_result result =
-          analysis::verify(m, {&asked, 1}, options_for(seed), unlimited)[0];
-      INFO(result.reason);
-      REQUIRE(name_of(result.verdict) == name_of(plain_answer(m, asked, closed)));
-      answers[k++].insert(result.verdict);
-    }
-  }
-  for (const auto& kind : answers)
-    CHECK(kind.second.size() == 2);
+analysis::property_result verify(const trial& t, const property& asked) {
+  const budget unlimited;
+  return analysis::verify(t.model, {&asked, 1}, options_for(t.seed), unlimited)[0];
 }
 
-property query(const std::string& text, bool fair = false) {
-  return {property::form::query, {"q", text}, fair};
+explore::extreme extreme_of(const trial& t, const std::string& query) {
+  const analysis::property_result result = verify(t, {.text = {"q", query}});
+  INFO(query, ": ", result.reason);
+  REQUIRE(result.extremes.size() == 1);
+  return result.extremes[0].second;
 }
-property claim(const std::string& text, bool fair = false) {
-  return {property::form::claim, {"q", text}, fair};
+
+/// Holds the product's verdicts to the oracle's, and counts them by the question's place in its list.
+class verdicts {
+public:
+  void compare(const trial& t, const std::vector<question>& questions) {
+    satisfied_.resize(questions.size());
+    ++networks_;
+    for (std::size_t k = 0; const question& asked : questions) {
+      const bool claim = asked.kind >= ask::progress_claim;
+      const property written{.kind = claim ? property::form::claim : property::form::query,
+                             .text = {"q", text_of(asked)},
+                             .fair = asked.fair};
+      const analysis::property_result result = verify(t, written);
+      INFO(written.title(), ", fair ", asked.fair, ": ", result.reason);
+      const bool expected = t.oracle.satisfies(asked);
+      REQUIRE(name_of(result.verdict) == name_of(expected ? answer::satisfied : answer::violated));
+      satisfied_[k++] += expected;
+    }
+  }
+
+  /// Each question gets each answer on a tenth of the networks or more.
+  void check_mix() const {
+    for (std::size_t k = 0; k < satisfied_.size(); ++k) {
+      INFO("question ", k, " is satisfied by ", satisfied_[k], " of ", networks_);
+      CHECK(10 * std::min(satisfied_[k], networks_ - satisfied_[k]) >= networks_);
+    }
+  }
+
+private:
+  std::vector<std::uint64_t> satisfied_;
+  std::uint64_t networks_ = 0;
+};
+
+struct plan {
+  family kind;
+  std::uint64_t networks;
+  /// If set, the clock x is kept exact up to it.
+  std::optional<int> horizon{};
+  /// Each other construct must run in one network of 50 or more.
+  std::set<construct> absent{};
+};
+
+void for_each_network(const plan& wanted, const std::function<void(const trial&)>& compare) {
+  // The oracle passes over the few networks that would take most of the time.
+  constexpr std::size_t most_states = 1500;
+  const char* given = std::getenv("TDMACHECK_CASES");
+  const std::uint64_t count = given != nullptr ? std::stoull(given) : wanted.networks;
+  std::uint64_t compared = 0;
+  std::array<std::uint64_t, constructs().size()> networks_with{};
+  for (std::uint64_t seed = 0; seed < count; ++seed) {
+    random_network drawn(seed, wanted.kind);
+    const std::string text = text_of(drawn.tree());
+    INFO("seed ", seed, "\n", text);
+    precision exact = drawn.needed_precision();
+    if (wanted.horizon)
+      exact.ceilings[0] = *wanted.horizon;
+    explorer oracle(drawn.tree(), exact, most_states);
+    if (!oracle.is_complete())
+      continue;
+    ++compared;
+    for (std::size_t k = 0; k < networks_with.size(); ++k)
+      networks_with[k] += oracle.seen()[k];
+    compare({.seed = seed, .drawn = drawn, .oracle = oracle, .model = subject_of(text)});
+  }
+  CHECK(4 * compared >= 3 * count);
+  for (std::size_t k = 0; k < networks_with.size(); ++k) {
+    INFO("construct ", k, " ran in ", networks_with[k], " of ", compared);
+    const std::set switched_off{construct::effect_into_double, construct::compound_on_flag,
+                                construct::table_clock_bound};
+    if (switched_off.contains(static_cast<construct>(k)))
+      continue;
+    if (!wanted.absent.contains(static_cast<construct>(k)))
+      CHECK(50 * networks_with[k] >= compared);
+  }
+}
+
+/// Twice the value, or an odd number for one that is only approached.
+std::int64_t doubled(const explore::extreme& found, bool supremum) {
+  switch (found.kind) {
+  case explore::extreme::form::unbounded: return INT64_MAX;
+  case explore::extreme::form::approached: return 2 * found.value + (supremum ? -1 : 1);
+  default: return 2 * found.value;
+  }
 }
 
 } // namespace
 
-TEST_CASE("random closed networks agree with an explorer in whole units of time") {
-  compare(cases(300), true, [](generator& make) {
-    return std::vector{query("E<> " + make.predicate(false)), query("A[] " + make.predicate(false)),
-                       claim("progress")};
+TEST_CASE("random untimed networks compute what a plain interpreter computes") {
+  const plan wanted{.kind = family::untimed,
+                    .networks = 150,
+                    .absent = {construct::variable_clock_bound, construct::table_clock_bound,
+                               construct::clock_difference, construct::stop_at_clock_test}};
+  verdicts seen;
+  for_each_network(wanted, [&](const trial& t) {
+    const expression sum = t.drawn.checksum();
+    const std::vector<int> values = t.oracle.values_of(sum);
+    REQUIRE(extreme_of(t, "inf: " + text_of(sum)).value == std::ranges::min(values));
+    REQUIRE(extreme_of(t, "sup: " + text_of(sum)).value == std::ranges::max(values));
+    // The last state lies deepest, so it depends on the most code.
+    const std::string last = text_of(binary("==", {sum, number(values.back())}));
+    INFO(last);
+    REQUIRE(name_of(verify(t, {.text = {"q", "E<> " + last}}).verdict) == "satisfied");
+    seen.compare(t, {{.kind = ask::reachable, .predicate = t.drawn.predicate()}});
   });
+  seen.check_mix();
+}
+
+TEST_CASE("random closed networks agree with an explorer in whole units of time") {
+  const plan wanted{.kind = family::closed,
+                    .networks = 300,
+                    .absent = {construct::clock_difference, construct::blocked_by_priority}};
+  verdicts seen;
+  for_each_network(wanted, [&](const trial& t) {
+    seen.compare(t, {{.kind = ask::reachable, .predicate = t.drawn.predicate()},
+                     {.kind = ask::always, .predicate = t.drawn.predicate()},
+                     {.kind = ask::progress_claim}});
+  });
+  seen.check_mix();
 }
 
 TEST_CASE("random networks agree with the region graph, on every kind of query") {
-  compare(cases(300), false, [](generator& make) {
-    const auto leads = [&] {
-      const std::string premise = make.predicate(true);
-      return premise + " --> " + make.predicate(true);
-    };
-    return std::vector{query("E<> " + make.predicate(true)),
-                       query("A[] not deadlock"),
-                       query("E[] " + make.predicate(true)),
-                       query("A<> " + make.predicate(true), true),
-                       query(leads()),
-                       query(leads(), true),
-                       claim("progress", true),
-                       claim("accept"),
-                       claim("never")};
+  const expression deadlock{.kind = expression::form::deadlock};
+  verdicts seen;
+  for_each_network({.kind = family::timed, .networks = 300}, [&](const trial& t) {
+    const auto p = [&] { return t.drawn.predicate(); };
+    seen.compare(t, {{.kind = ask::reachable, .predicate = p()},
+                     {.kind = ask::always, .predicate = negation(deadlock)},
+                     {.kind = ask::possibly_always, .predicate = p()},
+                     {.kind = ask::eventually, .predicate = p(), .fair = true},
+                     {.kind = ask::leads_to, .premise = p(), .predicate = p()},
+                     {.kind = ask::leads_to, .premise = p(), .predicate = p(), .fair = true},
+                     {.kind = ask::progress_claim, .fair = true},
+                     {.kind = ask::accept_claim},
+                     {.kind = ask::never_claim}});
   });
+  seen.check_mix();
 }
 
 TEST_CASE("sup and inf of a clock agree with the region graph") {
   using form = explore::extreme::form;
-  constexpr std::int64_t horizon = 14;
+  constexpr int horizon = 14;
+  constexpr std::int64_t beyond = 2 * horizon + 1;
   std::set<form> kinds;
-  for (std::uint64_t seed = 0; seed < cases(200); ++seed) {
-    generator make(seed, false);
-    const analysis::subject m = subject_of(make.model());
-    const std::string where = make.predicate(true);
-    model::instance system(m.written, {}, unlimited);
-    const auto parsed = [&](const std::string& text) {
-      return system.predicate(language::read_query({"q", "E<> " + text}).operands[0]);
-    };
-    const model::formula condition = parsed(where);
-    test::plain_explorer plain(
-        system.net(),
-        {.kind = model::formula::form::all, .parts = {condition, parsed(fmt::format("x < {}", horizon))}},
-        false);
+  for_each_network({.kind = family::timed, .networks = 200, .horizon = horizon}, [&](const trial& t) {
+    const expression where = t.drawn.predicate();
+    const std::set<int> values = t.oracle.doubled_clock_values(where);
     for (const bool supremum : {true, false}) {
-      const property asked = query(fmt::format("{}{{{}}}: x", supremum ? "sup" : "inf", where));
-      INFO("seed ", seed, ": ", asked.title(), "\n", m.text.text);
-      const explore::extreme found = analysis::verify(m, {&asked, 1}, {}, unlimited)[0].extremes.at(0).second;
-      const std::optional<std::int64_t> expected = plain.doubled_extreme(condition, 1, supremum);
+      const std::string query = fmt::format("{}{{{}}}: x", supremum ? "sup" : "inf", text_of(where));
+      INFO(query);
+      const explore::extreme found = extreme_of(t, query);
       kinds.insert(found.kind);
-      REQUIRE(expected.has_value() == (found.kind != form::no_state));
-      const std::int64_t doubled = found.kind == form::unbounded
-                                       ? INT64_MAX
-                                       : 2 * found.value + (found.kind == form::attained ? 0
-                                                            : supremum                   ? -1
-                                                                                         : 1);
-      if (expected)
-        REQUIRE(std::min(doubled, 2 * horizon + 1) == std::min(*expected, 2 * horizon + 1));
+      REQUIRE(values.empty() == (found.kind == form::no_state));
+      if (values.empty())
+        continue;
+      const std::int64_t expected = supremum ? *values.rbegin() : *values.begin();
+      REQUIRE(std::min(doubled(found, supremum), beyond) == std::min(expected, beyond));
     }
-  }
+  });
   CHECK(kinds.size() == 4);
 }
