@@ -30,6 +30,13 @@ struct check_options {
   explore::search_options search{};
 };
 
+/// Why an edited model is not safe although no state of it breaks the invariant.
+enum class vacuity : std::uint8_t {
+  none,
+  time_lock, ///< `unsafe`, with a run into it
+  inactive,  ///< a node never sends, or never changes slot; no run shows that, so the verdict is `unknown`
+};
+
 struct check_result {
   tdma::configuration config;
   verdict answer = verdict::unknown;
@@ -45,6 +52,9 @@ struct check_result {
   std::optional<model_replay> model_story{};
   /// Only from check_and_diagnose, and not for an edited model, to which the bounds do not apply.
   std::optional<lineage::diagnosis> margins{};
+  /// The file's name, if the model is an edited one.
+  std::optional<std::string> edited_model{};
+  vacuity vacuous = vacuity::none;
 };
 
 check_result check(const tdma::configuration& config, const protocol_model& protocol,

@@ -1,6 +1,7 @@
 #include "analysis/model_replay.hpp"
 
 #include "analysis/persistence_check.hpp"
+#include "analysis/time_lock_check.hpp"
 #include "language/any_model.hpp"
 #include "model/simulator.hpp"
 #include "support/numbers.hpp"
@@ -151,6 +152,13 @@ std::string describe_persistence(const model_trace& trace, const model::network&
                      timeless ? " without time passing" : "", since);
 }
 
+std::string describe_time_lock(time_outlook outlook) {
+  if (outlook == time_outlook::zeno)
+    return "the last state is a Zeno trap: transitions can go on for ever, but not one more unit of time "
+           "passes, which";
+  return "every run from the last state ends in a deadlock before one more unit of time has passed, which";
+}
+
 } // namespace
 
 model_replay replay(const model_trace& trace, const budget& limits) {
@@ -173,6 +181,12 @@ model_replay replay(const model_trace& trace, const budget& limits) {
     result.conclusion = "the last state";
     if (goal.state && player.holds(*goal.state) && !trace.loop) {
       flaw.reset();
+    } else if (trace.asked.kind == property::form::time_lock && !trace.loop) {
+      const time_outlook outlook = outlook_from(player.now, player.run.scale, instance.net(), limits);
+      if (outlook != time_outlook::passes) {
+        flaw.reset();
+        result.conclusion = describe_time_lock(outlook);
+      }
     } else if (goal.forever) {
       flaw = flaw_of(player.run, trace.from, trace.loop, instance.net(), *goal.forever, limits);
       result.conclusion = flaw ? "" : describe_persistence(trace, instance.net());

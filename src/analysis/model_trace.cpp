@@ -66,7 +66,7 @@ model_trace model_trace_from(const nlohmann::json& document, const std::filesyst
     throw input_error("{}: \"scale\" must be from 1 to 10^12", file.string());
   const auto* const kind = std::ranges::find(property::form_names, document.at("kind").get<std::string>());
   if (kind == property::form_names.end())
-    throw input_error("{}: \"kind\" must be query, claim, labels or none", file.string());
+    throw input_error("{}: \"kind\" must be query, claim, labels, none or time-lock", file.string());
   trace.asked.kind = static_cast<property::form>(kind - property::form_names.begin());
   trace.from = static_cast<std::size_t>(tdma::integer_at(document, "from", file.string()));
   if (!document.at("loop").is_null())

@@ -83,7 +83,8 @@ model::goal goal_of_claim(const property& asked, model::instance& system) {
                              : kind == "never"   ? "Never"
                                                  : "Trace";
     return goal_of_observer(kind == "never" ? model::observer::form::never : model::observer::form::trace,
-                            {name, {std::make_shared<const language::source>(asked.text)}}, asked.fair, system);
+                            {name, {std::make_shared<const language::source>(asked.text)}}, asked.fair,
+                            system);
   }
   if (colon == text.size() && is("assert asserts assertion assertions"))
     return {.failed_assertion = true};
@@ -110,6 +111,7 @@ std::string property::title() const {
   case form::claim: return "claim " + text.text;
   case form::labels: return "labels " + text.text;
   case form::none: return "no run-time error";
+  case form::time_lock: return "the progress of time";
   default: break;
   }
   try {

@@ -49,6 +49,8 @@ public:
         next_(options.part.index - 1) {
     each_point_.threads = 1;
     each_point_.progress = nullptr;
+    if (protocol.edited)
+      summary_.edited_model = protocol.text.name;
     summary_.points = options.part.points_of(points.size());
     for (const proof::fact& f :
          options.lemmas != nullptr ? std::span(options.lemmas->facts) : std::span<const proof::fact>())
@@ -78,16 +80,19 @@ public:
 
 private:
   void open_output(const fs::path& file) {
-    const sweep_header header{
-        digest(fmt::format("{}\n{}\n{}\n{}", grid_.identity(), static_cast<int>(options_.check.chosen),
-                           protocol_.edited ? protocol_.text.text : "",
-                           options_.lemmas != nullptr ? options_.lemmas->text.text : "")),
-        grid_.size(), options_.part, summary_.claims};
+    const std::string inputs =
+        fmt::format("{}\n{}\n{}\n{}", grid_.identity(), static_cast<int>(options_.check.chosen),
+                    protocol_.edited ? protocol_.text.text : "",
+                    options_.lemmas != nullptr ? options_.lemmas->text.text : "");
+    // An edited model's file without this mark was written by 0.1.0, whose `safe` may be vacuous.
+    const std::string mark = protocol_.edited ? "\nnot vacuous" : "";
+    const sweep_header header{digest(inputs + mark), grid_.size(), options_.part, summary_.claims};
     out_.emplace(file, header);
     if (has_nothing(file, header.line()))
       return out_->publish();
     const sweep_header& found = old_.emplace(file).header();
-    if (found.grid != header.grid || found.part.index != header.part.index ||
+    doubts_safe_rows_ = protocol_.edited && found.grid == digest(inputs);
+    if ((found.grid != header.grid && !doubts_safe_rows_) || found.part.index != header.part.index ||
         found.part.count != header.part.count)
       throw input_error("{}: the file has results of another grid, shard, engine or model, and is left as it "
                         "is; choose another --out",
@@ -153,6 +158,8 @@ private:
           throw input_error("{}: the row of point {} does not have that point's values",
                             options_.out->string(), point);
       }
+      if (doubts_safe_rows_ && row.answer == verdict::safe)
+        row.answer = verdict::unknown;
       if (row.answer != verdict::unknown && std::ranges::count(row.lemmas, std::optional<bool>()) == 0) {
         ++b.resumed;
       } else {
@@ -164,6 +171,10 @@ private:
           return;
         row.answer = result.answer;
         row.used = result.used;
+        if (result.vacuous == vacuity::time_lock)
+          row.vacuous_because = "time can stop for good";
+        if (result.vacuous == vacuity::inactive)
+          row.vacuous_because = result.basis;
       }
       b.lines += options_.out ? line_of(row) : "";
       b.rows.push_back(std::move(row));
@@ -224,6 +235,7 @@ private:
   sweep_summary summary_;
   std::set<std::string> roundings_;
   bool cut_short_ = false;
+  bool doubts_safe_rows_ = false;
 };
 
 } // namespace

@@ -21,6 +21,8 @@ struct sweep_row {
   std::vector<std::optional<bool>> lemmas{};
   /// The invariants that break first, between spaces.
   std::string break_first{};
+  /// What makes an edited model vacuous here, if anything. A results file does not keep it.
+  std::string vacuous_because{};
 
   [[nodiscard]] bool holds(std::size_t constraint) const { return slack.at(constraint) > 0; }
 };

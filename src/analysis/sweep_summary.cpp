@@ -23,6 +23,8 @@ bool sweep_summary::has_undecided_lemmas() const {
 void sweep_summary::add(const sweep_row& row) {
   const bool is_safe = row.answer == verdict::safe;
   ++(is_safe ? safe : row.answer == verdict::unsafe ? unsafe : unknown);
+  if (!row.vacuous_because.empty())
+    vacuous[row.vacuous_because].add(row);
   if (!row.lemmas.empty()) {
     std::vector<std::string> failing;
     for (std::size_t k = 0; k < 3; ++k)

@@ -42,6 +42,10 @@ struct sweep_summary {
   /// Why the sweep ended early, if it did.
   std::string stopped{};
   tdma::notes roundings{};
+  /// The file's name, if the model is an edited one.
+  std::optional<std::string> edited_model{};
+  /// The points at which it is vacuous, by cause.
+  std::map<std::string, tally> vacuous{};
 
   /// By node count.
   std::map<std::int64_t, clique_evidence> cliques{};

@@ -1,6 +1,8 @@
 #include "analysis/zone_engine.hpp"
 
+#include "analysis/activity.hpp"
 #include "explore/search.hpp"
+#include "explore/time_lock.hpp"
 #include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 #include "tdma/replay.hpp"
@@ -29,6 +31,121 @@ tdma::trace protocol_trace(const model::run& run, const model::network& net,
   return tdma::compacted(detailed);
 }
 
+class zone_check {
+public:
+  zone_check(const tdma::configuration& config, const protocol_model& protocol,
+             const explore::search_options& options, const budget& limits)
+      : config_(config), protocol_(protocol), options_(options), limits_(limits),
+        constants_(constants_of(config)), result_{.config = config,
+                                                  .used = engine::zones,
+                                                  .zones = explore::statistics{}} {
+    if (protocol.edited)
+      result_.edited_model = protocol.text.name;
+  }
+
+  check_result run() && {
+    try {
+      model::instance instance(protocol_.written, constants_, limits_);
+      const language::syntax::query invariant =
+          language::read_query({"the invariant, on " + protocol_.text.name, std::string(gmac_invariant)});
+      const model::formula broken = instance.predicate(invariant.operands[0], true);
+      if (protocol_.edited)
+        check_edited(instance, broken);
+      else
+        check_shipped(instance.net(), broken);
+    } catch (const limit_reached& limit) {
+      result_.basis = limit.what();
+      result_.model_run.reset();
+    }
+    return std::move(result_);
+  }
+
+private:
+  using end = explore::outcome::end;
+
+  static constexpr std::string_view no_violation =
+      "the whole zone graph, in which no state breaks the invariant";
+  static constexpr std::string_view replayed_run = "a run from the zone graph, replayed";
+
+  void conclude(verdict answer, std::string_view basis) {
+    result_.answer = answer;
+    result_.basis = basis;
+  }
+
+  [[noreturn]] static void disown_run(const std::string& rejection) {
+    throw std::logic_error("the zone engine's run does not replay: " + rejection);
+  }
+
+  void check_shipped(const model::network& net, const model::formula& broken) {
+    const explore::outcome found = explore::reach(net, broken, options_, limits_);
+    result_.zones = found.counts;
+    if (found.kind == end::exhausted)
+      return conclude(verdict::safe, no_violation);
+    if (found.kind != end::found)
+      return conclude(verdict::unknown, found.reason);
+    result_.counterexample = protocol_trace(found.run, net, config_);
+    if (const std::string rejection = tdma::replay(*result_.counterexample).rejection; !rejection.empty())
+      disown_run(rejection);
+    conclude(verdict::unsafe, replayed_run);
+  }
+
+  /// Concludes from a search that found a run against `asked`, a run-time error, or a limit.
+  void conclude_from(const explore::outcome& found, const property& asked, const model::network& net) {
+    if (found.kind == end::unknown)
+      return conclude(verdict::unknown, found.reason);
+    result_.model_run = {protocol_.text, constants_, asked, found.kind == end::fault};
+    result_.model_run->set_run(found.run, net);
+    result_.model_story = replay(*result_.model_run, limits_);
+    if (!result_.model_story->valid)
+      disown_run(result_.model_story->conclusion);
+    if (found.kind == end::fault)
+      return conclude(verdict::unknown, found.reason);
+    conclude(verdict::unsafe, replayed_run);
+  }
+
+  void check_edited(model::instance& instance, const model::formula& broken) {
+    activity seen(instance, config_);
+    const model::network& net = instance.net();
+    const auto inspect = [&](explore::stepper& steps, const zone::dbm& z) {
+      seen.observe(steps.state());
+      return explore::meet(z, broken, steps);
+    };
+    const explore::outcome found =
+        explore::search(net, {.inspect = inspect, .observed = {broken}, .is_pure = true}, options_, limits_);
+    result_.zones = found.counts;
+    if (found.kind == end::exhausted)
+      return rule_out_vacuity(net, seen.what_never_happens());
+    const language::source invariant{"the invariant", std::string(gmac_invariant)};
+    conclude_from(found, {.kind = property::form::query, .text = invariant}, net);
+  }
+
+  /// A time-lock comes first, because it is a cause, and has a run to show.
+  void rule_out_vacuity(const model::network& net, const std::optional<std::string>& inactivity) {
+    const explore::outcome lock = explore::find_time_lock(net, options_, limits_);
+    if (lock.kind == end::found) {
+      conclude_from(lock, {.kind = property::form::time_lock}, net);
+      result_.vacuous = vacuity::time_lock;
+      if (inactivity)
+        result_.basis += "; also, " + *inactivity;
+    } else if (inactivity) {
+      conclude(verdict::unknown, *inactivity);
+      result_.vacuous = vacuity::inactive;
+    } else if (lock.kind == end::exhausted) {
+      conclude(verdict::safe, fmt::format("{}; time can always pass, and every node can send", no_violation));
+    } else {
+      conclude(verdict::unknown,
+               "no state breaks the invariant, but whether time can stop is not known: " + lock.reason);
+    }
+  }
+
+  const tdma::configuration& config_;
+  const protocol_model& protocol_;
+  const explore::search_options& options_;
+  const budget& limits_;
+  model::constants constants_;
+  check_result result_;
+};
+
 } // namespace
 
 model::constants constants_of(const tdma::configuration& config) {
@@ -48,48 +165,7 @@ model::constants constants_of(const tdma::configuration& config) {
 
 check_result check_on_zones(const tdma::configuration& config, const protocol_model& protocol,
                             const explore::search_options& options, const budget& limits) {
-  using end = explore::outcome::end;
-  check_result result{.config = config, .used = engine::zones, .zones = explore::statistics{}};
-  try {
-    const model::constants constants = constants_of(config);
-    model::instance instance(protocol.written, constants, limits);
-    const language::syntax::query invariant =
-        language::read_query({"the invariant, on " + protocol.text.name, std::string(gmac_invariant)});
-    const model::formula broken = instance.predicate(invariant.operands[0], true);
-    const explore::outcome found = explore::reach(instance.net(), broken, options, limits);
-    result.zones = found.counts;
-    result.basis = found.kind == end::exhausted
-                       ? "the whole zone graph, in which no state breaks the invariant"
-                       : found.reason;
-    if (found.kind == end::exhausted)
-      result.answer = verdict::safe;
-    if (found.kind == end::exhausted || found.kind == end::unknown)
-      return result;
-
-    std::string rejection;
-    if (protocol.edited) {
-      result.model_run = {protocol.text,
-                          constants,
-                          {property::form::query, {"the invariant", std::string(gmac_invariant)}},
-                          found.kind == end::fault};
-      result.model_run->set_run(found.run, instance.net());
-      result.model_story = replay(*result.model_run, limits);
-      rejection = result.model_story->valid ? "" : result.model_story->conclusion;
-    } else {
-      result.counterexample = protocol_trace(found.run, instance.net(), config);
-      rejection = tdma::replay(*result.counterexample).rejection;
-    }
-    if (!rejection.empty())
-      throw std::logic_error("the zone engine's run does not replay: " + rejection);
-    if (found.kind == end::found) {
-      result.answer = verdict::unsafe;
-      result.basis = "a run from the zone graph, replayed";
-    }
-  } catch (const limit_reached& limit) {
-    result.basis = limit.what();
-    result.model_run.reset();
-  }
-  return result;
+  return zone_check(config, protocol, options, limits).run();
 }
 
 } // namespace tdmacheck::analysis

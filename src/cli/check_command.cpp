@@ -25,6 +25,10 @@ status run_check(const invocation& call) {
     complain(result.model_story->conclusion);
     return status::bad_input;
   }
+  if (result.vacuous == analysis::vacuity::inactive) {
+    complain(protocol.text.name + ": " + result.basis);
+    return status::bad_input;
+  }
   return status_of(result.answer);
 }
 

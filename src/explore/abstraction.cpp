@@ -12,17 +12,6 @@ using model::opcode;
 using zone::clock_id;
 constexpr std::int64_t none = zone::lu_bounds::none;
 
-/// The clocks that an update resets whatever the state. Missing one only costs precision.
-void certain_resets(const model::program& code, model::term_id id, std::set<clock_id>& out) {
-  const model::term& t = code.terms[id];
-  if (t.code == opcode::sequence) {
-    certain_resets(code, t.a, out);
-    certain_resets(code, t.b, out);
-  } else if (const auto clock = t.code == opcode::reset ? code.constant(t.a) : std::nullopt) {
-    out.insert(static_cast<clock_id>(*clock));
-  }
-}
-
 std::int64_t magnitude(model::interval range) {
   const std::int64_t most = zone::bound::largest_value / 4;
   if (range.low < -most || range.high > most)
@@ -116,8 +105,7 @@ void abstraction::analyse(const model::process& automaton) {
                          net_.channels[static_cast<std::size_t>(net_.code.range_of(e.channel).low)].broadcast;
     collect(e.guard, negated, own[e.source]);
     if (e.source != e.target)
-      certain_resets(net_.code, e.update,
-                     incoming[e.target].emplace_back(e.source, std::set<clock_id>{}).second);
+      incoming[e.target].emplace_back(e.source, net_.code.certain_resets(e.update));
   }
 
   std::vector<std::map<clock_id, clock_bound>> known(locations);

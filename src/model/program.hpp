@@ -3,6 +3,7 @@
 #include "language/source.hpp"
 #include "language/syntax.hpp"
 
+#include <set>
 #include <vector>
 
 namespace tdmacheck::model {
@@ -118,6 +119,8 @@ struct program {
   }
   /// Holds every value that the term can take, and maybe more.
   [[nodiscard]] interval range_of(term_id id) const;
+  /// Clocks that an update resets whatever the state. It may miss some.
+  [[nodiscard]] std::set<std::uint32_t> certain_resets(term_id update) const;
 };
 
 } // namespace tdmacheck::model

@@ -13,8 +13,12 @@
 namespace tdmacheck::report {
 namespace {
 
-std::string_view headline(verdict answer) {
-  switch (answer) {
+std::string_view headline(const analysis::check_result& result) {
+  if (result.vacuous == analysis::vacuity::time_lock)
+    return "time can stop for good in this model";
+  if (result.vacuous == analysis::vacuity::inactive)
+    return "the invariant holds only vacuously in this model, so it is not shown to be safe";
+  switch (result.answer) {
   case verdict::safe: return "whenever a node sends, its neighbours are in the same slot";
   case verdict::unsafe: return "a node can send while a neighbour is in another slot";
   default: return "neither a proof nor a counterexample was found";
@@ -49,7 +53,9 @@ std::string components_text(const tdma::topology& graph) {
 
 std::string as_text(const analysis::check_result& result, const tdma::notes& remarks) {
   std::string text =
-      fmt::format("{}: {}.\n\n{}", name_of(result.answer), headline(result.answer), describe(result.config));
+      fmt::format("{}: {}.\n\n{}", name_of(result.answer), headline(result), describe(result.config));
+  if (result.edited_model)
+    text += fmt::format("Model    {}\n", *result.edited_model);
   text += fmt::format("{:<9}{} (engine: {})\n", result.answer == verdict::unknown ? "Cause" : "Basis",
                       result.basis, name_of(result.used));
   if (const auto& zones = result.zones)
@@ -57,11 +63,16 @@ std::string as_text(const analysis::check_result& result, const tdma::notes& rem
                         with_thousands(static_cast<std::int64_t>(zones->zones_stored)),
                         with_thousands(static_cast<std::int64_t>(zones->zones_visited)),
                         counted(static_cast<std::int64_t>(zones->discrete_states), "discrete state"));
-  text += assumptions_text(remarks);
+  text += assumptions_text(remarks, result.edited_model);
   if (result.counterexample)
     text += "\n" + join(explain(*result.counterexample), "\n") + "\n";
   if (result.model_story)
     text += "\n" + run_text(*result.model_story, 12);
+  if (result.vacuous == analysis::vacuity::time_lock)
+    text += fmt::format("Time stops: {}.\n", result.model_story->conclusion);
+  // The rest is theory of the shipped protocol.
+  if (result.edited_model)
+    return text;
   if (result.margins)
     text += margins_text(*result.margins, result.config);
   if (result.margins && result.answer == verdict::safe && !result.margins->links.empty() &&
@@ -86,8 +97,14 @@ json as_json(const analysis::check_result& result, const tdma::notes& remarks) {
            {"basis", result.basis},
            {"nodes", graph.size()},
            {"links", graph.link_count()},
-           {"assumptions", assumptions},
+           {"assumptions", assumptions_for(result.edited_model)},
            {"notes", remarks}};
+  if (result.edited_model)
+    out["model"] = *result.edited_model;
+  if (result.vacuous == analysis::vacuity::time_lock)
+    out["vacuous"] = "time-lock";
+  if (result.vacuous == analysis::vacuity::inactive)
+    out["vacuous"] = "inactive";
   if (const auto& zones = result.zones)
     out.update({{"zones_stored", zones->zones_stored},
                 {"zones_visited", zones->zones_visited},
@@ -122,8 +139,14 @@ std::string describe(const tdma::configuration& config) {
                      config.clock ? ", clock " + config.clock->text() + " Hz" : "");
 }
 
-std::string assumptions_text(const tdma::notes& remarks) {
-  std::string text = fmt::format("Assumes  {}\n", fmt::join(assumptions, "; "));
+std::vector<std::string> assumptions_for(const std::optional<std::string>& edited_model) {
+  if (edited_model)
+    return {"the model as written"};
+  return {assumptions.begin(), assumptions.end()};
+}
+
+std::string assumptions_text(const tdma::notes& remarks, const std::optional<std::string>& edited_model) {
+  std::string text = fmt::format("Assumes  {}\n", join(assumptions_for(edited_model), "; "));
   for (const std::string& remark : remarks)
     text += fmt::format("Note     {}\n", remark);
   return text;

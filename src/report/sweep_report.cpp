@@ -68,6 +68,17 @@ std::string lemmas_text(const sweep_summary& s) {
   return text;
 }
 
+/// C1 to C3 were derived for the shipped protocol, so an edited one is only compared with them.
+std::string edited_model_text(const sweep_summary& s) {
+  std::string text = fmt::format("\nThe model is {}, as written.\n", s.edited_model.value());
+  for (const auto& [cause, rows] : s.vacuous)
+    text += fmt::format("Not safe, because {}: {}\n", cause, with_witness(rows));
+  if (s.contradictions.count != 0)
+    text += fmt::format("Its verdict differs from what C1-C3 give for the shipped protocol at {}\n",
+                        with_witness(s.contradictions));
+  return text;
+}
+
 std::string as_text(const sweep_summary& s, const tdma::notes& remarks) {
   std::string text = fmt::format("{}: {} safe, {} unsafe, {} unknown, {} skipped.\n",
                                  counted(s.points, "point"), with_thousands(s.safe), with_thousands(s.unsafe),
@@ -82,6 +93,8 @@ std::string as_text(const sweep_summary& s, const tdma::notes& remarks) {
   for (const tdma::notes* list : {&remarks, &s.roundings})
     for (const std::string& remark : *list)
       text += remark + "\n";
+  if (s.edited_model)
+    return text + edited_model_text(s) + lemmas_text(s);
   if (s.contradictions.count != 0)
     text += fmt::format("\nA contradiction: the verdict is not that of C1-C3 at {}\n",
                         with_witness(s.contradictions));
@@ -112,6 +125,10 @@ json as_json(const sweep_summary& s, const tdma::notes& remarks) {
            {"cliques_without_evidence", s.cliques_without_evidence},
            {"cliques", json::array()},
            {"notes", remarks}};
+  if (s.edited_model)
+    out["model"] = *s.edited_model;
+  for (const auto& [cause, rows] : s.vacuous)
+    out["vacuous"].push_back({{"cause", cause}, {"points", rows.count}, {"witness", witness_of(rows)}});
   for (const std::string& rounding : s.roundings)
     out["notes"].push_back(rounding);
   for (const auto& [where, seen] : s.lemmas)

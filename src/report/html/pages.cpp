@@ -96,6 +96,7 @@ std::string page_of(const analysis::check_result& result, const analysis::protoc
                     const tdma::notes& remarks) {
   const std::string text = render(result, remarks, style::text);
   page content = page_on(result.config, "check", result.answer, first_line(text), remarks);
+  content.assumptions = assumptions_for(result.edited_model);
   content.configuration.emplace_back("Model", protocol.edited ? protocol.text.name : "gMAC, as shipped");
   content.configuration.emplace_back(result.answer == verdict::unknown ? "Cause" : "Basis", result.basis);
   content.inputs += protocol.edited ? protocol.text.text : "";
@@ -139,7 +140,7 @@ std::string page_of(const analysis::sweep_summary& summary, const analysis::grid
   page content{"sweep",
                tone,
                first_line(text),
-               {assumptions.begin(), assumptions.end()},
+               assumptions_for(summary.edited_model),
                {},
                remarks,
                points.identity() + (protocol.edited ? protocol.text.text : "")};
