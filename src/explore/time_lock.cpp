@@ -3,6 +3,7 @@
 #include "explore/search.hpp"
 #include "explore/state_codec.hpp"
 #include "explore/time_structure.hpp"
+#include "zone/cover.hpp"
 
 #include <boost/container_hash/hash.hpp>
 
@@ -34,9 +35,10 @@ public:
   void solve() {
     for (std::size_t id = 0; id < states_.size(); ++id) {
       link_successors(id);
+      // Exactly 1, so that no zone tells of more than the last unit of a run.
       zone::dbm late = zone::dbm::universe(space_);
-      if (late.constrain({0, timer_, zone::bound::at_most(-1)}))
-        add_stay(id, std::move(late), stay_of(steps_));
+      late.reset(timer_, 1);
+      add_stay(id, std::move(late), stay_of(steps_));
     }
     for (; !waiting_.empty(); waiting_.pop_front())
       propagate(waiting_.front());
@@ -52,6 +54,20 @@ public:
                     [&](const zone::constraint& c) { return c.left == timer_ || c.right == timer_; });
     }
     return pieces;
+  }
+
+  /// One unit can pass from all that the invariants allow, so it does not matter which of it is reachable.
+  bool is_everywhere() {
+    const zone::space model_clocks(steps_.net().clocks(), zone::width::bits64);
+    for (const discrete_state& state : states_) {
+      poll();
+      codec_.decode(state.key->data(), steps_.state());
+      zone::dbm allowed = zone::dbm::universe(model_clocks);
+      if (allowed.constrain(stay_of(steps_).invariant) &&
+          !outside(allowed, valuations(steps_.state())).empty())
+        return false;
+    }
+    return true;
   }
 
 private:
@@ -101,6 +117,9 @@ private:
     discrete_state& state = states_[id];
     if (std::ranges::any_of(state.zones, [&](const zone::dbm& z) { return end.compare(z).subset; }))
       return;
+    constexpr std::size_t most_pieces = 256;
+    if (state.zones.size() > 1 && cover_.covers(state.zones, end, most_pieces))
+      return;
     const auto is_included = [&](const zone::dbm& z) { return z.compare(end).subset; };
     if (state.fresh == 0)
       waiting_.push_back(id);
@@ -130,6 +149,7 @@ private:
   std::unordered_map<state_key, std::size_t, boost::hash<state_key>> ids_;
   std::vector<discrete_state> states_;
   std::deque<std::size_t> waiting_;
+  zone::cover_test cover_;
   std::uint64_t polls_ = 0;
 };
 
@@ -155,6 +175,8 @@ outcome decide_exactly(const edge_index& index, search_options options, const bu
       all.kind != outcome::end::exhausted)
     return all;
   progress.solve();
+  if (progress.is_everywhere())
+    return {.kind = outcome::end::exhausted};
 
   const auto locked = [&](stepper& steps, const zone::dbm& z) {
     return first_of(outside(z, progress.valuations(steps.state())));

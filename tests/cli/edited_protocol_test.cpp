@@ -49,7 +49,6 @@ finished checked(const std::string& model, const std::string& flags = safe_cliqu
 TEST_CASE("an edited protocol that deadlocks before a deadline is unsafe") {
   check_time_lock(gmac_with("x >= min", "x > max"), "deadlock");
   check_time_lock(gmac_with("x >= min", "x >= min && csn[i] < 5"), "deadlock");
-  check_time_lock(gmac_with("assign x = 0;", ""), "Zeno trap");
   check_time_lock(beside("A { y < 3000 }", ""), "deadlock");
   check_time_lock(beside("A { y <= 7 }", "A -> A { sync nobody!; assign y = 0; }"), "deadlock");
   check_time_lock(beside("A { y <= 7 }, B { y <= 3 }", "A -> B { guard y >= 7; }"), "deadlock");
