@@ -68,7 +68,7 @@ TEST_CASE("an edited protocol in which time can always still pass stays safe") {
   CHECK(checked(gmac_with("x >= min", "x >= min && clk[i] < k0")).status == 0);
   CHECK(checked(beside("A", "A -> A {}")).status == 0);
   CHECK(checked(beside("A, B; urgent B", "A -> B {}, B -> B {}, B -> A {}")).status == 0);
-  CHECK(checked(beside("A { y < 1 }", "A -> A { assign y = 0; }")).status == 0);
+  CHECK(checked(beside("A { y < 30 }", "A -> A { assign y = 0; }")).status == 0);
   CHECK(checked(beside("A, B; commit B", "A -> B { guard y < 0; }, B -> B {}")).status == 0);
 }
 
@@ -138,4 +138,20 @@ TEST_CASE("a sweep counts no vacuous point as safe") {
   CHECK(silent.status == 3);
   CHECK(silent.says("1 safe, 0 unsafe, 1 unknown"));
   CHECK(silent.says("can never send: 1 point"));
+}
+
+TEST_CASE("a sweep of an edited protocol does not take over the safe rows that 0.1.0 stored") {
+  const workspace here;
+  here.write("m.xta", R"(const int N, C, n, k0, g, t, min, max, tsn[N], link[N][N];
+int csn[N];
+process Radio(const int[0, N - 1] i) { state WAIT, SENDING; urgent WAIT; init WAIT; }
+system Radio;
+)");
+  here.write("s.csv", "nodes,frame,active,k0,guard,tail,min,max,c1,c2,c3,verdict,engine,c1_slack,c2_slack,c3_"
+                      "slack,ppm,clique,point,sweep format 1 grid 0a208db5a16855cfb81d1ad52eaabca0 points 1 "
+                      "shard 1/1 rows 00000000001\n"
+                      "2,6,4,10,2,2,99,100,true,true,true,safe,zones,544,51,93,,true,0,\n");
+  const std::string sweep = "sweep --nodes 2" + timing + " --min 99 --max 100 --model m.xta --out s.csv";
+  CHECK(here.run(sweep).says("0 safe, 1 unsafe"));
+  CHECK(here.run(sweep).says("1 result came from the file"));
 }
