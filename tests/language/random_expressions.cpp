@@ -118,6 +118,14 @@ expression random_expressions::value(type of, int depth) {
 
 expression random_expressions::digit(int depth) {
   const auto part = [&] { return value(type::digit, depth - 1); };
+  // One operand changes what the other reads, so that their order shows. Chance alone seldom does that.
+  if (draw.one_in(4))
+    if (const std::optional<expression> target = place(type::digit, use::write, 0)) {
+      std::vector operands{*target, change_digit(*target, depth)};
+      if (draw.one_in(2))
+        std::ranges::reverse(operands);
+      return wrapped(binary("+", operands));
+    }
   switch (draw.between(0, 8)) {
   case 0: return binary("-", {number(digits - 1), part()});
   case 1: return choice({value(type::flag, depth - 1), part(), part()});
@@ -193,14 +201,27 @@ std::optional<expression> random_expressions::call(type result, int depth) {
   });
   if (candidates.empty())
     return std::nullopt;
-  const symbol called = choose(candidates);
+  return call_to(choose(candidates), depth);
+}
+
+expression random_expressions::call_to(const symbol& called, int depth) {
+  const effects before = allowed;
   expression drawn{.kind = form::call, .name = called.name};
   for (const variable& parameter : called.parameters.value()) {
+    // A call inside another call's arguments shows whether the two keep their parameters apart.
+    const bool may_nest =
+        depth > 1 && parameter.of == called.of && (!called.has_effects || allowed == effects::any);
     if (parameter.reference)
       drawn.operands.push_back(place(parameter.of, use::refer, depth - 1).value());
+    else if (may_nest && draw.one_in(2))
+      drawn.operands.push_back(call_to(called, depth - 1));
     else
       drawn.operands.push_back(value(parameter.of, depth - 1));
+    // The product may copy an array or a struct only after the later arguments, so these leave it alone.
+    if (!parameter.reference && size_of(parameter.of) > 1)
+      allowed = effects::none;
   }
+  allowed = before;
   return drawn;
 }
 

@@ -64,6 +64,7 @@ private:
   expression real(int depth);
   expression quantifier(std::string_view joint, type of, int depth);
   std::optional<expression> call(type result, int depth);
+  expression call_to(const symbol& called, int depth);
   std::optional<expression> change(type of, int depth);
   expression change_digit(const expression& target, int depth);
 };
