@@ -2,7 +2,19 @@
 
 namespace tdmacheck::test::plain {
 
+namespace {
+
 using form = statement::form;
+
+/// Makes a digit depend on each scalar parameter, so that a wrong argument shows in it.
+void depend_on(const std::vector<variable>& parameters, expression& digit) {
+  for (const variable& parameter : parameters)
+    if (parameter.of == type::digit || parameter.of == type::flag)
+      digit = binary("+", {digit, named(parameter.name)});
+  digit = binary("%", {digit, number(digits)});
+}
+
+} // namespace
 
 type random_declarations::data_type() {
   return code_.pick({type::digit, type::digit, type::digit, type::flag, type::row, type::record});
@@ -60,11 +72,13 @@ function random_declarations::new_function(std::size_t first) {
   // In its body the name hides any other, and stands for nothing that can be used.
   code_.symbols.push_back({.name = drawn.name});
   const std::size_t inner = code_.symbols.size();
-  for (auto k = code_.draw.between(0, 3); k > 0; --k)
+  for (auto k = code_.pick({0, 1, 2, 2, 3, 3}); k > 0; --k)
     drawn.parameters.push_back(function_parameter(inner));
   drawn.body = block(inner, 2);
   if (result_ != type::none)
     drawn.body.body.push_back(result());
+  if (result_ == type::digit)
+    depend_on(drawn.parameters, drawn.body.body.back().expressions[0]);
   forget(inner);
   code_.symbols.back() = {
       .name = drawn.name, .of = drawn.result, .parameters = drawn.parameters, .has_effects = has_effects};

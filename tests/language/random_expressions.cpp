@@ -210,7 +210,7 @@ expression random_expressions::call_to(const symbol& called, int depth) {
   for (const variable& parameter : called.parameters.value()) {
     // A call inside another call's arguments shows whether the two keep their parameters apart.
     const bool may_nest =
-        depth > 1 && parameter.of == called.of && (!called.has_effects || allowed == effects::any);
+        depth > 0 && parameter.of == called.of && (!called.has_effects || allowed == effects::any);
     if (parameter.reference)
       drawn.operands.push_back(place(parameter.of, use::refer, depth - 1).value());
     else if (may_nest && draw.one_in(2))

@@ -18,11 +18,13 @@ constexpr std::array clock_names{"x", "y", "z"};
 random_network::random_network(std::uint64_t seed, family kind) : code_(seed), kind_(kind) {
   test::random& draw = code_.draw;
   diagonal_ = kind == family::timed && draw.one_in(5);
+  // A large literal bound would hide a mistake about the range of a variable one, so some networks have none.
+  literal_bounds_ = !draw.one_in(3);
   if (kind != family::untimed)
     clocks_ = !diagonal_ && draw.one_in(3) ? 3 : 2;
   if (kind != family::closed && draw.one_in(5)) {
     net_.channel_priorities = {"b", "default", "c"};
-    std::ranges::rotate(net_.channel_priorities, net_.channel_priorities.begin() + draw.between(0, 2));
+    std::swap(net_.channel_priorities[1], net_.channel_priorities[draw.between(0, 2)]);
     net_.process_priorities = draw.one_in(2);
   }
   declare_globals();
@@ -190,7 +192,7 @@ expression random_network::clock_bound(int least) {
   if (bounds_from_tables && code_.draw.one_in(6))
     if (const std::optional<expression> length = code_.place(type::length, use::read, 1))
       return *length;
-  if (!code_.draw.one_in(5))
+  if (literal_bounds_ && !code_.draw.one_in(5))
     return number(code_.draw.between<int>(least, largest_bound));
   expression digit = code_.pure(type::digit, code_.draw.between<int>(0, 1));
   if (least == 0 && code_.draw.one_in(2))

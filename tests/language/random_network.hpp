@@ -45,6 +45,7 @@ private:
   random_declarations declare_{code_};
   family kind_;
   bool diagonal_ = false;
+  bool literal_bounds_ = true;
   std::size_t clocks_ = 0;
   network net_;
 };
