@@ -60,7 +60,7 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %precedence ELSE
 %precedence QUANTIFIER
 %right ASSIGN MODIFY
-%right '?' ':'
+%right '?'
 %left OR IMPLY XOR
 %left AND
 %left '|'
@@ -357,7 +357,11 @@ expr
   | expr OR expr { $$ = text.logical(op::logical_or, $2, @2, $1, $3); }
   | expr IMPLY expr { $$ = text.logical(op::imply, true, @2, $1, $3); }
   | expr XOR expr { $$ = text.binary(op::logical_xor, @2, $1, $3); }
-  | expr '?' expr ':' expr { $$ = make(op::conditional, text.at(@2), list($1, $3, $5)); text.check_precedence($$); }
+  // Unlike in C, the last operand takes in an assignment: `c ? u : v = 7` is `c ? u : (v = 7)`.
+  | expr '?' expr ':' expr %prec ASSIGN {
+      $$ = make(op::conditional, text.at(@2), list($1, $3, $5));
+      text.check_precedence($$);
+    }
   | expr ASSIGN expr { $$ = text.binary(op::assign, @2, $1, $3); }
   | expr MODIFY expr { $$ = text.modify(op::modify, $2, @2, $1, $3); }
   | QUANTIFIER '(' binders ')' expr %prec QUANTIFIER { $$ = text.unary($1, @1, $5); $$.bound = $3; }

@@ -8,9 +8,7 @@
 #include <sstream>
 
 namespace tdmacheck::language {
-syntax::document read_xta(source text) {
-  return parsed(std::move(text), detail::part::model).document;
-}
+syntax::document read_xta(source text) { return parsed(std::move(text), detail::part::model).document; }
 
 syntax::query read_query(source text) {
   const position start{
@@ -35,35 +33,51 @@ syntax::query read_query(source text) {
   }
 }
 
-std::string without_comments(const source& file) {
-  std::string text = file.text;
-  for (std::size_t k = text.find('/'); k != std::string::npos; k = text.find('/', k + 1)) {
-    const bool block = text.compare(k, 2, "/*") == 0;
-    if (!block && text.compare(k, 2, "//") != 0)
-      continue;
-    const std::size_t close = block ? text.find("*/", k + 2) : std::min(text.find('\n', k), text.size());
-    if (close == std::string::npos)
-      position{std::make_shared<const source>(file), static_cast<std::uint32_t>(k)}.refuse(
-          "this comment is never closed");
-    for (const std::size_t end = block ? close + 2 : close; k < end; ++k)
-      text[k] = text[k] == '\n' ? '\n' : ' ';
-    --k;
+namespace {
+
+/// The text with blanks for its comments, and `line_break` for each end of a line inside one.
+std::string blank_comments(const source& file, std::string_view line_break) {
+  const std::string& text = file.text;
+  std::string result;
+  for (std::size_t k = 0; k < text.size();) {
+    std::size_t end = 0;
+    if (text.compare(k, 2, "//") == 0) {
+      end = std::min(text.find('\n', k), text.size());
+    } else if (text.compare(k, 2, "/*") == 0) {
+      const std::size_t close = text.find("*/", k + 2);
+      if (close == std::string::npos)
+        position{std::make_shared<const source>(file), static_cast<std::uint32_t>(k)}.refuse(
+            "this comment is never closed");
+      end = close + 2;
+    } else {
+      result += text[k++];
+    }
+    for (; k < end; ++k)
+      result += text[k] == '\n' ? line_break : " ";
   }
-  return text;
+  return result;
 }
+
+} // namespace
+
+std::string without_comments(const source& file) { return blank_comments(file, "\n"); }
 
 std::vector<source> split_queries(const source& file) {
   std::vector<source> queries;
-  std::istringstream lines(without_comments(file));
-  bool continued = false;
+  // The end of a line inside a comment ends no query, just as one after a backslash.
+  std::istringstream lines(blank_comments(file, "\\\n"));
+  bool in_query = false;
   std::size_t number = file.first_line;
   for (std::string line; std::getline(lines, line); ++number) {
-    if (!continued && trim(line).empty())
+    const bool continued = trim(line).ends_with('\\');
+    if (continued)
+      line = line.substr(0, line.find_last_not_of("\\ \t\r") + 1) + "\n";
+    if (!in_query && trim(line).empty())
       continue;
-    if (!continued)
+    if (!in_query)
       queries.push_back({file.name, "", number});
-    continued = trim(line).ends_with('\\');
-    queries.back().text += continued ? line.substr(0, line.rfind('\\')) + "\n" : line;
+    queries.back().text += line;
+    in_query = continued;
   }
   return queries;
 }
