@@ -2,6 +2,7 @@
 
 #include "explore/liveness.hpp"
 #include "explore/search.hpp"
+#include "language/uppaal/priorities.hpp"
 #include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
@@ -30,11 +31,13 @@ std::vector<std::string> parts_of_bound(const std::string& query) {
   return parts;
 }
 
+enum class evidence : std::uint8_t { trace, none };
+
 class verifier {
 public:
   verifier(const subject& model, const explore::search_options& options, const budget& limits,
-           property_result& result)
-      : model_(model), options_(options), limits_(limits), result_(result) {}
+           property_result& result, evidence wanted)
+      : model_(model), options_(options), limits_(limits), result_(result), wanted_(wanted) {}
 
   void decide() {
     const property& asked = result_.asked;
@@ -71,9 +74,19 @@ private:
 
     const bool breaks =
         done.kind == end::fault && !(goal.failed_assertion && done.cause == model::fault::cause::assertion);
+    const answer shown = goal.is_witness ? answer::satisfied : answer::violated;
+    if (wanted_ == evidence::none && breaks)
+      throw input_error("{}", done.reason);
+    if (wanted_ == evidence::none)
+      return shown;
     model_trace trace{model_.text, model_.constants, asked, breaks};
     trace.set_run(done.run, system.net());
     model_replay story = replay(trace, limits_);
+    if (!story.valid && breaks && story.steps.size() < trace.steps.size()) {
+      // An invariant may fault on entry, and not only after the delay that the explorer chose.
+      trace.steps.resize(story.steps.size());
+      story = replay(trace, limits_);
+    }
     if (!story.valid && breaks)
       throw input_error("{}", done.reason);
     if (!story.valid)
@@ -82,7 +95,7 @@ private:
     result_.story = std::move(story);
     if (breaks)
       throw input_error("{}", result_.story->conclusion);
-    return goal.is_witness ? answer::satisfied : answer::violated;
+    return shown;
   }
 
   void find_extremes(const language::syntax::query& q) {
@@ -122,14 +135,50 @@ private:
   const explore::search_options& options_;
   const budget& limits_;
   property_result& result_;
+  evidence wanted_;
 };
+
+bool same_answer(const property_result& a, const property_result& b) {
+  return a.verdict == b.verdict &&
+         std::ranges::equal(a.extremes, b.extremes, [](const auto& x, const auto& y) {
+           return x.second.kind == y.second.kind &&
+                  (x.second.kind == explore::extreme::form::unbounded || x.second.value == y.second.value);
+         });
+}
+
+/// Whether each level that `default` could have gives the answer `found`, and no run-time error.
+bool holds_at_every_level(const language::unplaced_default& open, const subject& model,
+                          const property_result& found, explore::search_options options,
+                          const budget& limits) try {
+  options.want_run = false;
+  for (std::size_t place = 0; place < open.places(); ++place) {
+    subject variant;
+    variant.written = open.placed(place);
+    variant.constants = model.constants;
+    property_result other{found.asked};
+    verifier(variant, options, limits, other, evidence::none).decide();
+    if (!same_answer(found, other))
+      return false;
+  }
+  return true;
+} catch (const input_error&) {
+  return false;
+}
 
 property_result decide(const subject& model, const property& asked, const explore::search_options& options,
                        const budget& limits) {
   property_result result{asked};
   try {
     limits.check_time();
-    verifier(model, options, limits, result).decide();
+    const auto open = language::unplaced_default::find(model.written);
+    verifier(model, options, limits, result, evidence::trace).decide();
+    if (open) {
+      // Until the other levels bear it out, there is neither a verdict nor a trace.
+      property_result found = std::exchange(result, property_result{asked});
+      if (!holds_at_every_level(*open, model, found, options, limits))
+        open->refuse();
+      result = std::move(found);
+    }
   } catch (const input_error& error) {
     result.reason = error.what();
     result.refused = true;

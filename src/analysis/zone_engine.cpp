@@ -3,6 +3,7 @@
 #include "analysis/activity.hpp"
 #include "explore/search.hpp"
 #include "explore/time_lock.hpp"
+#include "language/uppaal/priorities.hpp"
 #include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 #include "tdma/replay.hpp"
@@ -165,6 +166,8 @@ model::constants constants_of(const tdma::configuration& config) {
 
 check_result check_on_zones(const tdma::configuration& config, const protocol_model& protocol,
                             const explore::search_options& options, const budget& limits) {
+  if (const auto open = language::unplaced_default::find(protocol.written))
+    open->refuse();
   return zone_check(config, protocol, options, limits).run();
 }
 
