@@ -69,9 +69,13 @@ public:
   }
 
   /// Evaluates all that a search would evaluate in the last state, so that its faults show.
-  void probe() {
+  void probe(const model::goal& goal) {
     simulator_.offered(now);
     simulator_.after_delay(now, 1);
+    if (goal.forever) {
+      holds(goal.forever->start.value_or(model::formula{}));
+      holds(goal.forever->stay);
+    }
   }
 
   bool holds(const model::formula& f) { return simulator_.holds(now, f); }
@@ -176,7 +180,7 @@ model_replay replay(const model_trace& trace, const budget& limits) {
         player.run.states.push_back(player.now);
     }
     if (trace.faults)
-      player.probe();
+      player.probe(goal);
     std::optional<std::string> flaw = "the last state does not show what the trace claims";
     result.conclusion = "the last state";
     if (goal.state && player.holds(*goal.state) && !trace.loop) {

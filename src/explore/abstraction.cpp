@@ -19,20 +19,24 @@ std::int64_t magnitude(model::interval range) {
   return std::max(-range.low, range.high);
 }
 
+/// Whether it may take the failure of a clock test for the evaluation to reach a fault.
+bool faults_where_false(const formula& f) {
+  return f.defers_faults &&
+         (f.kind == formula::form::any || std::ranges::any_of(f.parts, faults_where_false));
+}
+
 } // namespace
 
 abstraction::abstraction(const model::network& net, std::span<const formula> observed, precision wanted)
-    : net_(net), precision_(wanted), everywhere_{std::vector(net.clocks() + 1, none),
-                                                 std::vector(net.clocks() + 1, none)} {
+    : net_(net), values_(net), precision_(wanted), everywhere_{std::vector(net.clocks() + 1, none),
+                                                               std::vector(net.clocks() + 1, none)} {
   const bool priorities = std::ranges::any_of(net.channels, [](const auto& c) { return c.priority != 0; }) ||
                           std::ranges::any_of(net.processes, [](const auto& p) { return p.priority != 0; });
   if (priorities ||
       (wanted != precision::superset && std::ranges::any_of(observed, &formula::mentions_deadlock)) ||
       (net.watcher && net.watcher->kind == model::observer::form::never))
     precision_ = std::max(precision_, precision::bisimulation);
-  for (const model::term& t : net.code.terms)
-    if (t.code == opcode::reset)
-      largest_reset_ = std::max(largest_reset_, magnitude(net.code.range_of(t.b)));
+  largest_reset_ = magnitude(values_.reset_values());
   largest_ = largest_reset_;
 
   std::vector<clock_bound> always;
@@ -52,7 +56,8 @@ void abstraction::add_diagonal(const model::clock_atom& atom) {
   constexpr std::size_t max_diagonals = 100'000;
   const model::interval lefts = net_.code.range_of(atom.left);
   const model::interval rights = net_.code.range_of(atom.right);
-  const model::interval limits = net_.code.range_of(atom.limit);
+  const model::value_set values = values_.values_of(atom.limit);
+  const model::interval limits = values.range;
   // Resetting one of the clocks turns the difference into a bound on the other.
   const std::int64_t reach = magnitude(limits) + largest_reset_;
   largest_ = std::max(largest_, reach);
@@ -63,6 +68,8 @@ void abstraction::add_diagonal(const model::clock_atom& atom) {
         everywhere_.upper[clock] = std::max(everywhere_.upper[clock], reach);
       }
       for (std::int64_t limit = limits.low; x != y && limit <= limits.high; ++limit) {
+        if (!values.listed.empty())
+          limit = *std::ranges::lower_bound(values.listed, limit);
         const zone::constraint c{x, y, zone::bound::of(limit, atom.strict)};
         diagonals_.push_back(x < y ? c : c.complement());
         if (diagonals_.size() > max_diagonals)
@@ -74,12 +81,12 @@ void abstraction::add_diagonal(const model::clock_atom& atom) {
 }
 
 void abstraction::collect(const formula& f, bool both_ways, std::vector<clock_bound>& out) {
-  both_ways |= precision_ > precision::simulation;
+  both_ways |= precision_ > precision::simulation || faults_where_false(f);
   f.for_each_leaf([&](const formula& leaf) {
     if (leaf.kind != formula::form::atom)
       return;
     const model::clock_atom& atom = leaf.atom;
-    const model::interval limits = net_.code.range_of(atom.limit);
+    const model::interval limits = values_.values_of(atom.limit).range;
     largest_ = std::max(largest_, magnitude(limits));
     const bool from_above = atom.right == model::program::zero;
     if (is_exact())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "explore/conjunction.hpp"
+#include "model/value_analysis.hpp"
 
 namespace tdmacheck::explore {
 
@@ -47,6 +48,7 @@ private:
   void analyse(const model::process& automaton);
 
   const model::network& net_;
+  model::value_analysis values_;
   precision precision_;
   std::int64_t largest_ = 0;
   std::int64_t largest_reset_ = 0;

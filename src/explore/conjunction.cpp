@@ -43,17 +43,38 @@ void skip_excluded(slice& s, const disjunction& removed) {
   }
 }
 
+bool restrict_by_leaf(disjunction& where, const formula& leaf, model::machine& state, reading how) try {
+  if (leaf.kind == formula::form::atom) {
+    const zone::constraint added = evaluate(leaf.atom, state);
+    for (conjunction& each : where)
+      each.push_back(how.negated ? added.complement() : added);
+  } else if ((state.value(leaf.test) != 0) == how.negated) {
+    where.clear();
+  }
+  return false;
+} catch (const model::fault&) {
+  if (how.faulty == on_fault::raise)
+    throw;
+  if (how.faulty == on_fault::fails)
+    where.clear();
+  return true;
+}
+
 } // namespace
 
 condition::condition(const formula& source, const model::program& code) {
+  if (source.defers_faults)
+    deferring = &source;
   const bool is_conjunction = source.kind == formula::form::all;
   for (const formula& part : is_conjunction ? std::span(source.parts) : std::span(&source, 1)) {
     const model::clock_atom& atom = part.atom;
     const auto left = code.constant(atom.left);
     const auto right = code.constant(atom.right);
     const auto limit = code.constant(atom.limit);
-    if (part.kind == formula::form::test)
+    if (part.kind == formula::form::test && (!is_conjunction || &part == source.parts.data()))
       test = part.test;
+    else if (part.kind == formula::form::test)
+      later_tests.push_back(part.test);
     else if (part.kind != formula::form::atom)
       others.push_back(&part);
     else if (left && right && limit)
@@ -70,42 +91,41 @@ zone::constraint evaluate(const model::clock_atom& atom, model::machine& state) 
           zone::bound::of(state.value(atom.limit), atom.strict)};
 }
 
-void restrict(disjunction& where, const formula& f, model::machine& state, const deadlock_oracle& deadlock) {
+bool restrict(disjunction& where, const formula& f, model::machine& state, reading how,
+              const deadlock_oracle& deadlock) {
   if (where.empty())
-    return;
+    return false;
+  if (f.kind == formula::form::test || f.kind == formula::form::atom)
+    return restrict_by_leaf(where, f, state, how);
+  bool faulted = false;
   disjunction result;
-  switch (f.kind) {
-  case formula::form::test:
-    if (state.value(f.test) == 0)
-      where.clear();
-    return;
-  case formula::form::atom:
-    for (const zone::constraint added = evaluate(f.atom, state); conjunction & each : where)
-      each.push_back(added);
-    return;
-  case formula::form::all:
-    for (const formula& part : f.parts)
-      restrict(where, part, state, deadlock);
-    return;
-  case formula::form::any:
-    for (const formula& part : f.parts) {
-      disjunction branch = where;
-      restrict(branch, part, state, deadlock);
-      if (branch == where)
-        return;
-      result.insert(result.end(), branch.begin(), branch.end());
-      check_size(result.size());
-    }
-    break;
-  default:
-    for (const conjunction& added : deadlock(f.kind == formula::form::deadlock))
+  if (f.kind == formula::form::deadlock || f.kind == formula::form::no_deadlock) {
+    for (const conjunction& added : deadlock((f.kind == formula::form::deadlock) != how.negated))
       for (const conjunction& each : where) {
         result.push_back(each);
         result.back().insert(result.back().end(), added.begin(), added.end());
         check_size(result.size());
       }
+  } else if ((f.kind == formula::form::all) != how.negated) {
+    for (const formula& part : f.parts)
+      if (restrict(where, part, state, how, deadlock)) {
+        faulted = true;
+        if (how.faulty == on_fault::holds && part.parts.empty())
+          break;
+      }
+    return faulted;
+  } else {
+    for (const formula& part : f.parts) {
+      disjunction branch = where;
+      faulted |= restrict(branch, part, state, how, deadlock);
+      if (branch == where)
+        return faulted;
+      result.insert(result.end(), branch.begin(), branch.end());
+      check_size(result.size());
+    }
   }
   where = std::move(result);
+  return faulted;
 }
 
 std::optional<conjunction> past_of(const conjunction& wanted) {

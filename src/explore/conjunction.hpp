@@ -21,8 +21,12 @@ struct condition {
   conjunction fixed;
   /// Constraints whose clocks or limit depend on the state.
   std::vector<model::clock_atom> varying;
+  /// Integer tests that could not move in front of the clock constraints, in order.
+  std::vector<model::term_id> later_tests;
   /// Parts with a choice in them.
   std::vector<const model::formula*> others;
+  /// The whole formula, if it defers faults.
+  const model::formula* deferring = nullptr;
 };
 
 zone::constraint evaluate(const model::clock_atom& atom, model::machine& state);
@@ -30,8 +34,21 @@ zone::constraint evaluate(const model::clock_atom& atom, model::machine& state);
 /// Supplies where `deadlock` (true) or its negation (false) holds.
 using deadlock_oracle = std::function<disjunction(bool)>;
 
-/// Keeps of `where` only the valuations at which `f` holds in `state`.
-void restrict(disjunction& where, const model::formula& f, model::machine& state,
+/// What a leaf that faults counts as, where it is not yet known whether any valuation gets as far as it.
+enum class on_fault : std::uint8_t {
+  raise, ///< the fault is thrown
+  fails, ///< false
+  holds, ///< true, and so is the junction that it stands in
+};
+
+struct reading {
+  on_fault faulty = on_fault::raise;
+  bool negated = false;
+};
+
+/// Keeps of `where` only the valuations at which `f` holds in `state`. True if it passed over a fault; if
+/// not, no valuation of `where` leads to one.
+bool restrict(disjunction& where, const model::formula& f, model::machine& state, reading how = {},
               const deadlock_oracle& deadlock = {});
 
 /// The valuations from which waiting leads into `wanted`; nothing if there are none.

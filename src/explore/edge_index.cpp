@@ -56,6 +56,7 @@ edge_index::edge_index(const model::network& network)
     };
     note(with_active, [](const location_entry& l) { return !l.active.empty() || !l.led.empty(); });
     note(with_committed, [](const location_entry& l) { return l.committed; });
+    note(with_deferring_invariant, [](const location_entry& l) { return l.invariant.deferring != nullptr; });
     note(stopping_time, [](const location_entry& l) { return l.stops_time; });
     note(with_invariant, [](const location_entry& l) {
       const condition& c = l.invariant;

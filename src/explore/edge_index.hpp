@@ -54,6 +54,7 @@ struct edge_index {
   /// The processes that have such a location at all, so that the others cost nothing per state.
   std::vector<const process_entry*> with_active;
   std::vector<const process_entry*> with_invariant;
+  std::vector<const process_entry*> with_deferring_invariant;
   std::vector<const process_entry*> with_committed;
   std::vector<const process_entry*> stopping_time;
   bool has_priorities = false;

@@ -1,5 +1,6 @@
 #include "explore/expander.hpp"
 
+#include "explore/hazards.hpp"
 #include "support/text.hpp"
 
 namespace tdmacheck::explore {
@@ -106,6 +107,8 @@ void expander::expand(state_id state) {
   try {
     const std::span<const stepper::move> moves = steps_.list_moves(zones);
     for (const zone::dbm& z : zones)
+      steps_.raise_hazards(z);
+    for (const zone::dbm& z : zones)
       if (std::optional<conjunction> hit = shared_.asked.inspect(steps_, z)) {
         leg ending = stay_of(steps_);
         ending.guard = std::move(*hit);
@@ -132,7 +135,10 @@ void expander::expand(state_id state) {
     steps_.state().undo();
     result_.reason = failure.what();
     result_.cause = failure.why();
-    finish(outcome::end::fault, state, fired ? leg_of(steps_, *fired) : stay_of(steps_));
+    leg ending = fired ? leg_of(steps_, *fired) : stay_of(steps_);
+    if (const auto* timed = dynamic_cast<const hazard*>(&failure))
+      ending.guard = timed->where().front();
+    finish(outcome::end::fault, state, std::move(ending));
   }
 }
 

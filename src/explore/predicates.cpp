@@ -1,10 +1,27 @@
 #include "explore/predicates.hpp"
 
+#include "explore/hazards.hpp"
+
 #include <algorithm>
 
 namespace tdmacheck::explore {
 
 using model::formula;
+
+namespace {
+
+disjunction faultless_pieces_of(const formula& f, stepper& steps, const zone::dbm& z) {
+  const reading how{.faulty = f.defers_faults ? on_fault::fails : on_fault::raise};
+  disjunction cases(1);
+  // Weeding after each conjunct keeps a conjunction of choices from multiplying out.
+  for (const formula& part : f.kind == formula::form::all ? std::span(f.parts) : std::span(&f, 1)) {
+    restrict(cases, part, steps.state(), how, deadlock_in(steps, z));
+    keep_meeting(cases, z);
+  }
+  return cases;
+}
+
+} // namespace
 
 std::optional<conjunction> leading_into(conjunction wanted, stepper& steps) {
   if (wanted.empty() || !steps.may_delay())
@@ -45,21 +62,29 @@ deadlock_oracle deadlock_in(stepper& steps, const zone::dbm& z) {
   };
 }
 
-disjunction pieces_of(const formula& f, stepper& steps, const zone::dbm& z) {
-  disjunction cases(1);
-  const auto misses = [&](const conjunction& each) { return !each.empty() && !zone::dbm(z).constrain(each); };
-  // Weeding after each conjunct keeps a conjunction of choices from multiplying out.
-  for (const formula& part : f.kind == formula::form::all ? std::span(f.parts) : std::span(&f, 1)) {
-    restrict(cases, part, steps.state(), deadlock_in(steps, z));
-    std::erase_if(cases, misses);
-  }
+disjunction pieces_or_hazards_of(const formula& f, stepper& steps, const zone::dbm& z) {
+  disjunction cases = faultless_pieces_of(f, steps, z);
+  if (f.defers_faults)
+    for (const hazard& found : hazards_of(f, steps.state(), z, deadlock_in(steps, z)))
+      cases.insert(cases.end(), found.where().begin(), found.where().end());
   return cases;
+}
+
+void raise_deferred(const formula& f, stepper& steps, const zone::dbm& z) {
+  if (f.defers_faults)
+    raise_hazard(f, steps.state(), z, deadlock_in(steps, z));
+}
+
+disjunction pieces_of(const formula& f, stepper& steps, const zone::dbm& z) {
+  raise_deferred(f, steps, z);
+  return faultless_pieces_of(f, steps, z);
 }
 
 std::optional<conjunction> meet(const zone::dbm& z, const formula& f, stepper& steps) {
   if (f.kind == formula::form::test)
     return steps.state().value(f.test) != 0 ? std::optional(conjunction{}) : std::nullopt;
   if (f.kind == formula::form::any) {
+    raise_deferred(f, steps, z);
     for (const formula& part : f.parts)
       if (std::optional<conjunction> hit = meet(z, part, steps))
         return hit;

@@ -8,6 +8,12 @@ namespace tdmacheck::explore {
 /// arguments must outlive the oracle.
 deadlock_oracle deadlock_in(stepper& steps, const zone::dbm& z);
 
+/// The pieces of `f` that meet `z` in the stepper's state, with those in which its evaluation faults.
+disjunction pieces_or_hazards_of(const model::formula& f, stepper& steps, const zone::dbm& z);
+
+/// Throws a hazard if the evaluation of `f` defers a fault that a valuation of `z` leads to.
+void raise_deferred(const model::formula& f, stepper& steps, const zone::dbm& z);
+
 /// The pieces of `f` that meet `z` in the stepper's state.
 disjunction pieces_of(const model::formula& f, stepper& steps, const zone::dbm& z);
 

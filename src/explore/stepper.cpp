@@ -1,5 +1,6 @@
 #include "explore/stepper.hpp"
 
+#include "explore/hazards.hpp"
 #include "explore/predicates.hpp"
 #include "support/budget.hpp"
 
@@ -15,6 +16,16 @@ std::uint32_t count(const std::vector<Item>& items) {
   return static_cast<std::uint32_t>(items.size());
 }
 
+/// Adds the constraints of a formula that has no choice between them. False if it cannot hold.
+bool add_convex(const model::formula& f, model::machine& state, on_fault faulty, conjunction& out) {
+  disjunction convex{{}};
+  restrict(convex, f, state, {.faulty = faulty});
+  if (convex.empty())
+    return false;
+  out.insert(out.end(), convex[0].begin(), convex[0].end());
+  return true;
+}
+
 } // namespace
 
 void stepper::add_option(const edge_entry* e, std::span<const zone::constraint> guard) {
@@ -23,19 +34,54 @@ void stepper::add_option(const edge_entry* e, std::span<const zone::constraint> 
     option_constraints_.push_back(c);
 }
 
-void stepper::add_options(const edge_entry& e) {
+bool stepper::add_options(const edge_entry& e) try {
   if (e.guard.others.empty()) {
-    add_option(&e, e.guard.fixed);
-    for (const model::clock_atom& atom : e.guard.varying) {
+    const std::uint32_t first = count(option_constraints_);
+    for (const zone::constraint& c : e.guard.fixed)
+      option_constraints_.push_back(c);
+    for (const model::clock_atom& atom : e.guard.varying)
       option_constraints_.push_back(evaluate(atom, state_));
-      ++options_.back().constraints;
-    }
-    return;
+    for (const model::term_id test : e.guard.later_tests)
+      if (state_.value(test) == 0)
+        return true;
+    options_.push_back({&e, first, count(option_constraints_) - first});
+    return true;
   }
   disjunction pieces{{}};
-  restrict(pieces, e.edge->guard, state_);
+  const bool faulted = restrict(pieces, e.edge->guard, state_, {.faulty = on_fault::fails});
   for (const conjunction& piece : pieces)
     add_option(&e, piece);
+  return !faulted;
+} catch (const model::fault&) {
+  // The conjunction is false wherever its evaluation stops short of the fault.
+  return false;
+}
+
+void stepper::suspect(std::vector<model::formula> in_order) {
+  suspects_.push_back({.kind = model::formula::form::all, .parts = std::move(in_order)});
+}
+
+void stepper::suspect_joint(const edge_index::sync_vector& parts, const edge_index::vector_part& last,
+                            const edge_entry& e) {
+  std::vector<model::formula> in_order;
+  for (const edge_index::vector_part& part : std::span(parts.data(), &last)) {
+    if (part.weak)
+      continue;
+    model::formula& able = in_order.emplace_back();
+    able.kind = model::formula::form::any;
+    for (const edge_entry* other : edges_of(part))
+      able.parts.push_back(other->edge->guard);
+  }
+  in_order.push_back(e.edge->guard);
+  suspect(std::move(in_order));
+}
+
+void stepper::raise_hazards(const zone::dbm& z) {
+  for (const edge_index::process_entry* p : index_.with_deferring_invariant)
+    if (const model::formula* invariant = location_of(*p).invariant.deferring)
+      raise_hazard(*invariant, state_, z);
+  for (const model::formula& f : suspects_)
+    raise_hazard(f, state_, z);
 }
 
 void stepper::close_group(bool may_stay_out) {
@@ -93,23 +139,38 @@ void stepper::combine_options() {
   }
 }
 
-void stepper::send(const edge_entry& sender) {
-  const model::channel_id channel = channel_of(sender);
+/// Adds the receivers' options to the sender's. False if there can be no transition.
+bool stepper::send(const edge_entry& sender) {
+  model::channel_id channel = 0;
+  try {
+    channel = channel_of(sender);
+  } catch (const model::fault&) {
+    suspect({sender.edge->guard, {.test = sender.edge->channel}});
+    return false;
+  }
   const bool broadcast = index_.net.channels[channel].broadcast;
   const edge_entry* previous = nullptr;
   if (sending_ = hull_;
       sending_ && broadcast && options_.size() == 1 && !sending_->constrain(option_constraints_))
-    return close_group(false);
+    return false;
   for (const edge_entry* receiver : index_.receivers[channel]) {
-    if (!receives(*receiver, sender, channel))
-      continue;
-    if (broadcast && previous != nullptr && previous->who.process != receiver->who.process)
-      close_group(true);
-    add_options(*receiver);
-    previous = receiver;
+    bool faulted = false;
+    try {
+      if (!receives(*receiver, sender, channel))
+        continue;
+      if (broadcast && previous != nullptr && previous->who.process != receiver->who.process)
+        close_group(true);
+      previous = receiver;
+      faulted = !add_options(*receiver);
+    } catch (const model::fault&) {
+      faulted = true;
+    }
+    if (faulted)
+      suspect({sender.edge->guard, receiver->edge->guard, {.test = receiver->edge->channel}});
   }
   if (!broadcast || previous != nullptr)
     close_group(broadcast);
+  return true;
 }
 
 void stepper::clear_options() {
@@ -122,9 +183,13 @@ void stepper::join(const edge_index::sync_vector& parts) {
   clear_options();
   for (const edge_index::vector_part& part : parts) {
     const std::size_t before = options_.size();
-    for (const edge_entry* e : (*part.edges)[static_cast<std::size_t>(state_.memory[part.at])])
-      if (state_.value(e->guard.test) != 0)
-        add_options(*e);
+    for (const edge_entry* e : edges_of(part))
+      try {
+        if (state_.value(e->guard.test) != 0 && !add_options(*e))
+          suspect_joint(parts, part, *e);
+      } catch (const model::fault&) {
+        suspect_joint(parts, part, *e);
+      }
     if (options_.size() != before)
       close_group(false);
     else if (!part.weak)
@@ -160,6 +225,7 @@ std::span<const stepper::move> stepper::list_moves(std::span<const zone::dbm> zo
   hull_.reset();
   for (const zone::dbm& z : zones.first(index_.prunes_receivers ? zones.size() : 0))
     hull_ ? hull_->join(z) : void(hull_ = z);
+  suspects_.clear();
   moves_.clear();
   participants_.clear();
   constraints_.clear();
@@ -175,11 +241,13 @@ std::span<const stepper::move> stepper::list_moves(std::span<const zone::dbm> zo
       if ((committed_ && internal && !e->from_committed) || state_.value(e->guard.test) == 0)
         continue;
       clear_options();
-      add_options(*e);
+      if (!add_options(*e))
+        suspects_.push_back(e->edge->guard);
+      if (options_.empty())
+        continue;
       close_group(false);
-      if (!internal)
-        send(*e);
-      combine_options();
+      if (internal || send(*e))
+        combine_options();
     }
   }
   if (index_.has_priorities)
@@ -260,19 +328,21 @@ bool stepper::invariant(conjunction& out) {
   out.clear();
   for (const edge_index::process_entry* p : index_.with_invariant) {
     const condition& c = location_of(*p).invariant;
+    if (c.deferring != nullptr) {
+      // The valuations that fault are let in, so that raise_hazards finds them with a path that leads there.
+      if (!add_convex(*c.deferring, state_, on_fault::holds, out))
+        return false;
+      continue;
+    }
     if (c.test != model::program::one && state_.value(c.test) == 0)
       return false;
     for (const zone::constraint& fixed : c.fixed)
       out.push_back(fixed);
     for (const model::clock_atom& atom : c.varying)
       out.push_back(evaluate(atom, state_));
-    for (const model::formula* other : c.others) {
-      disjunction convex{{}};
-      restrict(convex, *other, state_);
-      if (convex.empty())
+    for (const model::formula* other : c.others)
+      if (!add_convex(*other, state_, on_fault::raise, out))
         return false;
-      out.insert(out.end(), convex[0].begin(), convex[0].end());
-    }
   }
   return true;
 }

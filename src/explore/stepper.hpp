@@ -26,6 +26,9 @@ public:
   /// Given `zones`, it may leave out broadcasts that none of them allows, of which there can be exponentially
   /// many.
   std::span<const move> list_moves(std::span<const zone::dbm> zones = {});
+  /// Listing passes over a fault that the clocks may keep from happening, in a guard, a channel's index or
+  /// the state's invariant. This throws it, as a hazard, if a valuation of `z` leads to it.
+  void raise_hazards(const zone::dbm& z);
   [[nodiscard]] bool lists_all() const { return !hull_; }
   [[nodiscard]] std::span<const move> moves() const { return moves_; }
   [[nodiscard]] std::span<const model::participant> participants(const move& m) const {
@@ -70,13 +73,20 @@ private:
     return e.channel ? *e.channel : static_cast<model::channel_id>(state_.value(e.edge->channel));
   }
   bool receives(const edge_entry& e, const edge_entry& sender, model::channel_id channel) {
-    return enabled(e) && e.who.process != sender.who.process && channel_of(e) == channel;
+    return e.who.process != sender.who.process && enabled(e) && channel_of(e) == channel;
   }
 
-  void add_options(const edge_entry& e);
+  /// False if it passed over a fault.
+  bool add_options(const edge_entry& e);
+  void suspect(std::vector<model::formula> in_order);
+  void suspect_joint(const edge_index::sync_vector& parts, const edge_index::vector_part& last,
+                     const edge_entry& e);
+  [[nodiscard]] const std::vector<const edge_entry*>& edges_of(const edge_index::vector_part& part) const {
+    return (*part.edges)[static_cast<std::size_t>(state_.memory[part.at])];
+  }
   void add_option(const edge_entry* e, std::span<const zone::constraint> guard);
   void close_group(bool may_stay_out);
-  void send(const edge_entry& sender);
+  bool send(const edge_entry& sender);
   void combine_options();
   void apply_priorities();
   void join(const edge_index::sync_vector& parts);
@@ -89,6 +99,9 @@ private:
   std::optional<zone::dbm> hull_;
   /// The hull, where the guard of the current sender holds.
   std::optional<zone::dbm> sending_;
+
+  /// What listing evaluated on its way to each fault that it passed over.
+  std::vector<model::formula> suspects_;
 
   std::vector<move> moves_;
   std::vector<model::participant> participants_;

@@ -89,7 +89,7 @@ void drop_idle_receivers(std::vector<edge_list>& by_process, const model::networ
 }
 
 bool is_only_fixed(const condition& c) {
-  return c.test == model::program::one && c.varying.empty() && c.others.empty();
+  return c.test == model::program::one && c.later_tests.empty() && c.varying.empty() && c.others.empty();
 }
 
 /// It needs no partner, and its guard asks nothing of the integers.

@@ -41,9 +41,10 @@ disjunction zone_graph::stay_pieces(stepper& steps) {
   lookahead_.state().memory = steps.state().memory;
   if (rules_.stay.mentions_deadlock())
     lookahead_.list_moves();
+  // Where the condition faults there are nodes too; visiting one raises the fault.
   disjunction earlier;
   disjunction result;
-  for (const conjunction& piece : pieces_of(rules_.stay, lookahead_, universe_)) {
+  for (const conjunction& piece : pieces_or_hazards_of(rules_.stay, lookahead_, universe_)) {
     zone::dbm z = universe_;
     (void)z.constrain(piece);
     for (const conjunction& rest : outside(z, earlier))
@@ -86,6 +87,8 @@ stepper& zone_graph::visit(node_id node) {
   if (target_.describe(steps_))
     (void)target_.enter(scratch_, {});
   steps_.list_moves({&scratch_, rules_.fair ? 0U : 1U});
+  steps_.raise_hazards(scratch_);
+  raise_deferred(rules_.stay, steps_, scratch_);
   return steps_;
 }
 

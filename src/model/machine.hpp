@@ -44,6 +44,8 @@ public:
     return t.code <= opcode::cell_outside ? leaf(t) : start(t, false);
   }
   void run(term_id id) { start(code_->terms[id], true); }
+  /// The term's arithmetic on `x` and `y`.
+  [[nodiscard]] std::int64_t calculate(const term& t, std::int64_t x, std::int64_t y) const;
   void set(cell_id target, std::int64_t to) {
     writes_.push_back({target, memory[target]});
     memory[target] = to;
@@ -74,7 +76,6 @@ private:
   std::int64_t start(const term& t, bool may_write);
   std::int64_t evaluate(const term& t);
   std::int64_t evaluate_rare(const term& t);
-  [[nodiscard]] std::int64_t calculate(const term& t, std::int64_t x, std::int64_t y) const;
   std::int64_t store(const term& t, cell_id target, std::int64_t to);
   void count_step(const term& t);
   [[noreturn]] void fail(const term& t, std::string_view message,

@@ -19,13 +19,16 @@ struct clock_atom {
   bool strict = false;
 };
 
-/// A condition on a state, with negations pushed down to the leaves. It is true as constructed.
+/// A condition on a state, with negations pushed down to the leaves. It is true as constructed. Its
+/// parts are evaluated from left to right, and only until one decides it.
 struct formula {
   enum class form : std::uint8_t { test, atom, all, any, deadlock, no_deadlock };
   form kind = form::test;
   term_id test = program::one;
   clock_atom atom{};
   std::vector<formula> parts{};
+  /// A leaf that may fault follows a clock test, so the clocks decide whether it is evaluated.
+  bool defers_faults = false;
 
   [[nodiscard]] bool mentions_deadlock() const {
     return kind == form::deadlock || kind == form::no_deadlock ||

@@ -12,8 +12,6 @@ using syntax::op;
 constexpr interval anything{std::numeric_limits<std::int64_t>::min(),
                             std::numeric_limits<std::int64_t>::max()};
 
-interval hull(interval a, interval b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
-
 /// For an operation that is monotone in each argument once the other is fixed.
 template <class Overflows>
 interval by_corners(interval a, interval b, Overflows overflows) {
@@ -35,6 +33,10 @@ interval no_larger_than(interval a, bool upwards_only) {
   const std::int64_t magnitude = std::max(-a.low, a.high);
   return {upwards_only ? 0 : -magnitude, magnitude};
 }
+
+} // namespace
+
+interval hull(interval a, interval b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
 
 interval combine(op arithmetic, interval a, interval b) {
   const bool natural = a.low >= 0 && b.low >= 0;
@@ -59,8 +61,6 @@ interval combine(op arithmetic, interval a, interval b) {
   default: return {0, 1};
   }
 }
-
-} // namespace
 
 std::string data_type::path_to(std::size_t offset) const {
   if (kind == form::array)
@@ -109,6 +109,34 @@ std::set<std::uint32_t> program::certain_resets(term_id update) const {
       clocks.insert(static_cast<std::uint32_t>(*clock));
   }
   return clocks;
+}
+
+bool program::is_partial(const term& t) const {
+  switch (t.code) {
+  case opcode::constant:
+  case opcode::load:
+  case opcode::cell_within:
+  case opcode::cell_outside:
+  case opcode::load_at:
+  case opcode::both:
+  case opcode::either:
+  case opcode::choose:
+  case opcode::same: return false;
+  case opcode::index: return hull(range_of(t.a), t.range) != t.range;
+  case opcode::binary: break;
+  default: return true;
+  }
+  switch (t.arithmetic) {
+  case op::divide:
+  case op::remainder: return range_of(t.b).contains(0) || range_of(t.a).low == anything.low;
+  case op::shift_right: return range_of(t.b).low < 0;
+  case op::add:
+  case op::subtract:
+  case op::multiply:
+  case op::shift_left:
+  case op::power: return combine(t.arithmetic, range_of(t.a), range_of(t.b)) == anything;
+  default: return false;
+  }
 }
 
 } // namespace tdmacheck::model

@@ -22,6 +22,11 @@ struct interval {
   friend bool operator==(interval, interval) = default;
 };
 
+/// The least interval that holds both.
+interval hull(interval a, interval b);
+/// Holds every result of the operation on values of `a` and `b`.
+interval combine(syntax::op arithmetic, interval a, interval b);
+
 struct data_type;
 using type_ref = std::shared_ptr<const data_type>;
 
@@ -102,6 +107,8 @@ struct term {
   std::uint32_t c = 0;
   interval range{};
   std::uint32_t place = 0;
+  /// False only if no state makes its evaluation a run-time error.
+  bool may_fault = false;
 };
 
 /// The discrete half of a model: its memory and the code that reads and writes it.
@@ -121,6 +128,8 @@ struct program {
   [[nodiscard]] interval range_of(term_id id) const;
   /// Clocks that an update resets whatever the state. It may miss some.
   [[nodiscard]] std::set<std::uint32_t> certain_resets(term_id update) const;
+  /// Whether the term's own operation may be a run-time error, its operands aside.
+  [[nodiscard]] bool is_partial(const term& t) const;
 };
 
 } // namespace tdmacheck::model

@@ -7,10 +7,9 @@ namespace tdmacheck::model {
 regions::regions(const network& net, std::int64_t scale, const simulator::state& start,
                  std::span<const participant> moved, const formula& watched)
     : net_(net), scale_(scale), largest_(net.clocks() + 1, -1) {
-  for (const term& t : net.code.terms)
-    if (t.code == opcode::reset)
-      largest_reset_ = std::max(largest_reset_, net.code.range_of(t.b).high);
-  note(watched);
+  value_analysis values(net);
+  largest_reset_ = values.reset_values().high;
+  note(watched, values);
   std::set<std::pair<process_id, std::int64_t>> visited;
   for (const participant& who : moved)
     visited.emplace(who.process, net.processes[who.process].edges[who.edge].target);
@@ -19,23 +18,23 @@ regions::regions(const network& net, std::int64_t scale, const simulator::state&
     visited.emplace(p, start.memory[automaton.at]);
     for (location_id l = 0; l < automaton.locations.size(); ++l)
       if (visited.contains({p, l}))
-        note(automaton.locations[l].invariant);
+        note(automaton.locations[l].invariant, values);
     // Edges that the loop does not take count too: priorities, broadcasts and fairness depend on them.
     for (const edge& e : automaton.edges)
       if (visited.contains({p, e.source})) {
-        note(e.guard);
-        note(automaton.locations[e.target].invariant);
+        note(e.guard, values);
+        note(automaton.locations[e.target].invariant, values);
       }
   }
 }
 
-void regions::note(const formula& f) {
+void regions::note(const formula& f, value_analysis& values) {
   f.for_each_leaf([&](const formula& leaf) {
     if (leaf.kind != formula::form::atom)
       return;
     const interval lefts = net_.code.range_of(leaf.atom.left);
     const interval rights = net_.code.range_of(leaf.atom.right);
-    const interval limits = net_.code.range_of(leaf.atom.limit);
+    const interval limits = values.values_of(leaf.atom.limit).range;
     const wide reach = std::max<wide>(-wide{limits.low}, limits.high);
     for (auto x = static_cast<std::size_t>(lefts.low); std::cmp_less_equal(x, lefts.high); ++x)
       for (auto y = static_cast<std::size_t>(rights.low); std::cmp_less_equal(y, rights.high); ++y) {

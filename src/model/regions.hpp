@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/simulator.hpp"
+#include "model/value_analysis.hpp"
 
 #include <map>
 
@@ -18,7 +19,7 @@ public:
   [[nodiscard]] std::vector<std::int64_t> name_of(const simulator::state& s) const;
 
 private:
-  void note(const formula& f);
+  void note(const formula& f, value_analysis& values);
 
   const network& net_;
   std::int64_t scale_;

@@ -52,11 +52,28 @@ bool simulator::holds(const state& s, const formula& f) {
   }
 }
 
-bool simulator::meets_invariants(const state& s) {
-  for (process_id p = 0; p < net_.processes.size(); ++p)
-    if (!holds(s, location_of(s, p).invariant))
-      return false;
+/// As `holds`, but a leaf that faults makes the junction that it stands in true.
+bool simulator::may_hold(const state& s, const formula& f) try {
+  const bool all = f.kind == formula::form::all;
+  for (const formula& part : f.parts)
+    if ((part.parts.empty() ? holds(s, part) : may_hold(s, part)) != all)
+      return !all;
+  return all;
+} catch (const fault&) {
   return true;
+}
+
+bool simulator::meets_invariants(const state& s) {
+  // A fault behind a clock test does not count at a valuation that the invariants rule out in any case.
+  std::vector<const formula*> deferred;
+  for (process_id p = 0; p < net_.processes.size(); ++p) {
+    const formula& invariant = location_of(s, p).invariant;
+    if (invariant.defers_faults)
+      deferred.push_back(&invariant);
+    if (invariant.defers_faults ? !may_hold(s, invariant) : !holds(s, invariant))
+      return false;
+  }
+  return std::ranges::all_of(deferred, [&](const formula* invariant) { return holds(s, *invariant); });
 }
 
 std::optional<simulator::state> simulator::start(std::span<const location_id> locations) {
@@ -122,9 +139,13 @@ std::vector<simulator::transition> simulator::guarded(const state& s) {
   std::vector<transition> result;
   for (const std::vector<vector_part>& parts : net_.vectors)
     add_joint(s, parts, result);
+  bool committed = false;
+  for (process_id p = 0; p < net_.processes.size(); ++p)
+    committed |= location_of(s, p).committed;
   for (process_id p = 0; p < net_.actors(); ++p)
     for_each_outgoing(s, p, [&](participant who, const edge& e) {
-      if (e.kind == edge::action::internal && holds(s, e.guard))
+      if (e.kind == edge::action::internal && (!committed || location_of(s, p).committed) &&
+          holds(s, e.guard))
         result.push_back({who});
       else if (e.kind == edge::action::send && holds(s, e.guard))
         add_synchronisations(s, who, result);

@@ -50,6 +50,7 @@ private:
   void add_synchronisations(const state& s, participant sender, std::vector<transition>& out);
   std::pair<int, int> priority_of(const state& s, const transition& t);
   std::int64_t value(const state& s, term_id id);
+  bool may_hold(const state& s, const formula& f);
   bool meets_invariants(const state& s);
   bool is_urgent(const state& s);
   [[nodiscard]] std::int64_t scaled(std::int64_t value) const;

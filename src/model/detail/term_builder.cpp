@@ -11,8 +11,11 @@ term_id term_builder::add(term t, std::initializer_list<term_id> children) {
   if (code_.terms.size() >= max_terms)
     where_.refuse("the model expands to more than the limit of {} operations", max_terms);
   std::uint32_t height = 0;
-  for (const term_id child : children)
+  for (const term_id child : children) {
     height = std::max(height, heights_[child]);
+    t.may_fault |= code_.terms[child].may_fault;
+  }
+  t.may_fault = t.may_fault || code_.is_partial(t);
   if (height >= max_height)
     where_.refuse("expressions and calls nest deeper than the limit of {} levels", max_height);
   if (t.code > opcode::cell_outside) {
@@ -140,14 +143,30 @@ term_id term_builder::chain(opcode code, std::span<const term_id> parts) {
   return pair(code, first_half, chain(code, parts.subspan(parts.size() / 2)));
 }
 
+bool term_builder::may_fault(const formula& f) const {
+  bool found = false;
+  f.for_each_leaf([&](const formula& leaf) {
+    for (const term_id id : {leaf.test, leaf.atom.left, leaf.atom.right, leaf.atom.limit})
+      found |= code_.terms[id].may_fault;
+  });
+  return found;
+}
+
 formula term_builder::junction(formula::form kind, std::vector<formula> parts) {
+  // Integer tests are cheap, so they go first, as one term, wherever that neither causes nor hides a fault.
   std::vector<term_id> tests;
   formula result{.kind = kind};
+  bool behind_fault = false;
   const auto take = [&](formula& part) {
-    if (part.kind == formula::form::test)
+    const bool behind_clock = !result.parts.empty();
+    const bool faults = may_fault(part);
+    if (part.kind == formula::form::test && !(behind_clock && (faults || behind_fault))) {
       tests.push_back(part.test);
-    else
-      result.parts.push_back(std::move(part));
+      return;
+    }
+    behind_fault |= faults;
+    result.defers_faults |= part.defers_faults || (behind_clock && faults);
+    result.parts.push_back(std::move(part));
   };
   for (formula& part : parts)
     if (part.kind == kind)
@@ -155,7 +174,6 @@ formula term_builder::junction(formula::form kind, std::vector<formula> parts) {
     else
       take(part);
 
-  // The integer tests go first, as one term: they are cheap, and they may protect an index in the rest.
   const bool all = kind == formula::form::all;
   const term_id test = chain(all ? opcode::both : opcode::either, tests);
   const term_id neutral = all ? program::one : program::zero;

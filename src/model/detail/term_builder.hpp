@@ -36,11 +36,13 @@ public:
   /// The term's value now, or the term itself if it faults.
   term_id fold(term_id id);
 
+  /// `parts` are in the order in which they were written.
   formula junction(formula::form kind, std::vector<formula> parts);
   formula negation(formula positive);
 
 private:
   term_id add(term t, std::initializer_list<term_id> children);
+  [[nodiscard]] bool may_fault(const formula& f) const;
 
   program& code_;
   machine machine_;
