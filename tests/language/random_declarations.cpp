@@ -66,7 +66,7 @@ function random_declarations::new_function(std::size_t first) {
   code_.allowed = has_effects ? effects::any : effects::own_locals;
   drawn.result = code_.pick({type::digit, type::digit, type::digit, type::flag, type::flag, type::record});
   if (has_effects && code_.draw.one_in(2))
-    drawn.result = code_.pick({type::none, effects_into_doubles ? type::real : type::none});
+    drawn.result = code_.pick({type::none, type::real});
   result_ = drawn.result;
 
   // In its body the name hides any other, and stands for nothing that can be used.

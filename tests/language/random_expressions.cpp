@@ -235,7 +235,7 @@ std::optional<expression> random_expressions::change(type of, int depth) {
   const std::optional<expression> target = place(of, use::write, depth);
   if (!target)
     return std::nullopt;
-  if (compound_on_flags && of == type::flag && draw.one_in(2)) {
+  if (of == type::flag && draw.one_in(2)) {
     const char* spelling = pick({"|", "&", "^"});
     return operate(form::assignment, spelling, {*target, pure(of, depth - 1)});
   }

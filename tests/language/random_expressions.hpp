@@ -5,11 +5,8 @@
 
 namespace tdmacheck::test::plain {
 
-// Constructs that the product does not read correctly yet.
+/// The product still drops side effects whose value goes into a double.
 constexpr bool effects_into_doubles = false;
-constexpr bool compound_on_flags = false;
-constexpr bool stops_at_clock_tests = false;
-constexpr bool bounds_from_tables = false;
 
 /// What the code that is being drawn may write to.
 enum class effects : std::uint8_t { none, own_locals, any };

@@ -153,7 +153,7 @@ std::optional<synchronisation> random_network::draw_synchronisation() {
 }
 
 expression random_network::draw_guard(bool timed) {
-  if (stops_at_clock_tests && timed && code_.draw.one_in(12))
+  if (timed && code_.draw.one_in(12))
     return guard_that_must_stop();
   expression guard = truth(true);
   if (code_.draw.one_in(4))
@@ -189,7 +189,7 @@ expression random_network::clock() {
 
 /// From `least`, which is 0 or 1, to `largest_bound`.
 expression random_network::clock_bound(int least) {
-  if (bounds_from_tables && code_.draw.one_in(6))
+  if (code_.draw.one_in(6))
     if (const std::optional<expression> length = code_.place(type::length, use::read, 1))
       return *length;
   if (literal_bounds_ && !code_.draw.one_in(5))
