@@ -8,7 +8,6 @@ namespace tdmacheck::explore {
 namespace {
 
 using model::formula;
-using model::opcode;
 using zone::clock_id;
 constexpr std::int64_t none = zone::lu_bounds::none;
 

@@ -189,8 +189,8 @@ TEST_CASE("meaning: a fault behind a clock test counts exactly if time gets ther
            {"guard false;", "A[] exists (k : int[0,2]) k > 0 && t[k] > 0 || x <= 5"},
            {"guard false;", "E[] x <= 5 || t[far] > 0"},
            {"guard false;", "x > 5 && t[far] > 0 --> P.b"}}) {
-    CAPTURE(labels);
-    CAPTURE(query);
+    const std::string both = fmt::format("{} {}", labels, query);
+    CAPTURE(both);
     CHECK(answer_to(one_edge(table, "x <= 3", labels), query) == "satisfied");
     CHECK(answer_to(one_edge(table, "x <= 6", labels), query) == "fault");
   }
