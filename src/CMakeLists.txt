@@ -31,7 +31,7 @@ add_part(tdma PUBLIC tdmacheck::support nlohmann_json::nlohmann_json PRIVATE Boo
 
 add_part(smt PUBLIC tdmacheck::support PkgConfig::Z3 PRIVATE Threads::Threads)
 add_part(lineage PUBLIC tdmacheck::tdma PRIVATE tdmacheck::smt)
-add_part(proof PUBLIC tdmacheck::model PRIVATE tdmacheck::explore tdmacheck::smt)
+add_part(proof PUBLIC tdmacheck::explore PRIVATE tdmacheck::smt)
 
 file(READ ${PROJECT_SOURCE_DIR}/models/gmac.xta gmac_model)
 file(READ ${PROJECT_SOURCE_DIR}/proofs/gmac-clique.proof clique_proof)
@@ -44,7 +44,7 @@ add_part(report PUBLIC tdmacheck::analysis)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tdmacheck ${cli_sources})
-target_link_libraries(tdmacheck PRIVATE tdmacheck::report CLI11::CLI11)
+target_link_libraries(tdmacheck PRIVATE tdmacheck::report tdmacheck::smt CLI11::CLI11)
 set_target_properties(tdmacheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(packaging.cmake)

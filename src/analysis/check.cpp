@@ -4,6 +4,7 @@
 #include "analysis/zone_engine.hpp"
 #include "language/uppaal/reader.hpp"
 
+#include "language/resolve.hpp"
 #include "support/files.hpp"
 
 namespace tdmacheck::analysis {
@@ -11,7 +12,7 @@ namespace tdmacheck::analysis {
 protocol_model::protocol_model(const std::optional<std::filesystem::path>& file)
     : edited(file.has_value()), text(file ? language::source{file->string(), read_text(*file)}
                                           : language::source{"gmac.xta", std::string(shipped::gmac_model)}),
-      written(language::read_xta(text)) {}
+      written(language::read_xta(text)), resolved(language::resolve(written)) {}
 
 language::source proof_text(const std::filesystem::path& name) {
   const bool is_shipped =

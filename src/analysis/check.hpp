@@ -20,6 +20,7 @@ struct protocol_model {
   bool edited;
   language::source text;
   language::syntax::document written;
+  language::typed::document resolved;
 };
 
 /// A proof file, or the shipped proof if there is no such file and `name` is its name.

@@ -2,8 +2,8 @@
 
 #include "analysis/zone_engine.hpp"
 #include "formats/tchecker_writer.hpp"
-#include "language/uppaal/reader.hpp"
 #include "formats/uppaal_writer.hpp"
+#include "language/uppaal/reader.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -12,7 +12,7 @@ namespace tdmacheck::analysis {
 std::string exported(const tdma::configuration& config, const protocol_model& protocol, checker to,
                      const budget& limits) {
   const model::constants constants = constants_of(config);
-  model::instance system(protocol.written, constants, limits);
+  model::instance system(protocol.resolved, constants, limits);
   const model::formula broken = system.predicate(
       language::read_query({"the invariant, on " + protocol.text.name, std::string(gmac_invariant)})
           .operands[0],

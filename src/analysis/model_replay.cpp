@@ -3,6 +3,7 @@
 #include "analysis/persistence_check.hpp"
 #include "analysis/time_lock_check.hpp"
 #include "language/any_model.hpp"
+#include "language/resolve.hpp"
 #include "model/simulator.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -166,8 +167,8 @@ std::string describe_time_lock(time_outlook outlook) {
 } // namespace
 
 model_replay replay(const model_trace& trace, const budget& limits) {
-  const language::model_file file = language::read_model(trace.model);
-  model::instance instance(file.written, trace.constants, limits);
+  const language::typed::document resolved = language::resolve(language::read_model(trace.model).written);
+  model::instance instance(resolved, trace.constants, limits);
   const model::goal goal = goal_of(trace.asked, instance);
   model_replay result;
   model_replayer player(trace, instance.net());

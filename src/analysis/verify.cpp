@@ -2,7 +2,7 @@
 
 #include "explore/liveness.hpp"
 #include "explore/search.hpp"
-#include "language/uppaal/priorities.hpp"
+#include "language/priorities.hpp"
 #include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
@@ -31,13 +31,11 @@ std::vector<std::string> parts_of_bound(const std::string& query) {
   return parts;
 }
 
-enum class evidence : std::uint8_t { trace, none };
-
 class verifier {
 public:
   verifier(const subject& model, const explore::search_options& options, const budget& limits,
-           property_result& result, evidence wanted)
-      : model_(model), options_(options), limits_(limits), result_(result), wanted_(wanted) {}
+           property_result& result, std::size_t default_place = 0)
+      : model_(model), options_(options), limits_(limits), result_(result), default_place_(default_place) {}
 
   void decide() {
     const property& asked = result_.asked;
@@ -58,7 +56,7 @@ private:
   }
 
   answer settle(const property& asked) {
-    model::instance system(model_.written, model_.constants, limits_);
+    model::instance system(model_.resolved, model_.constants, limits_, default_place_);
     const model::goal goal = goal_of(asked, system);
     explore::outcome done;
     if (goal.state || !goal.forever)
@@ -75,10 +73,11 @@ private:
     const bool breaks =
         done.kind == end::fault && !(goal.failed_assertion && done.cause == model::fault::cause::assertion);
     const answer shown = goal.is_witness ? answer::satisfied : answer::violated;
-    if (wanted_ == evidence::none && breaks)
-      throw input_error("{}", done.reason);
-    if (wanted_ == evidence::none)
+    if (default_place_ != 0) { // A trace has `default` lowest, so this search only bears out another.
+      if (breaks)
+        throw input_error("{}", done.reason);
       return shown;
+    }
     model_trace trace{model_.text, model_.constants, asked, breaks};
     trace.set_run(done.run, system.net());
     model_replay story = replay(trace, limits_);
@@ -105,7 +104,7 @@ private:
     explore::search_options without_run = options_;
     without_run.want_run = false;
     for (std::size_t k = 1; k < q.operands.size(); ++k) {
-      model::instance system(model_.written, model_.constants, limits_);
+      model::instance system(model_.resolved, model_.constants, limits_, default_place_);
       const auto [found, done] =
           explore::extreme_of(system, q.operands[0], q.operands[k], supremum, without_run, limits_);
       count(done.counts);
@@ -135,7 +134,7 @@ private:
   const explore::search_options& options_;
   const budget& limits_;
   property_result& result_;
-  evidence wanted_;
+  std::size_t default_place_;
 };
 
 bool same_answer(const property_result& a, const property_result& b) {
@@ -147,16 +146,13 @@ bool same_answer(const property_result& a, const property_result& b) {
 }
 
 /// Whether each level that `default` could have gives the answer `found`, and no run-time error.
-bool holds_at_every_level(const language::unplaced_default& open, const subject& model,
+bool holds_at_every_level(const language::typed::priority_order& order, const subject& model,
                           const property_result& found, explore::search_options options,
                           const budget& limits) try {
   options.want_run = false;
-  for (std::size_t place = 0; place < open.places(); ++place) {
-    subject variant;
-    variant.written = open.placed(place);
-    variant.constants = model.constants;
+  for (std::size_t place = 1; place < language::places_for_default(order); ++place) {
     property_result other{found.asked};
-    verifier(variant, options, limits, other, evidence::none).decide();
+    verifier(model, options, limits, other, place).decide();
     if (!same_answer(found, other))
       return false;
   }
@@ -170,13 +166,13 @@ property_result decide(const subject& model, const property& asked, const explor
   property_result result{asked};
   try {
     limits.check_time();
-    const auto open = language::unplaced_default::find(model.written);
-    verifier(model, options, limits, result, evidence::trace).decide();
-    if (open) {
+    const language::typed::priority_order* open = language::priorities_without_default(model.resolved);
+    verifier(model, options, limits, result).decide();
+    if (open != nullptr) {
       // Until the other levels bear it out, there is neither a verdict nor a trace.
       property_result found = std::exchange(result, property_result{asked});
       if (!holds_at_every_level(*open, model, found, options, limits))
-        open->refuse();
+        language::refuse_missing_default(*open);
       result = std::move(found);
     }
   } catch (const input_error& error) {
@@ -198,7 +194,7 @@ property_result decide(const subject& model, const property& asked, const explor
 
 std::vector<property_result> verify(const subject& model, std::span<const property> properties,
                                     const explore::search_options& options, const budget& limits) {
-  (void)model::instance(model.written, model.constants, limits);
+  (void)model::instance(model.resolved, model.constants, limits);
   std::vector<property_result> results;
   std::vector<std::pair<std::size_t, budget::clock::duration>> cut_short;
   for (const property& asked : properties) {

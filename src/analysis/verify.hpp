@@ -30,7 +30,7 @@ constexpr std::string_view name_of(property_result::answer verdict) {
 
 struct subject {
   language::source text;
-  language::syntax::document written;
+  language::typed::document resolved;
   model::constants constants{};
 };
 

@@ -3,7 +3,7 @@
 #include "analysis/activity.hpp"
 #include "explore/search.hpp"
 #include "explore/time_lock.hpp"
-#include "language/uppaal/priorities.hpp"
+#include "language/priorities.hpp"
 #include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 #include "tdma/replay.hpp"
@@ -46,7 +46,7 @@ public:
 
   check_result run() && {
     try {
-      model::instance instance(protocol_.written, constants_, limits_);
+      model::instance instance(protocol_.resolved, constants_, limits_);
       const language::syntax::query invariant =
           language::read_query({"the invariant, on " + protocol_.text.name, std::string(gmac_invariant)});
       const model::formula broken = instance.predicate(invariant.operands[0], true);
@@ -166,8 +166,8 @@ model::constants constants_of(const tdma::configuration& config) {
 
 check_result check_on_zones(const tdma::configuration& config, const protocol_model& protocol,
                             const explore::search_options& options, const budget& limits) {
-  if (const auto open = language::unplaced_default::find(protocol.written))
-    open->refuse();
+  if (const auto* order = language::priorities_without_default(protocol.resolved))
+    language::refuse_missing_default(*order);
   return zone_check(config, protocol, options, limits).run();
 }
 

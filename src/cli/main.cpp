@@ -1,5 +1,6 @@
 #include "analysis/shipped.hpp"
 #include "cli/terminal.hpp"
+#include "smt/solver.hpp"
 #include "support/text.hpp"
 
 #include <CLI/CLI.hpp>
@@ -99,4 +100,11 @@ status run_guarded(int argc, char** argv) {
 } // namespace
 } // namespace tdmacheck::cli
 
-int main(int argc, char** argv) { return static_cast<int>(tdmacheck::cli::run_guarded(argc, argv)); }
+int main(int argc, char** argv) {
+  const auto status = static_cast<int>(tdmacheck::cli::run_guarded(argc, argv));
+  if (tdmacheck::smt::is_still_running()) {
+    std::fflush(nullptr);
+    std::quick_exit(status);
+  }
+  return status;
+}

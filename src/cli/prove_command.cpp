@@ -33,14 +33,15 @@ status run_prove(const invocation& call) {
   const auto page = output_file(call, "report");
   const tdma::settings& given = call.given;
   const analysis::protocol_model protocol = protocol_of(given);
-  const tdma::setting* without = given.find("without");
-  const proof::script script(analysis::proof_text(*call.argument("proof")), protocol.written,
-                             without != nullptr ? split(without->text, ", \n") : std::vector<std::string>());
   proof::prover_options options{.keep_smt2 = given.find("smt2") != nullptr,
                                 .minimise = is_set(given, "minimise")};
   const bool configured = call.argument("config") != nullptr ||
                           std::ranges::any_of(configuration_flags(),
                                               [&](const flag& f) { return given.find(f.name) != nullptr; });
+  proof::script_options reading{.configured = configured};
+  if (const tdma::setting* without = given.find("without"))
+    reading.without = split(without->text, ", \n");
+  const proof::script script(analysis::proof_text(*call.argument("proof")), protocol.written, reading);
   tdma::notes remarks;
   if (configured)
     options.values = analysis::constants_of(tdma::resolve(given, remarks));

@@ -32,7 +32,7 @@ status run_sweep(const invocation& call) {
   if (const tdma::setting* file = call.given.find("lemmas"))
     options.lemmas = &lemmas.emplace(
         analysis::proof_text(file->text == "gmac-clique" ? std::filesystem::path(file->text) : file->path()),
-        protocol.written);
+        protocol.written, proof::script_options{.configured = true});
   report::html::sweep_map map(points);
   if (page)
     options.observe = [&](const analysis::sweep_row& row) { map.add(row); };

@@ -1,6 +1,7 @@
 #include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "language/any_model.hpp"
+#include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "report/verify_report.hpp"
 #include "support/files.hpp"
@@ -66,7 +67,7 @@ status run_verify(const invocation& call) {
   std::ranges::for_each(file.written.warnings, complain);
   const std::vector<property> properties = properties_of(call, file.queries);
   const std::vector<property_result> results =
-      analysis::verify({text, std::move(file.written), constants_given(call)}, properties,
+      analysis::verify({text, language::resolve(file.written), constants_given(call)}, properties,
                        search_options_of(call.given), call.limits);
 
   const property_result* kept = nullptr;

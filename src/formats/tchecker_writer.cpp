@@ -8,9 +8,9 @@
 namespace tdmacheck::formats {
 namespace {
 
+using language::syntax::op;
 using model::opcode;
 using model::term_id;
-using language::syntax::op;
 using action = model::edge::action;
 
 [[noreturn]] void refuse(std::string_view what) {
@@ -130,7 +130,8 @@ private:
     } else if (t.code == opcode::store || t.code == opcode::reset) {
       out.push_back((t.code == opcode::store ? cell(fixed(t.a)) : identifier(net_.clock_names[fixed(t.a)])) +
                     " = " + value(t.b));
-    } else if (t.code == opcode::modify && (t.arithmetic == op::add || t.arithmetic == op::subtract)) {
+    } else if (t.code == opcode::modify && (t.c & model::modify_stores_truth) == 0 &&
+               (t.arithmetic == op::add || t.arithmetic == op::subtract)) {
       out.push_back(fmt::format("{0} = {0} {1} {2}", cell(fixed(t.a)), t.arithmetic == op::add ? '+' : '-',
                                 value(t.b)));
     } else if (t.code != opcode::constant) {

@@ -151,6 +151,8 @@ struct document {
   position system_text{};
   std::vector<std::vector<vector_part>> vectors{};
   std::vector<std::string> warnings{};
+  /// Such as `const N 4;`, or a comma for `&&`.
+  bool has_version_3_form = false;
 };
 
 struct query {

@@ -1,6 +1,6 @@
 #include "lineage/race.hpp"
 
-#include "smt/solve.hpp"
+#include "smt/solver.hpp"
 
 #include <fmt/format.h>
 
@@ -20,8 +20,7 @@ struct moment {
 /// ticks fill it. A node's first leg is free: before the fork its clock has had all the time to get anywhere.
 class encoder {
 public:
-  encoder(const race& r, const tdma::timing& time)
-      : solver(context_, z3::solver::simple()), min_(time.min), max_(time.max) {
+  encoder(const race& r, const tdma::timing& time) : min_(time.min), max_(time.max) {
     // No leg wins back time that its lineage has lost against the extreme, so none can lose more than this.
     wide slack = 0;
     for (const race::leg& l : r.legs)
@@ -50,7 +49,7 @@ public:
   }
 
   finish times() const {
-    const z3::model model = solver.get_model();
+    const z3::model model = solver.model();
     const auto value = [&](const z3::expr& e) {
       std::int64_t result = 0;
       return model.eval(e, true).is_numeral_i64(result) ? result
@@ -62,11 +61,8 @@ public:
     return result;
   }
 
-private:
-  z3::context context_;
-
-public:
-  z3::solver solver;
+  static constexpr unsigned effort = 200'000'000;
+  smt::solver solver{{.effort = effort}};
 
 private:
   [[nodiscard]] wide extreme(const race::leg& l) const {
@@ -95,6 +91,7 @@ private:
       solver.add(pause <= number(n * max_) || pause >= number((n + 1) * min_));
   }
 
+  z3::context& context_ = smt::terms();
   wide min_;
   wide max_;
   int variables_ = 0;
@@ -104,9 +101,8 @@ private:
 } // namespace
 
 unrolled unroll(const race& r, const tdma::timing& time, const budget& limits) {
-  constexpr unsigned effort = 200'000'000;
   encoder problem(r, time);
-  const z3::check_result answer = smt::solve(problem.solver, effort, limits);
+  const z3::check_result answer = problem.solver.check(limits);
   return {answer != z3::unknown, answer == z3::sat ? std::optional(problem.times()) : std::nullopt};
 }
 

@@ -142,8 +142,11 @@ std::int64_t machine::evaluate_rare(const term& t) {
     const cell_id target = address(t.a);
     const std::int64_t by = operand(t.b);
     const std::int64_t old = memory[target];
-    const std::int64_t now = store(t, target, calculate(t, old, by));
-    return t.c != 0 ? old : now;
+    std::int64_t now = calculate(t, old, by);
+    if ((t.c & modify_stores_truth) != 0)
+      now = now != 0;
+    store(t, target, now);
+    return (t.c & modify_yields_old) != 0 ? old : now;
   }
   case opcode::copy:
   case opcode::same: {

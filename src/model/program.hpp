@@ -31,7 +31,7 @@ struct data_type;
 using type_ref = std::shared_ptr<const data_type>;
 
 struct data_type {
-  enum class form : std::uint8_t { integer, clock, channel, array, record, nothing, real };
+  enum class form : std::uint8_t { integer, clock, channel, array, record, nothing };
   struct field {
     std::string name;
     type_ref type;
@@ -41,9 +41,6 @@ struct data_type {
   form kind = form::integer;
   /// An integer's values, or an array's indices.
   interval range{};
-  /// False for plain `int`, which is no domain to select from or quantify over.
-  bool bounded = false;
-  bool boolean = false;
   bool urgent = false;
   bool broadcast = false;
   type_ref element{};
@@ -85,7 +82,7 @@ enum class opcode : std::uint8_t {
   either,       ///< a || b
   choose,       ///< a ? b : c
   store,        ///< the cell at address a := b
-  modify,       ///< the cell at address a `arithmetic`= b; its old value if c is set
+  modify,       ///< the cell at address a `arithmetic`= b, in the way that c says
   copy,         ///< c cells from address b to address a
   clear,        ///< c cells from address a become 0
   same,         ///< c cells at addresses a and b are equal
@@ -97,6 +94,10 @@ enum class opcode : std::uint8_t {
   require,      ///< assert(a)
   no_result,    ///< the end of a function that had to return a value
 };
+
+/// The bits of `c` in opcode::modify.
+inline constexpr std::uint32_t modify_yields_old = 1;
+inline constexpr std::uint32_t modify_stores_truth = 2;
 
 /// A node of a typed expression or statement. Unless its opcode says otherwise, a, b and c are terms.
 struct term {

@@ -6,53 +6,122 @@
 namespace tdmacheck::proof {
 namespace {
 
-using syntax::expression;
-using syntax::op;
+using language::position;
+using language::syntax::op;
+using typed::expression;
+using form = expression::form;
 using sort = family::variable::sort;
 
 polarity flipped(polarity sign) { return static_cast<polarity>(-static_cast<int>(sign)); }
 
-z3::expr as_number(const z3::expr& e, const language::position& where) {
+[[noreturn]] void unsupported(const expression& e) {
+  e.where.refuse("{} is not supported in a proof",
+                 e.has_effects ? "a side effect in this place" : "this construct");
+}
+
+z3::expr as_number(const z3::expr& e, const position& where) {
   if (e.is_bool())
     return z3::ite(e, e.ctx().int_val(1), e.ctx().int_val(0));
   if (!e.is_arith())
-    where.refuse("a node can only be compared with another, or index an array");
+    where.refuse("a node can only be compared with another, or index an array over the nodes");
   return e;
 }
 
+z3::expr as_truth(const z3::expr& e, const position& where) {
+  return e.is_bool() ? e : as_number(e, where) != 0;
+}
+
 /// Gives both the same sort.
-void unify(z3::expr& a, z3::expr& b, const language::position& where) {
+void unify(z3::expr& a, z3::expr& b, const position& where) {
   if (z3::eq(a.get_sort(), b.get_sort()))
     return;
   const bool real = a.is_real() || b.is_real();
-  for (z3::expr* each : {&a, &b})
-    if (*each = as_number(*each, where); real && each->is_int())
+  for (z3::expr* each : {&a, &b}) {
+    *each = as_number(*each, where);
+    if (real && each->is_int())
       *each = z3::to_real(*each);
+  }
+}
+
+z3::expr chosen(const z3::expr& test, z3::expr then, z3::expr otherwise, const position& where) {
+  unify(then, otherwise, where);
+  return z3::ite(test, then, otherwise);
+}
+
+/// The name at the root of a place, then each element or field on the way to it.
+std::vector<const expression*> path_to(const expression& place) {
+  std::vector<const expression*> path{&place};
+  while (path.back()->kind == form::element || path.back()->kind == form::field)
+    path.push_back(path.back()->operands.data());
+  std::ranges::reverse(path);
+  return path;
 }
 
 } // namespace
 
-environment environment::with(const std::string& name, const z3::expr& value) const {
+environment environment::with(const symbol* name, const z3::expr& value) const {
   environment result = *this;
-  result.names.insert_or_assign(name, value);
+  result.bound.insert_or_assign(name, value);
   return result;
 }
 
+encoder::encoder(const script& written, const family& protocol, theory& logic, const model::constants& fixed)
+    : proof(written), model(protocol), terms(logic), no_node(terms.fresh("nobody", terms.node_sort)) {
+  for (const symbol* constant : proof.symbolic)
+    add_symbolic(*constant, fixed);
+  if (!proof.theory->names.empty())
+    slots.emplace(terms, numbers_.at(proof.parameter("N")), numbers_.at(proof.parameter("C")),
+                  tables_.at(proof.parameter("tsn")));
+}
+
+void encoder::add_symbolic(const symbol& constant, const model::constants& fixed) {
+  z3::context& z = terms.z;
+  const bool is_boolean = constant.of->leaf().kind == typed::type::form::boolean;
+  std::vector<z3::sort> nodes;
+  for (const typed::type* type = constant.of; type->element != nullptr; type = type->element)
+    nodes.push_back(terms.node_sort);
+  const auto given = fixed.find(constant.name);
+  if (!nodes.empty())
+    tables_.emplace(&constant,
+                    terms.fresh_function(constant.name, nodes, is_boolean ? z.bool_sort() : z.int_sort()));
+  else if (given != fixed.end())
+    numbers_.emplace(&constant, z.int_val(given->second[0]));
+  else if (is_boolean)
+    numbers_.emplace(&constant, terms.fresh(constant.name, z.bool_sort()));
+  else
+    numbers_.emplace(&constant, terms.fresh_parameter(constant.name));
+}
+
+std::vector<z3::expr> encoder::values_of(const symbol* constant) {
+  if (numbers_.contains(constant))
+    return {numbers_.at(constant)};
+  const z3::func_decl& table = tables_.at(constant);
+  std::vector<z3::expr> values;
+  for (const z3::expr& row : terms.node_terms()) {
+    if (table.arity() == 1) {
+      values.push_back(table(row));
+      continue;
+    }
+    for (const z3::expr& column : terms.node_terms())
+      values.push_back(table(row, column));
+  }
+  return values;
+}
+
 z3::sort encoder::sort_of(const family::variable& v) const {
-  return v.kind == sort::clock ? t.z.real_sort() : v.kind == sort::boolean ? t.z.bool_sort() : t.z.int_sort();
+  switch (v.kind) {
+  case sort::clock: return terms.z.real_sort();
+  case sort::boolean: return terms.z.bool_sort();
+  default: return terms.z.int_sort();
+  }
 }
 
 z3::expr encoder::truth(const expression& e, const environment& in, polarity sign) {
-  const z3::expr result = value(e, in, sign);
-  return result.is_bool() ? result : as_number(result, e.where) != 0;
-}
-
-z3::expr encoder::number(const expression& e, const environment& in) {
-  return as_number(value(e, in), e.where);
+  return as_truth(value(e, in, sign), e.where);
 }
 
 z3::expr encoder::integer(const expression& e, const environment& in) {
-  z3::expr result = number(e, in);
+  z3::expr result = as_number(value(e, in), e.where);
   if (!result.is_int())
     e.where.refuse("expected an integer, but this is a time");
   return result;
@@ -60,219 +129,278 @@ z3::expr encoder::integer(const expression& e, const environment& in) {
 
 z3::expr encoder::node(const expression& e, const environment& in) {
   z3::expr result = value(e, in);
-  if (!z3::eq(result.get_sort(), t.node_sort))
+  if (!z3::eq(result.get_sort(), terms.node_sort))
     e.where.refuse("expected a node: a variable that ranges over nodes, or owner(slot)");
   return result;
 }
 
-z3::expr encoder::as_value_of(const family::variable& v, const expression& e, const environment& in) {
-  return v.kind == sort::boolean ? truth(e, in)
-         : v.kind == sort::clock ? z3::to_real(integer(e, in))
-                                 : integer(e, in);
+environment encoder::around(const expression& name, const environment& in) {
+  if (name.operands.empty())
+    return in;
+  return in.with(node_parameter(*name.named->owner), node(name.operands[0].operands[0], in));
 }
 
-std::optional<std::pair<const family::variable*, z3::expr>> encoder::place(const expression& e,
-                                                                           const environment& in) {
-  if (e.kind == op::member && e.operands[0].kind == op::call && e.operands[0].operands.size() == 2) {
-    const std::vector<expression>& process = e.operands[0].operands;
-    if (const family::variable* local = model.find_variable(process[0].name + "." + e.name))
-      return {{local, node(process[1], in)}};
-    return std::nullopt;
+cell encoder::cell_of(const expression& place, const environment& in) {
+  const std::vector<const expression*> path = path_to(place);
+  const expression& name = *path[0];
+  if (name.kind != form::name || name.named->kind != symbol::role::variable || place.of->is_aggregate())
+    unsupported(place);
+  const std::size_t variable = model.number_of(name.named);
+  if (path.size() > 1)
+    return {variable, node(place.operands[1], in)};
+  if (name.named->owner != nullptr)
+    return {variable, around(name, in).bound.at(node_parameter(*name.named->owner))};
+  return {variable, no_node};
+}
+
+z3::expr encoder::stored_by(const expression& update, const environment& in) {
+  const expression& target = update.operands[0];
+  const expression& source = update.operands[1];
+  const bool is_boolean = target.of->kind == typed::type::form::boolean;
+  if (update.kind != form::assign) {
+    const z3::expr old = integer(target, in);
+    const z3::expr changed = arithmetic(update, old, integer(source, in));
+    return is_boolean ? as_truth(changed, update.where) : changed;
   }
-  const expression& head = e.kind == op::index ? e.operands[0] : e;
-  if (head.kind != op::name || in.names.contains(head.name))
-    return std::nullopt;
-  if (const family::variable* local =
-          in.process != nullptr ? model.find_variable(in.process->subject.name + "." + head.name) : nullptr)
-    return e.kind == op::name ? std::optional(std::pair(local, in.names.at(in.process->parameters[0].name)))
-                              : std::nullopt;
-  const family::variable* global = model.find_variable(head.name);
-  if (global == nullptr || global->owner != nullptr || global->per_node != (e.kind == op::index) ||
-      fixed(head.name, in) != nullptr)
-    return std::nullopt;
-  return {{global, global->per_node ? node(e.operands[1], in) : no_node()}};
+  if (is_boolean)
+    return truth(source, in);
+  return target.of->is_time() ? z3::to_real(integer(source, in)) : integer(source, in);
 }
 
-const syntax::declaration* encoder::fixed(const std::string& name, const environment& in) const {
-  for (const std::string& key : {in.process != nullptr ? in.process->subject.name + "." + name : name, name})
-    if (const auto found = model.fixed.find(key); found != model.fixed.end())
-      return found->second;
-  return nullptr;
-}
-
-/// The names that the body of a constant or function sees.
-environment encoder::outside_of(const syntax::declaration& d, const expression& use,
-                                const environment& in) const {
-  if (in.calls > 16)
-    use.where.refuse("constants and functions nest deeper than the limit of 16 levels");
-  environment result{.now = in.now, .calls = in.calls + 1};
-  if (in.process != nullptr &&
-      std::ranges::any_of(in.process->locals, [&](const auto& local) { return &local == &d; })) {
-    result.process = in.process;
-    result.names.emplace(in.process->parameters[0].name, in.names.at(in.process->parameters[0].name));
+z3::expr encoder::initial_value(const family::variable& v, const environment& in) {
+  if (v.kind == sort::location) {
+    const std::vector<typed::location>& all = v.declared->maker->body->locations;
+    return terms.z.int_val(std::ranges::find(all, true, &typed::location::initial) - all.begin());
   }
+  if (v.kind == sort::clock)
+    return terms.z.real_val(0);
+  const expression initial = v.declared->initial.value_or(typed::literal(0));
+  return v.kind == sort::boolean ? truth(initial, in) : integer(initial, in);
+}
+
+z3::expr encoder::read_symbolic(const expression& place, const environment& in) {
+  const std::vector<const expression*> path = path_to(place);
+  if (path.size() == 1)
+    return numbers_.at(path[0]->named);
+  z3::expr_vector nodes(terms.z);
+  for (const expression* step : std::span(path).subspan(1))
+    nodes.push_back(node(step->operands[1], in));
+  return tables_.at(path[0]->named)(nodes);
+}
+
+/// The part of the constant's `initial` value to which `path` leads. An index out of range is a run-time
+/// error, of which nothing is known.
+z3::expr encoder::select(const expression& initial, std::span<const expression* const> path,
+                         const environment& inside, const environment& in) {
+  if (path.empty())
+    return value(initial, inside);
+  const expression& step = *path[0];
+  if (initial.kind != form::list)
+    unsupported(step);
+  if (step.kind == form::field)
+    return select(initial.operands[static_cast<std::size_t>(step.value)], path.subspan(1), inside, in);
+  const std::optional<typed::type::range>& indices = initial.of->index->values;
+  const z3::expr offset =
+      integer(step.operands[1], in) - (indices ? integer(indices->low, inside) : terms.z.int_val(0));
+  z3::expr result = terms.fresh("outside", terms.z.int_sort());
+  for (std::size_t k = 0; k < initial.operands.size(); ++k)
+    result = chosen(offset == static_cast<int>(k), select(initial.operands[k], path.subspan(1), inside, in),
+                    result, step.where);
   return result;
 }
 
-z3::expr encoder::name(const expression& e, const environment& in) {
-  if (const auto bound = in.names.find(e.name); bound != in.names.end())
-    return bound->second;
-  if (const syntax::declaration* constant = fixed(e.name, in)) {
-    if (!constant->subject.initialiser || !constant->subject.dimensions.empty())
-      e.where.refuse("only a constant with one value is supported here");
-    return value(*constant->subject.initialiser, outside_of(*constant, e, in));
+z3::expr encoder::read_fixed(const expression& place, const environment& in) {
+  const std::vector<const expression*> path = path_to(place);
+  const environment inside{.bound = around(*path[0], in).bound};
+  return select(*path[0]->named->initial, std::span(path).subspan(1), inside, in);
+}
+
+z3::expr encoder::read(const expression& place, const environment& in) {
+  const expression& name = *path_to(place)[0];
+  if (name.kind != form::name || !(place.of->is_number() || place.of->is_time()))
+    unsupported(place);
+  const symbol& named = *name.named;
+  if (named.kind == symbol::role::variable) {
+    if (in.now == nullptr)
+      place.where.refuse("only parameters can stand here, not a variable or location");
+    const cell read_from = cell_of(place, in);
+    return (*in.now)[read_from.variable](read_from.node);
   }
-  if (std::ranges::count(scalar_parameters, e.name) == 0 && e.name != "M")
-    e.where.refuse("'{}' is not declared, or needs an index", e.name);
-  return t.parameter(e.name);
+  if (named.is_symbolic)
+    return read_symbolic(place, in);
+  if (named.initial)
+    return proof.is_of_theory(named) ? of_theory(name, {}) : read_fixed(place, in);
+  if (&name != &place)
+    unsupported(place);
+  return around(name, in).bound.at(&named);
+}
+
+z3::expr encoder::of_theory(const expression& name, const std::vector<z3::expr>& arguments) {
+  const std::optional<z3::expr> result = slots->apply(name.named->name, arguments);
+  if (!result)
+    unsupported(name);
+  return *result;
 }
 
 z3::expr encoder::call(const expression& e, const environment& in, polarity sign) {
-  const std::string& callee = e.operands[0].name;
-  if (const syntax::declaration* f = fixed(callee, in)) {
-    const std::vector<syntax::statement>& body = f->body.body;
-    if (body.size() != 1 || body[0].kind != syntax::statement::form::leave || body[0].expressions.empty() ||
-        f->parameters.size() + 1 != e.operands.size())
-      e.where.refuse(
-          "in a proof a function must be one 'return' with a value, called with all its arguments");
-    environment inner = outside_of(*f, e, in);
-    for (std::size_t k = 0; k < f->parameters.size(); ++k) {
-      const bool boolean = f->parameters[k].of.kind == syntax::type::base::boolean;
-      if (inner.names.contains(f->parameters[k].name))
-        f->parameters[k].where.refuse("in a proof a parameter may not hide another");
-      inner.names.emplace(f->parameters[k].name,
-                          boolean ? truth(e.operands[k + 1], in) : value(e.operands[k + 1], in));
-    }
-    const expression& result = body[0].expressions[0];
-    return f->subject.of.kind == syntax::type::base::boolean ? truth(result, inner, sign)
-                                                             : value(result, inner);
+  const expression& name = e.operands[0];
+  const symbol& callee = *name.named;
+  const std::span arguments = std::span(e.operands).subspan(1);
+  if (proof.is_of_theory(callee)) {
+    std::vector<z3::expr> values;
+    for (const expression& argument : arguments)
+      values.push_back(integer(argument, in));
+    return of_theory(name, values);
   }
-  if (e.operands.size() == 2 && callee == "after" && in.next != nullptr) {
-    environment later = in;
-    later.now = std::exchange(later.next, nullptr);
-    return integer(e.operands[1], later);
-  }
-  if (e.operands.size() != 2 || (callee != "TX" && callee != "PREV" && callee != "owner"))
-    e.where.refuse(
-        "'{}' is not a definition or fact that can stand here, nor TX, PREV or owner with one argument",
-        callee);
-  const z3::expr slot = integer(e.operands[1], in);
-  return callee == "TX" ? t.used(slot) : callee == "PREV" ? t.previous(slot) : t.owner(slot);
+  const std::vector<typed::statement>& body = callee.code->body.body;
+  if (body.size() != 1 || body[0].kind != typed::statement::form::leave || !callee.of->is_number())
+    e.where.refuse("in a proof a function must be one 'return' with an integer or a boolean");
+  // Nothing in it can have an effect, so a reference is as good as a value.
+  environment inner = around(name, in);
+  for (std::size_t k = 0; k < arguments.size(); ++k)
+    inner.bound.insert_or_assign(callee.code->parameters[k], value(arguments[k], in));
+  return value(body[0].expressions[0], inner, sign);
 }
 
-z3::expr encoder::within(const syntax::variable& bound, const z3::expr& value, const environment& in) {
-  if (model.is_node_type(bound.of))
-    return t.z.bool_val(true);
-  if (bound.of.kind != syntax::type::base::integer || bound.of.range.empty())
-    bound.where.refuse("a variable ranges over nodes, or over a range such as int[0, M]");
-  return integer(bound.of.range[0], in) <= value && value <= integer(bound.of.range[1], in);
+z3::expr encoder::within(const typed::type& type, const z3::expr& number, const environment& in) {
+  if (number.is_bool() || !number.is_arith() || !type.is_domain())
+    return terms.z.bool_val(true);
+  if (!type.values)
+    return 0 <= number && number <= 1;
+  return integer(type.values->low, in) <= number && number <= integer(type.values->high, in);
 }
 
-z3::expr encoder::quantified(bool all, std::span<const syntax::variable> bound, const expression& body,
+z3::expr encoder::quantified(bool all, std::span<const symbol* const> bound, const expression& body,
                              const environment& in, polarity sign) {
   if (bound.empty())
     return truth(body, in, sign);
-  const syntax::variable& first = bound[0];
-  const bool over_nodes = model.is_node_type(first.of);
+  const symbol* first = bound[0];
+  const bool over_nodes = proof.is_node_type(*first->of);
   if (sign == (all ? polarity::denied : polarity::asserted)) {
-    const z3::expr chosen = over_nodes ? t.fresh_node(first.name) : t.fresh_integer(first.name);
-    const z3::expr allowed = within(first, chosen, in);
-    const z3::expr rest = quantified(all, bound.subspan(1), body, in.with(first.name, chosen), sign);
+    const z3::expr choice =
+        over_nodes ? terms.fresh_node(first->name) : terms.fresh(first->name, terms.z.int_sort());
+    const z3::expr allowed = within(*first->of, choice, in);
+    const z3::expr rest = quantified(all, bound.subspan(1), body, in.with(first, choice), sign);
     return all ? z3::implies(allowed, rest) : allowed && rest;
   }
-  if (!over_nodes || (sign == polarity::mixed && !t.nodes))
-    first.where.refuse("a quantifier over {} is not supported in this place",
-                       over_nodes ? "nodes" : "integers");
-  z3::expr_vector cases(t.z);
-  for (const z3::expr& u : std::vector(t.node_terms()))
-    cases.push_back(quantified(all, bound.subspan(1), body, in.with(first.name, u), sign));
-  return cases.empty()       ? t.z.bool_val(all)
-         : cases.size() == 1 ? cases[0]
-         : all               ? z3::mk_and(cases)
-                             : z3::mk_or(cases);
+  if (!over_nodes || (sign == polarity::mixed && !terms.nodes))
+    first->where.refuse("a quantifier over {} is not supported in this place",
+                        over_nodes ? "nodes" : "integers");
+  std::vector<z3::expr> cases;
+  for (const z3::expr& u : terms.node_terms()) {
+    const z3::expr one = quantified(all, bound.subspan(1), body, in.with(first, u), sign);
+    cases.push_back(all ? one : !one);
+  }
+  return all ? all_of(terms.z, cases) : !all_of(terms.z, cases);
 }
 
-z3::expr encoder::binary(const expression& e, const environment& in) {
+z3::expr encoder::arithmetic(const expression& e, z3::expr a, z3::expr b) {
+  a = as_number(a, e.where);
+  b = as_number(b, e.where);
+  unify(a, b, e.where);
+  std::optional<z3::expr> result;
+  switch (e.operation) {
+  case op::add: result = a + b; break;
+  case op::subtract: result = a - b; break;
+  case op::multiply: result = terms.product(a, b); break;
+  case op::minimum: result = z3::ite(a < b, a, b); break;
+  case op::maximum: result = z3::ite(a > b, a, b); break;
+  case op::remainder:
+    if (a.is_int())
+      result = terms.remainder(a, b);
+    break;
+  case op::divide: // C rounds towards zero, and so does Z3 if the dividend is not negative.
+    if (a.is_int() && b.is_numeral())
+      result = z3::ite(a >= 0, a / b, -(-a / b));
+    break;
+  default: break;
+  }
+  if (!result)
+    e.where.refuse("this operator is not supported in a proof");
+  if ((e.operation == op::divide || e.operation == op::remainder) && z3::eq(b, terms.z.int_val(0)) &&
+      !terms.nodes)
+    e.where.refuse("division by zero");
+  return a.is_numeral() && b.is_numeral() ? result->simplify() : *result;
+}
+
+z3::expr encoder::comparison(const expression& e, const environment& in) {
   z3::expr a = value(e.operands[0], in);
   z3::expr b = value(e.operands[1], in);
   unify(a, b, e.where);
-  if (e.kind == op::equal || e.kind == op::not_equal)
-    return e.kind == op::equal ? a == b : a != b;
+  if (e.operation == op::equal)
+    return a == b;
+  if (e.operation == op::not_equal)
+    return a != b;
   a = as_number(a, e.where);
   b = as_number(b, e.where);
-  switch (e.kind) {
-  case op::add: return a + b;
-  case op::subtract: return a - b;
-  case op::multiply: return t.product(a, b);
-  case op::minimum: return z3::ite(a < b, a, b);
-  case op::maximum: return z3::ite(a > b, a, b);
+  switch (e.operation) {
   case op::less: return a < b;
   case op::less_equal: return a <= b;
   case op::greater_equal: return a >= b;
-  case op::greater: return a > b;
-  default: break;
+  default: return a > b;
   }
-  if (e.kind == op::remainder && a.is_int())
-    return t.remainder(a, b);
-  if (e.kind == op::divide && a.is_int() && e.operands[1].kind == op::literal && e.operands[1].value > 0)
-    return z3::ite(a >= 0, a / b, -(-a / b));
-  e.where.refuse("this operator is not supported in a proof");
+}
+
+z3::expr encoder::by_form(const expression& e, const environment& in, polarity sign) {
+  const std::vector<expression>& parts = e.operands;
+  switch (e.kind) {
+  case form::literal: return terms.z.int_val(e.value);
+  case form::name:
+  case form::element:
+  case form::field: return read(e, in);
+  case form::at_location:
+    if (in.now == nullptr)
+      e.where.refuse("only parameters can stand here, not a variable or location");
+    return (*in.now)[model.number_of(parts[0].named)](node(parts[0].operands[0], in)) ==
+           terms.z.int_val(e.value);
+  case form::rate:
+    if (!parts[0].of->is_real() && (parts[1].kind != form::literal || parts[1].value != 1))
+      e.where.refuse("stopwatches (clock rates other than 1) are not supported");
+    return terms.z.bool_val(true);
+  case form::call: return call(e, in, sign);
+  case form::absolute: {
+    const z3::expr number = integer(parts[0], in);
+    return z3::ite(number >= 0, number, -number);
+  }
+  case form::after: {
+    environment later = in;
+    later.now = std::exchange(later.next, nullptr);
+    return integer(parts[0], later);
+  }
+  case form::arithmetic: {
+    const z3::expr left = value(parts[0], in);
+    return arithmetic(e, left, value(parts[1], in));
+  }
+  case form::comparison: return comparison(e, in);
+  case form::truth: return truth(parts[0], in, sign);
+  case form::negation: return !truth(parts[0], in, flipped(sign));
+  case form::conjunction:
+  case form::disjunction: {
+    const z3::expr left = truth(parts[0], in, sign);
+    const z3::expr right = truth(parts[1], in, sign);
+    return e.kind == form::conjunction ? left && right : left || right;
+  }
+  case form::conditional: {
+    const z3::expr test = truth(parts[0], in);
+    const z3::expr then = value(parts[1], in);
+    return chosen(test, then, value(parts[2], in), e.where);
+  }
+  case form::forall:
+  case form::exists: return quantified(e.kind == form::forall, e.bound, parts[0], in, sign);
+  default: unsupported(e);
+  }
 }
 
 z3::expr encoder::value(const expression& e, const environment& in, polarity sign) {
   constexpr std::size_t max_translated = 20'000'000;
+  constexpr std::size_t max_depth = 2'500;
   if (++translated_ > max_translated)
     e.where.refuse("one obligation expands to more than the limit of {} operations", max_translated);
-  const auto read = [&](const std::string& key, const z3::expr& at) {
-    if (in.now == nullptr)
-      e.where.refuse("only parameters can stand here, not a variable or location");
-    return in.now->at(key)(at);
-  };
-  if (const auto found = place(e, in))
-    return read(found->first->key, found->second);
-  const std::vector<expression>& parts = e.operands;
-  switch (e.kind) {
-  case op::literal: return t.z.int_val(e.value);
-  case op::name: return name(e, in);
-  case op::call: return call(e, in, sign);
-  case op::index:
-    if (root_name(e) == "tsn" && parts[0].kind == op::name)
-      return t.tsn(node(parts[1], in));
-    if (root_name(e) == "link" && parts[0].kind == op::index && parts[0].operands[0].kind == op::name) {
-      const z3::expr from = node(parts[0].operands[1], in);
-      return t.link(from, node(parts[1], in));
-    }
-    e.where.refuse("'{}' is not an array with an element per node", root_name(e));
-  case op::member: {
-    const family::variable* at =
-        parts[0].operands.size() == 2 ? model.find_variable(parts[0].operands[0].name) : nullptr;
-    if (parts[0].kind != op::call || at == nullptr || at->kind != sort::location)
-      e.where.refuse("expected a process of a node before the dot, as in Radio(i).WAIT");
-    return read(at->key, node(parts[0].operands[1], in)) == location_number(*at->owner, e.name, e.where);
-  }
-  case op::negate: return -number(parts[0], in);
-  case op::logical_not: return !truth(parts[0], in, flipped(sign));
-  case op::logical_and:
-  case op::logical_or:
-  case op::imply: {
-    const z3::expr a = truth(parts[0], in, e.kind == op::imply ? flipped(sign) : sign);
-    const z3::expr b = truth(parts[1], in, sign);
-    return e.kind == op::imply ? z3::implies(a, b) : e.kind == op::logical_and ? a && b : a || b;
-  }
-  case op::conditional: {
-    const z3::expr test = truth(parts[0], in);
-    z3::expr a = value(parts[1], in);
-    z3::expr b = value(parts[2], in);
-    unify(a, b, e.where);
-    return z3::ite(test, a, b);
-  }
-  case op::forall:
-  case op::exists: return quantified(e.kind == op::forall, e.bound, parts[0], in, sign);
-  default:
-    if (parts.size() != 2)
-      e.where.refuse("this construct is not supported in a proof");
-    return binary(e, in);
-  }
+  if (++depth_ > max_depth)
+    e.where.refuse("constants and functions nest deeper than the limit of {} levels", max_depth);
+  z3::expr result = by_form(e, in, sign);
+  --depth_;
+  return result;
 }
 
 } // namespace tdmacheck::proof

@@ -1,15 +1,16 @@
 #pragma once
 
+#include "model/instance.hpp"
 #include "proof/family.hpp"
-#include "proof/theory.hpp"
+#include "proof/slot_theory.hpp"
 
 #include <functional>
 
 namespace tdmacheck::proof {
 
-/// Each variable as a function from a node, which a variable that is not per node ignores. A successor is
-/// built by substitution, so a query has unknowns for one state only.
-using symbolic_state = std::map<std::string, std::function<z3::expr(const z3::expr&)>>;
+/// Each of the family's variables as a function from a node, which a variable that is not per node ignores. A
+/// successor is built by substitution, so a query has unknowns for one state only.
+using symbolic_state = std::vector<std::function<z3::expr(const z3::expr&)>>;
 
 /// Whether a formula is being asserted, denied, or both as in a condition.
 enum class polarity : std::int8_t { denied = -1, mixed = 0, asserted = 1 };
@@ -18,51 +19,72 @@ struct environment {
   const symbolic_state* now = nullptr;
   /// What `after` reads.
   const symbolic_state* next = nullptr;
-  std::map<std::string, z3::expr> names{};
-  /// Inside a process: its template. Its parameter is among the names.
-  const syntax::declaration* process = nullptr;
-  int calls = 0;
+  /// The parameters of facts, functions and the current process, and what quantifiers and selects bind.
+  std::map<const symbol*, z3::expr> bound{};
 
-  [[nodiscard]] environment with(const std::string& name, const z3::expr& value) const;
+  [[nodiscard]] environment with(const symbol* name, const z3::expr& value) const;
 };
 
-/// Translates expressions of the model and of the proof. What it cannot translate it refuses.
+/// One node's share of a variable.
+struct cell {
+  std::size_t variable;
+  z3::expr node;
+};
+
+/// Translates the typed tree into Z3's terms. What it cannot translate it refuses.
 class encoder {
 public:
-  encoder(const family& protocol, theory& terms) : model(protocol), t(terms) {}
+  /// The symbolic numbers in `fixed` become numerals, so that products with them are linear.
+  encoder(const script& written, const family& protocol, theory& logic, const model::constants& fixed = {});
 
+  const script& proof;
   const family& model;
-  theory& t;
+  theory& terms;
+  std::optional<slot_theory> slots;
+  /// Stands for the node where a variable is not per node.
+  const z3::expr no_node;
 
-  z3::expr value(const syntax::expression& e, const environment& in, polarity sign = polarity::mixed);
-  z3::expr truth(const syntax::expression& e, const environment& in, polarity sign = polarity::mixed);
-  z3::expr number(const syntax::expression& e, const environment& in);
-  z3::expr integer(const syntax::expression& e, const environment& in);
-  z3::expr node(const syntax::expression& e, const environment& in);
+  z3::expr truth(const typed::expression& e, const environment& in, polarity sign = polarity::mixed);
+  z3::expr integer(const typed::expression& e, const environment& in);
+  z3::expr node(const typed::expression& e, const environment& in);
 
   /// `body` for all, or some, values of `bound`. Where the solver may choose, they become unknowns. Where it
   /// may not, they run over the node terms, which for all node counts only weakens what is asserted.
-  z3::expr quantified(bool all, std::span<const syntax::variable> bound, const syntax::expression& body,
+  z3::expr quantified(bool all, std::span<const symbol* const> bound, const typed::expression& body,
                       const environment& in, polarity sign);
-  /// That `value` is one of those of `bound`.
-  z3::expr within(const syntax::variable& bound, const z3::expr& value, const environment& in);
+  /// That `number` is one of the values of `type`.
+  z3::expr within(const typed::type& type, const z3::expr& number, const environment& in);
 
-  /// The variable and node that an expression such as `clk[i]` or `x` names, if it names one.
-  std::optional<std::pair<const family::variable*, z3::expr>> place(const syntax::expression& e,
-                                                                    const environment& in);
-  z3::expr as_value_of(const family::variable& v, const syntax::expression& e, const environment& in);
+  /// What `clk[i]` or `x` names.
+  cell cell_of(const typed::expression& place, const environment& in);
+  /// What the assignment `update` stores.
+  z3::expr stored_by(const typed::expression& update, const environment& in);
+  z3::expr initial_value(const family::variable& v, const environment& in);
   [[nodiscard]] z3::sort sort_of(const family::variable& v) const;
-  z3::expr no_node() { return t.z.constant("nobody", t.node_sort); }
+
+  /// A symbolic constant's one value, or its values at the node terms, row by row.
+  std::vector<z3::expr> values_of(const symbol* constant);
 
 private:
-  z3::expr name(const syntax::expression& e, const environment& in);
-  z3::expr call(const syntax::expression& e, const environment& in, polarity sign);
-  z3::expr binary(const syntax::expression& e, const environment& in);
-  const syntax::declaration* fixed(const std::string& name, const environment& in) const;
-  environment outside_of(const syntax::declaration& d, const syntax::expression& use,
-                         const environment& in) const;
+  void add_symbolic(const symbol& constant, const model::constants& fixed);
+  z3::expr value(const typed::expression& e, const environment& in, polarity sign = polarity::mixed);
+  z3::expr by_form(const typed::expression& e, const environment& in, polarity sign);
+  z3::expr read(const typed::expression& place, const environment& in);
+  z3::expr read_symbolic(const typed::expression& place, const environment& in);
+  z3::expr read_fixed(const typed::expression& place, const environment& in);
+  z3::expr select(const typed::expression& initial, std::span<const typed::expression* const> path,
+                  const environment& inside, const environment& in);
+  z3::expr call(const typed::expression& e, const environment& in, polarity sign);
+  z3::expr of_theory(const typed::expression& name, const std::vector<z3::expr>& arguments);
+  z3::expr arithmetic(const typed::expression& e, z3::expr a, z3::expr b);
+  z3::expr comparison(const typed::expression& e, const environment& in);
+  /// `in`, inside the process that a query's `P(i).name` reaches into.
+  environment around(const typed::expression& name, const environment& in);
 
+  std::map<const symbol*, z3::expr> numbers_;
+  std::map<const symbol*, z3::func_decl> tables_;
   std::size_t translated_ = 0;
+  std::size_t depth_ = 0;
 };
 
 } // namespace tdmacheck::proof

@@ -5,156 +5,155 @@
 namespace tdmacheck::proof {
 namespace {
 
-using syntax::op;
-using base = syntax::type::base;
-using declared = syntax::declaration::form;
+using form = typed::expression::form;
+using type_form = typed::type::form;
 
 [[noreturn]] void unsupported(const language::position& where, std::string_view what) {
   where.refuse("{} is not supported in a proof for all numbers of nodes", what);
 }
 
-bool is_name(const syntax::expression& e, std::string_view name) {
-  return e.kind == op::name && e.name == name;
-}
-bool is_literal(const syntax::expression& e, std::int64_t value) {
-  return e.kind == op::literal && e.value == value;
-}
-
-bool ranges_over_nodes(const syntax::type& type) {
-  return type.kind == base::integer && type.range.size() == 2 && is_literal(type.range[0], 0) &&
-         type.range[1].kind == op::subtract && is_name(type.range[1].operands[0], "N") &&
-         is_literal(type.range[1].operands[1], 1);
+bool is_plain_number(const typed::expression& e) {
+  bool plain = true;
+  typed::for_each_node(e, [&](const typed::expression& node) {
+    if (node.kind == form::name)
+      plain &= node.named->kind == symbol::role::constant && !node.named->is_symbolic &&
+               node.named->initial && node.named->initial->kind == form::literal;
+  });
+  return plain;
 }
 
 } // namespace
 
-int location_number(const syntax::declaration& process, const std::string& name,
-                    const language::position& where) {
-  const auto found = std::ranges::find(process.locations, name, &syntax::location::name);
-  if (found == process.locations.end())
-    where.refuse("{} has no location or variable '{}'", process.subject.name, name);
-  return static_cast<int>(found - process.locations.begin());
+const symbol* node_parameter(const typed::automaton& process) { return process.name->maker->parameters[0]; }
+
+bool is_name_of(const typed::expression& e, const symbol* named) {
+  return e.kind == form::name && e.named == named && e.operands.empty();
 }
 
-bool family::is_node_type(const syntax::type& type) const {
-  return ranges_over_nodes(type) ||
-         (type.kind == base::named && (type.name.empty() || type.name == node_type));
+bool receives_on(const typed::edge& edge, const symbol* channel) {
+  return edge.sync && !edge.sync->sends && typed::root_of(edge.sync->channel) == channel;
 }
 
-bool family::is_per_node(const syntax::variable& v) const {
-  return v.dimensions.size() == 1 && (is_name(v.dimensions[0], "N") || is_name(v.dimensions[0], node_type));
+family::family(const script& proof) : proof_(proof) {
+  add_declarations(proof.model.globals);
+  for (const typed::listed_process& listed : proof.model.system)
+    add_template(listed);
+  std::ranges::sort(actions, {}, [](const action& a) { return a.named->name; });
 }
 
-void family::declare(const syntax::declaration& d, const syntax::declaration* owner) {
-  const syntax::variable& v = d.subject;
-  const std::string key = owner != nullptr ? owner->subject.name + "." + v.name : v.name;
-  const bool is_parameter = std::ranges::count(scalar_parameters, key) != 0 || key == "tsn" || key == "link";
-  const syntax::type* type = &v.of;
-  if (const auto alias = type_names_.find(type->name);
-      type->kind == base::named && alias != type_names_.end() && alias->second->dimensions.empty())
-    type = &alias->second->of;
+bool family::is_per_node(const typed::type& type) const {
+  return type.kind == type_form::array && proof_.is_node_type(*type.index);
+}
 
-  if (d.kind == declared::priorities || d.kind == declared::instance)
-    unsupported(d.expressions[0].where,
-                d.kind == declared::priorities ? "a priority" : "an explicit instance");
-  if (d.kind == declared::type && owner == nullptr && node_type.empty() && v.dimensions.empty() &&
-      ranges_over_nodes(v.of))
-    node_type = v.name;
-  else if (d.kind == declared::type && owner == nullptr)
-    type_names_[v.name] = &v;
-  else if (d.kind == declared::type)
-    unsupported(v.where, "a type local to a process");
-  else if (is_parameter && (d.kind != declared::variable || !v.of.constant))
-    v.where.refuse("'{}' is set from the configuration, so it must be a constant", v.name);
-  else if (d.kind == declared::function || (d.kind == declared::variable && v.of.constant && !is_parameter))
-    fixed[key] = &d;
-  if (d.kind != declared::variable || v.of.constant)
+void family::check_constant(const symbol& constant) const {
+  const typed::type* type = constant.of;
+  if (constant.is_symbolic) {
+    constexpr int most_dimensions = 2;
+    for (int k = 0; k < most_dimensions && is_per_node(*type); ++k)
+      type = type->element;
+    if (!type->is_number())
+      unsupported(constant.where, "leaving open a constant that is no number, or one for each node or pair");
     return;
-
-  if (type->kind == base::channel) {
-    if (!type->broadcast || type->urgent || !is_per_node(v) || owner != nullptr)
-      unsupported(v.where, "a channel other than a global, non-urgent broadcast channel per node");
-    return channels_.push_back(v.name);
   }
-  if (!v.dimensions.empty() && (owner != nullptr || !is_per_node(v)))
-    unsupported(v.where, "an array other than a global one with an element per node");
-  if (!v.dimensions.empty() && v.initialiser)
-    unsupported(v.where, "a list of initial values");
-  if (type->kind != base::integer && type->kind != base::boolean && type->kind != base::clock)
-    unsupported(v.where, "a variable that is no integer, boolean or clock");
-  using sort = variable::sort;
-  variables.push_back({key,
-                       type->kind == base::clock     ? sort::clock
-                       : type->kind == base::boolean ? sort::boolean
-                                                     : sort::integer,
-                       owner != nullptr || !v.dimensions.empty(), owner, &v});
+  if (!constant.initial)
+    constant.where.refuse("the constant '{}' needs a value", constant.name);
+  // Its list of values would fit only one size, and the model would not exist for the others.
+  for (; type->kind == type_form::array; type = type->element)
+    if (const auto& indices = type->index->values;
+        indices && !(is_plain_number(indices->low) && is_plain_number(indices->high)))
+      unsupported(constant.where, "a fixed table whose size may depend on a parameter");
 }
 
-void family::add_template(const syntax::declaration& process) {
-  if (process.parameters.size() != 1 || !is_node_type(process.parameters[0].of) ||
-      !process.parameters[0].of.constant)
-    unsupported(process.subject.where, "a process whose only parameter is not a constant node");
+void family::add_variable(const symbol& declared) {
+  const bool is_array = declared.of->kind == type_form::array;
+  const typed::type& each = is_array ? *declared.of->element : *declared.of;
+  const bool is_global_per_node = is_per_node(*declared.of) && declared.owner == nullptr;
+  if (declared.of->leaf().kind == type_form::channel) {
+    if (!each.broadcast || each.urgent || !is_global_per_node)
+      unsupported(declared.where, "a channel other than a global, non-urgent broadcast channel per node");
+    return;
+  }
+  if (is_array && (!is_global_per_node || each.kind == type_form::array))
+    unsupported(declared.where, "an array other than a global one with an element per node");
+  if (is_array && declared.initial)
+    unsupported(declared.where, "a list of initial values");
+  variable added{.declared = &declared, .per_node = is_array || declared.owner != nullptr};
+  switch (each.kind) {
+  case type_form::integer: added.kind = variable::sort::integer; break;
+  case type_form::boolean: added.kind = variable::sort::boolean; break;
+  case type_form::clock: added.kind = variable::sort::clock; break;
+  default: unsupported(declared.where, "a variable that is no integer, boolean or clock");
+  }
+  numbers_[&declared] = variables.size();
+  variables.push_back(added);
+}
+
+void family::add_declarations(const typed::declarations& declared) {
+  if (!declared.priorities.empty())
+    unsupported(declared.priorities[0].where, "a priority");
+  for (const symbol* each : declared.symbols) {
+    if (each->initial && each->initial->has_effects)
+      unsupported(each->initial->where, "an initial value with side effects");
+    if (each->of->is_real()) // Nothing that the checker follows can depend on one.
+      continue;
+    if (each->kind == symbol::role::constant)
+      check_constant(*each);
+    else if (each->kind == symbol::role::variable)
+      add_variable(*each);
+  }
+}
+
+void family::add_edge(const typed::automaton& process, const typed::edge& edge) {
+  const symbol* named = process.name;
+  const typed::expression* index = nullptr;
+  if (edge.sync) {
+    const typed::expression& channel = edge.sync->channel;
+    if (channel.kind != form::element || channel.operands[0].kind != form::name)
+      unsupported(channel.where, "a synchronisation other than on a node's element of a channel array");
+    named = channel.operands[0].named;
+    index = &channel.operands[1];
+  }
+  const bool receives = edge.sync && !edge.sync->sends;
+  if (!edge.selects.empty() &&
+      (!receives || edge.selects.size() > 1 || !proof_.is_node_type(*edge.selects[0]->of) ||
+       !is_name_of(*index, edge.selects[0])))
+    unsupported(edge.selects[0]->where, "a select other than of the node that a receiver hears");
+  if (receives)
+    return;
+  if (index != nullptr && !is_name_of(*index, node_parameter(process)))
+    unsupported(edge.sync->channel.where, "sending on another node's channel");
+  if (named->name == "delay" || named->name == "init")
+    unsupported(edge.where, "an action called " + named->name);
+  auto found = std::ranges::find(actions, named, &action::named);
+  if (found == actions.end())
+    found = actions.insert(found, {.named = named});
+  found->starters.push_back({&process, &edge});
+}
+
+void family::add_template(const typed::listed_process& listed) {
+  const typed::process_maker& maker = *listed.named->maker;
+  if (listed.priority != 0)
+    unsupported(listed.where, "a priority");
+  if (maker.called != nullptr)
+    unsupported(listed.named->where, "an explicit instance");
+  if (maker.parameters.size() != 1 || !proof_.is_node_type(*maker.parameters[0]->of) ||
+      maker.parameters[0]->kind != symbol::role::constant)
+    unsupported(listed.named->where, "a process whose only parameter is not a constant node, int[0, N - 1],");
+  const typed::automaton& process = *maker.body;
   templates.push_back(&process);
-  variables.push_back({process.subject.name, variable::sort::location, true, &process, nullptr});
-  for (const syntax::declaration& local : process.locals)
-    declare(local, &process);
-  for (const syntax::location& l : process.locations)
+  numbers_[process.name] = variables.size();
+  variables.push_back({.declared = process.name, .kind = variable::sort::location, .per_node = true});
+  add_declarations(process.locals);
+  for (const typed::location& l : process.locations)
     if (l.committed)
       unsupported(l.where, "a committed location");
-  for (const syntax::edge& e : process.edges) {
-    if (e.sync &&
-        (e.sync->channel.kind != op::index || std::ranges::count(channels_, root_name(e.sync->channel)) == 0))
-      unsupported(e.sync->channel.where,
-                  "a synchronisation other than on a node's element of a channel array");
-    const bool receives = e.sync && !e.sync->sends;
-    if (!e.selects.empty() && (!receives || e.selects.size() > 1 || !is_node_type(e.selects[0].of) ||
-                               !is_name(e.sync->channel.operands[1], e.selects[0].name)))
-      unsupported(e.selects[0].where, "a select other than of the node that a receiver hears");
-    if (receives)
-      continue;
-    if (e.sync && !is_name(e.sync->channel.operands[1], process.parameters[0].name))
-      unsupported(e.sync->channel.where, "sending on another node's channel");
-    const std::string name = e.sync ? root_name(e.sync->channel) : process.subject.name;
-    if (name == "delay" || name == "init")
-      unsupported(e.source.where, "an action called " + name);
-    auto found = std::ranges::find(actions, name, &action::name);
-    (found == actions.end() ? actions.emplace_back(action{name, {}}) : *found)
-        .starters.emplace_back(&process, &e);
-  }
-}
-
-family::family(const syntax::document& model) {
-  for (const syntax::declaration& d : model.declarations)
-    declare(d, nullptr);
-  if (model.system.size() > 1)
-    unsupported(model.system[1][0].where, "a priority");
-  for (const syntax::identifier& listed : model.system.at(0)) {
-    const auto found =
-        std::ranges::find(model.declarations, listed.name, [](const auto& d) { return d.subject.name; });
-    if (found == model.declarations.end() || found->kind != declared::process ||
-        find_variable(listed.name) != nullptr)
-      listed.where.refuse("'{}' is not a process, or is listed twice", listed.name);
-    add_template(*found);
-  }
-  std::ranges::sort(actions, {}, &action::name);
-}
-
-const family::variable* family::find_variable(std::string_view key) const {
-  const auto found = std::ranges::find(variables, key, &variable::key);
-  return found == variables.end() ? nullptr : &*found;
+  for (const typed::edge& edge : process.edges)
+    add_edge(process, edge);
 }
 
 const family::action* family::find_action(std::string_view name) const {
-  const auto found = std::ranges::find(actions, name, &action::name);
+  const auto found = std::ranges::find_if(actions, [&](const action& a) { return a.named->name == name; });
   return found == actions.end() ? nullptr : &*found;
-}
-
-bool family::reads_state(const syntax::expression& e) const {
-  const auto callee = fixed.find(e.name);
-  return (e.kind == op::name && (find_variable(e.name) != nullptr ||
-                                 (callee != fixed.end() && callee->second->kind == declared::function))) ||
-         std::ranges::any_of(e.operands,
-                             [&](const syntax::expression& operand) { return reads_state(operand); });
 }
 
 } // namespace tdmacheck::proof

@@ -1,200 +1,271 @@
 #include "proof/prover.hpp"
 
+#include "proof/concrete_proof.hpp"
+#include "proof/dependencies.hpp"
+#include "proof/examine.hpp"
 #include "proof/query.hpp"
-#include "proof/reachable.hpp"
+#include "proof/second_opinion.hpp"
 #include "support/parallel.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace tdmacheck::proof {
 namespace {
 
-/// Values for N, C, k0, min and max, with which the rest of a query is linear. The small ones come first.
-std::vector<model::constants> small_instances() {
+/// Values for those of N, C, k0, min and max that the model has, with which the rest of a query is linear.
+/// The small ones come first.
+std::vector<model::constants> small_instances(const script& proof) {
+  struct size {
+    std::int64_t nodes;
+    std::int64_t frame;
+    std::int64_t k0;
+  };
   std::vector<model::constants> all;
-  for (const auto& [nodes, frame, k0] :
-       {std::array<std::int64_t, 3>{3, 4, 10}, {3, 5, 17}, {2, 3, 10}, {4, 4, 6}, {1, 2, 10}})
-    for (const auto& [min, max] : {std::array<std::int64_t, 2>{13, 14}, {5, 6}, {38, 39}, {1, 1}})
-      all.push_back({{"N", {nodes}}, {"C", {frame}}, {"k0", {k0}}, {"min", {min}}, {"max", {max}}});
+  for (const size each : {size{3, 4, 10}, {3, 5, 17}, {2, 3, 10}, {4, 4, 6}, {1, 2, 10}})
+    for (const model::interval period : {model::interval{13, 14}, {5, 6}, {38, 39}, {1, 1}}) {
+      model::constants values{{"N", {each.nodes}},
+                              {"C", {each.frame}},
+                              {"k0", {each.k0}},
+                              {"min", {period.low}},
+                              {"max", {period.high}}};
+      std::erase_if(values, [&](const auto& entry) {
+        const symbol* constant = proof.parameter(entry.first);
+        return constant == nullptr || constant->of->kind != typed::type::form::integer;
+      });
+      if (std::ranges::count(all, values) == 0)
+        all.push_back(std::move(values));
+    }
   return all;
 }
 
 class prover {
 public:
   prover(const script& proof, const prover_options& options, const budget& limits)
-      : proof_(proof), options_(options), limits_(limits), model_(proof.model),
-        instances_(options.values ? std::vector{*options.values} : small_instances()) {
-    quiet_ = limits;
+      : proof_(proof), options_(options), limits_(limits), quiet_(limits), model_(proof),
+        instances_(options.values ? std::vector{*options.values} : small_instances(proof)) {
     quiet_.threads = 1;
     quiet_.progress = nullptr;
-    const auto check_step = [&](const auto& on) {
-      if (on && model_.find_action(on->action.name) == nullptr)
-        on->action.where.refuse("the model has no action '{}'", on->action.name);
-    };
     for (const fact& f : proof.facts)
       check_step(f.on);
     for (const hint& h : proof.hints)
       check_step(h.on);
+    require_encodable(proof, model_);
   }
 
   proof_result run() && {
-    result_.actions = {"init", "delay"};
-    for (const family::action& a : model_.actions)
-      result_.actions.push_back(a.name);
-    accept_assumptions();
-    result_.trusted = check_axioms(limits_);
-    for (const fact& f : proof_.facts)
-      if (f.kind == role::invariant) {
-        given_.facts.push_back(&f);
-        result_.invariants.push_back(f.name);
-      }
-    // In order, since each may use those before it.
-    for (const fact& f : proof_.facts)
-      if (f.kind == role::lemma &&
-          result_.lemmas.emplace_back(discharge(goal_of(f))).state == status::proved && !f.on)
-        given_.facts.push_back(&f);
-
-    std::vector<goal> goals;
-    for (const fact& f : proof_.facts)
-      for (const std::string& action :
-           f.kind == role::invariant ? std::span(result_.actions) : std::span<std::string>())
-        goals.push_back({&f, action});
-    result_.obligations.resize(goals.size());
-    for_each_index(limits_.threads, goals.size(),
-                   [&](std::size_t k) { result_.obligations[k] = discharge(goals[k]); });
-    for (const fact& f : proof_.facts)
-      if (f.kind == role::theorem)
-        result_.theorems.push_back(discharge(goal_of(f)));
-    if (result_.overall() == status::proved && !result_.theorems.empty())
-      find_redundant();
+    list_obligations();
+    try {
+      accept_assumptions();
+      result_.trusted = check_axioms(!proof_.theory->names.empty(), options_.keep_smt2, limits_);
+      discharge_all();
+      if (result_.overall() == status::proved && !result_.theorems.empty())
+        find_redundant();
+    } catch (const limit_reached& limit) {
+      result_.stopped = limit.what();
+    }
+    for (obligation* o : all_obligations(result_))
+      if (o->state == status::open && o->why_open.empty())
+        o->why_open = result_.stopped;
+    withdraw_unsupported(result_);
+    ask_the_explorer();
     return std::move(result_);
   }
 
 private:
-  static goal goal_of(const fact& f) { return {&f, f.on ? f.on->action.name : ""}; }
+  void check_step(const std::optional<typed::step>& on) const {
+    if (on && model_.find_action(on->action.name) == nullptr)
+      on->action.where.refuse("the model has no action '{}'", on->action.name);
+  }
+
+  /// Each starts open, and stays so if a limit is reached first.
+  void list_obligations() {
+    result_.actions = {std::string(initial_action), std::string(delay_action)};
+    for (const family::action& a : model_.actions)
+      result_.actions.push_back(a.named->name);
+    for (const fact& f : proof_.facts) {
+      if (f.kind == role::lemma)
+        result_.lemmas.push_back({.claim = f.name, .action = f.on ? f.on->action.name : ""});
+      if (f.kind == role::theorem)
+        result_.theorems.push_back({.claim = f.name});
+      if (f.kind != role::invariant)
+        continue;
+      result_.invariants.push_back(f.name);
+      for (const std::string& action : result_.actions)
+        result_.obligations.push_back({.claim = f.name, .action = action});
+    }
+  }
+
+  [[nodiscard]] goal goal_of(const obligation& o) const {
+    return {.claim = proof_.find(o.claim), .action = o.action};
+  }
 
   [[nodiscard]] query general(const goal& wanted, const premises& given) const {
     return {proof_, model_, wanted, given, options_.values.value_or(model::constants{}), false};
   }
 
-  /// A configuration's own node count can be too large to spell out.
-  [[nodiscard]] static bool is_modest(const model::constants& values) { return values.at("N")[0] <= 32; }
-
   void accept_assumptions() {
-    for (const fact& f : proof_.facts)
-      if (f.kind == role::assumption) {
-        (void)general({}, {{&f}}); // Refuses what cannot be translated, whatever the configuration.
-        if (options_.values && !meets(proof_, f, *options_.values, limits_))
-          result_.unmet.push_back(f.name);
-        else
-          given_.facts.push_back(&f);
-      }
-    if (query proper = general({.slots_proper = true}, given_); proper.solve(limits_) == z3::unsat)
-      given_.slots_by = proper.core();
-    result_.instance = options_.values;
-    for (std::size_t k = 0; !result_.instance && k < instances_.size(); ++k)
-      if (query any(proof_, model_, {}, given_, instances_[k], true); any.solve(limits_) == z3::sat)
-        result_.instance = any.counterexample(limits_).parameters;
-    if (result_.instance)
-      return;
-    if (query any = general({}, given_); any.solve(limits_) == z3::unsat)
+    std::optional<concrete_proof> configured;
+    if (options_.values)
+      configured.emplace(proof_, *options_.values, limits_);
+    for (const fact& f : proof_.facts) {
+      if (f.kind != role::assumption)
+        continue;
+      // Refuses what cannot be translated, whatever the configuration.
+      (void)general({.kind = goal::form::contradiction}, {{&f}});
+      if (configured && !configured->meets(f))
+        result_.unmet.push_back(f.name);
+      else
+        assumptions_.push_back(&f);
+    }
+    given_.facts = assumptions_;
+    if (!proof_.theory->names.empty())
+      if (query proper = general({.kind = goal::form::proper_slots}, given_);
+          proper.solve(limits_) == z3::unsat)
+        given_.slots_by = proper.core();
+    result_.instance = options_.values ? options_.values : find_instance();
+  }
+
+  [[nodiscard]] std::optional<model::constants> completed(const model::constants& values) const {
+    query any(proof_, model_, {.kind = goal::form::contradiction}, given_, values, true);
+    if (any.solve(limits_) != z3::sat)
+      return std::nullopt;
+    return any.counterexample(limits_).parameters;
+  }
+
+  std::optional<model::constants> find_instance() {
+    for (const model::constants& values : instances_)
+      if (std::optional<model::constants> found = completed(values))
+        return found;
+    if (query any = general({.kind = goal::form::contradiction}, given_); any.solve(limits_) == z3::unsat)
       throw input_error("{}: the assumptions are contradictory, so anything would follow from them: {}",
+                        proof_.text.name, enumerate(any.core()));
+    if (query any = general({.kind = goal::form::no_instance}, given_); any.solve(limits_) == z3::unsat)
+      throw input_error("{}: no constants that fit in 64 bits, as a model's must, meet these assumptions: {}",
                         proof_.text.name, enumerate(any.core()));
     // They may need larger values than the small instances have.
     for (const std::int64_t nodes : {3, 2, 4, 5, 8, 16})
-      if (query any(proof_, model_, {}, given_, {{"N", {nodes}}}, true);
-          !result_.instance && any.solve(limits_) == z3::sat)
-        result_.instance = any.counterexample(limits_).parameters;
-    if (result_.instance)
-      instances_ = {*result_.instance};
+      if (std::optional<model::constants> found = completed({{"N", {nodes}}})) {
+        instances_ = {*found};
+        return found;
+      }
+    return std::nullopt;
   }
 
-  obligation discharge(const goal& wanted) const {
-    obligation result{wanted.claim->name, wanted.action};
+  void discharge_all() {
+    for (const std::string& name : result_.invariants)
+      given_.facts.push_back(proof_.find(name));
+    // In order, since each may use those before it.
+    for (obligation& lemma : result_.lemmas) {
+      discharge(lemma);
+      if (lemma.follows && lemma.action.empty())
+        given_.facts.push_back(proof_.find(lemma.claim));
+    }
+    std::vector<obligation*> rest = all_obligations(result_);
+    rest.erase(rest.begin(), rest.begin() + std::ssize(result_.lemmas));
+    for_each_index(limits_.threads, rest.size(), [&](std::size_t k) { discharge(*rest[k]); });
+  }
+
+  z3::check_result settle(query& asked, obligation& result) const {
+    if (options_.keep_smt2)
+      result.smt2 = asked.to_smt2();
+    const z3::check_result answer = asked.solve(quiet_);
+    if (answer == z3::unsat) {
+      result.follows = true;
+      result.state = status::proved;
+      result.used = asked.core();
+    }
+    return answer;
+  }
+
+  void discharge(obligation& result) const {
+    quiet_.check_time();
     if (limits_.progress)
       limits_.progress(result.claim + " " + result.action);
+    const goal wanted = goal_of(result);
     premises named = given_;
     if (!wanted.claim->by.empty())
       std::erase_if(named.facts, [&](const fact* f) {
         return f->kind != role::invariant && std::ranges::count(wanted.claim->by, f->name) == 0;
       });
-    try {
-      query first = general(wanted, named);
-      const auto settle = [&](query& q) {
-        result.smt2 = options_.keep_smt2 ? q.to_smt2() : "";
-        const z3::check_result answer = q.solve(quiet_);
-        if (answer == z3::unsat) {
-          result.state = status::proved;
-          result.used = q.core();
-        }
-        return answer;
-      };
-      const z3::check_result answer = settle(first);
-      if (answer == z3::unsat)
-        return result;
+    query first = general(wanted, named);
+    const z3::check_result answer = settle(first, result);
+    if (answer == z3::unsat)
+      return;
+    refute(wanted, result);
+    if (result.state == status::open)
       result.why_open = answer == z3::unknown ? "Z3 gave up"
                                               : "it does not follow from the instances tried, and no small "
                                                 "counterexample exists; a hint may help";
-      for (const model::constants& values : instances_) {
-        if (!is_modest(values))
-          break;
-        query exact(proof_, model_, wanted, given_, values, true);
-        if ((options_.values ? settle(exact) : exact.solve(quiet_)) != z3::sat)
-          continue;
-        refutation found = exact.counterexample(quiet_);
-        examine(found, proof_, *wanted.claim, quiet_);
-        // A reachable counterexample says more, so a few more instances are tried for one.
-        if (!result.counter || found.claim_false == true)
-          result.counter = std::move(found);
-        result.state = status::refuted;
-        if (result.counter->claim_false == true || &values - instances_.data() >= 4)
-          break;
-      }
-    } catch (const limit_reached& limit) {
-      result.why_open = limit.what();
-    }
-    return result;
   }
 
-  /// What the theorems need, following the cores.
-  void find_redundant() {
-    std::vector<obligation*> all;
-    for (std::vector<obligation>* list : {&result_.theorems, &result_.lemmas, &result_.obligations})
-      for (obligation& o : *list)
-        all.push_back(&o);
-    const auto needed = [&] {
-      std::set<std::string> names;
-      for (const obligation& theorem : result_.theorems)
-        names.insert(theorem.claim);
-      for (std::size_t known = 0; std::exchange(known, names.size()) != names.size();)
-        for (const obligation* o : all)
-          if (names.contains(o->claim))
-            names.insert(o->used.begin(), o->used.end());
-      return names;
-    };
-    for (const std::string& candidate :
-         options_.minimise ? std::span(result_.invariants) : std::span<std::string>()) {
-      std::set<std::string> kept = needed();
-      if (kept.erase(candidate) == 0)
+  /// Looks for a counterexample on concrete values. For one configuration, finding none is a proof.
+  void refute(const goal& wanted, obligation& result) const {
+    // A configuration's own node count can be too large to spell out.
+    constexpr std::int64_t most_nodes = 32;
+    // A reachable counterexample says more, so a few more instances are tried for one.
+    constexpr std::size_t tries_for_reachable = 5;
+    for (std::size_t k = 0; k < instances_.size() && instances_[k].at("N")[0] <= most_nodes; ++k) {
+      query exact(proof_, model_, wanted, given_, instances_[k], true);
+      if ((options_.values ? settle(exact, result) : exact.solve(quiet_)) != z3::sat)
         continue;
-      std::set<std::string> without;
-      for (const fact& f : proof_.facts)
-        if (f.kind != role::assumption && !kept.contains(f.name) &&
-            (f.kind == role::invariant || model_.reads_state(f.body)))
-          without.insert(f.name);
-      for (obligation* o : all)
-        if (kept.contains(o->claim) && std::ranges::count(o->used, candidate) != 0) {
-          query again = general({proof_.find(o->claim), o->action}, given_);
-          if (again.solve(limits_, without) != z3::unsat)
-            break;
-          o->used = again.core();
-        }
+      refutation found = exact.counterexample(quiet_);
+      examine(found, proof_, *wanted.claim, quiet_);
+      if (!result.counter || found.claim_false == true)
+        result.counter = std::move(found);
+      result.state = status::refuted;
+      if (result.counter->claim_false == true || k + 1 >= tries_for_reachable)
+        return;
     }
-    const std::set<std::string> kept = needed();
-    std::ranges::copy_if(result_.invariants, std::back_inserter(result_.redundant),
-                         [&](const std::string& name) { return !kept.contains(name); });
+  }
+
+  [[nodiscard]] std::set<std::string> needed_by_theorems() {
+    std::set<std::string> theorems;
+    for (const obligation& theorem : result_.theorems)
+      theorems.insert(theorem.claim);
+    return support_of(std::move(theorems), result_);
+  }
+
+  /// Proves again, without `candidate`, each needed obligation whose core has it, until one fails.
+  void try_without(const std::string& candidate) {
+    std::set<std::string> kept = needed_by_theorems();
+    if (kept.erase(candidate) == 0)
+      return;
+    std::set<std::string> without;
+    for (const fact& f : proof_.facts)
+      if (!kept.contains(f.name) && (f.kind == role::invariant || f.body.reads_state))
+        without.insert(f.name);
+    for (obligation* o : all_obligations(result_))
+      if (kept.contains(o->claim) && std::ranges::count(o->used, candidate) != 0) {
+        premises usable = given_;
+        // A lemma may use only those before it.
+        const auto itself = std::ranges::find(usable.facts, o->claim, &fact::name);
+        if (itself != usable.facts.end() && (*itself)->kind == role::lemma)
+          usable.facts.erase(itself, usable.facts.end());
+        query again = general(goal_of(*o), usable);
+        if (again.solve(limits_, without) != z3::unsat)
+          return;
+        o->used = again.core();
+      }
+  }
+
+  void find_redundant() {
+    if (options_.minimise)
+      for (const std::string& candidate : result_.invariants)
+        try_without(candidate);
+    const std::set<std::string> kept = needed_by_theorems();
+    for (const std::string& name : result_.invariants)
+      if (!kept.contains(name))
+        result_.redundant.push_back(name);
+  }
+
+  void ask_the_explorer() {
+    std::vector<const fact*> established;
+    for (const fact& f : proof_.facts)
+      if (f.kind != role::assumption && !gap_below(f.name, result_))
+        established.push_back(&f);
+    if (!established.empty())
+      result_.explored = second_opinion(proof_, assumptions_, established, *result_.instance, quiet_);
   }
 
   const script& proof_;
@@ -203,20 +274,12 @@ private:
   budget quiet_;
   family model_;
   std::vector<model::constants> instances_;
+  std::vector<const fact*> assumptions_;
   premises given_;
   proof_result result_;
 };
 
 } // namespace
-
-status proof_result::overall() const {
-  status worst = instance ? status::proved : status::open;
-  for (const std::vector<obligation>* list : {&obligations, &lemmas, &theorems, &trusted})
-    for (const obligation& o : *list)
-      if (o.state != status::proved && worst != status::refuted)
-        worst = o.state;
-  return worst;
-}
 
 proof_result prove(const script& proof, const prover_options& options, const budget& limits) {
   return prover(proof, options, limits).run();

@@ -13,7 +13,8 @@ struct prover_options {
   bool minimise = false;
 };
 
-/// The deductive lane. Throws input_error if the assumptions contradict each other.
+/// The deductive lane. Throws input_error if the assumptions contradict each other. A limit leaves the rest
+/// open.
 proof_result prove(const script& proof, const prover_options& options, const budget& limits);
 
 } // namespace tdmacheck::proof

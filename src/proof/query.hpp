@@ -2,17 +2,23 @@
 
 #include "proof/result.hpp"
 #include "proof/transition.hpp"
+#include "smt/solver.hpp"
 
 #include <set>
 
 namespace tdmacheck::proof {
 
 struct goal {
-  /// Null to ask whether the facts contradict each other or, with `slots_proper`, imply proper slots.
+  enum class form : std::uint8_t {
+    claim,         ///< `claim` holds, after `action` if there is one
+    contradiction, ///< the facts cannot all hold
+    no_instance,   ///< they cannot, for constants that fit in 64 bits
+    proper_slots,  ///< all nodes have different slots within the frame
+  };
+  form kind = form::claim;
   const fact* claim = nullptr;
   /// As for a transition.
   std::string action{};
-  bool slots_proper = false;
 };
 
 struct premises {
@@ -22,43 +28,61 @@ struct premises {
   std::optional<std::vector<std::string>> slots_by{};
 };
 
-/// The negation of a goal under premises, as one quantifier-free formula in a Z3 context of its own.
+/// The negation of a goal under premises, as one quantifier-free formula.
 class query {
 public:
   /// With `exact`, `values` fixes N and perhaps more, and a model is a real counterexample. Without it any
   /// values are only added facts, and a model may be spurious.
   query(const script& proof, const family& model, const goal& wanted, const premises& given,
         const model::constants& values, bool exact);
+  query(const query&) = delete;
 
   /// Unsatisfiable means that the goal follows. Facts named in `without` are left out.
   z3::check_result solve(const budget& limits, const std::set<std::string>& without = {});
   /// After an unsatisfiable answer.
   std::vector<std::string> core();
-  /// After a satisfiable answer to an exact query. It has whole clock values if any model has.
+  /// After a satisfiable answer to an exact query. It has small constants and whole clock values if it can.
   refutation counterexample(const budget& limits);
   std::string to_smt2();
 
 private:
-  void deny_goal(const goal& wanted, bool timeless);
-  void assume(const fact& f, const z3::expr& instance);
-  void assume_all(const z3::expr_vector& formulas);
-  void fix_values(const model::constants& values);
+  /// An instance of the fact called `name`, or of none.
+  struct assertion {
+    std::string name;
+    z3::expr formula;
+  };
+
+  void deny_goal(const goal& wanted);
+  [[nodiscard]] bool is_usable(const fact& f, const premises& given) const;
+  [[nodiscard]] environment environment_of(const fact& f) const;
+  void assume_hints(const premises& given);
+  void assume_facts(const goal& wanted, const premises& given);
+  void assume_constants(const model::constants& values, bool within_64_bits);
+  void assume_sensible_protocol(const model::constants& values);
+  void add(const z3::expr& formula) { asserted_.push_back({"", formula}); }
+  void add(const std::vector<z3::expr>& formulas);
+  void prefer(const std::vector<z3::expr>& formulas, z3::model& found, const budget& limits);
   valuation values_in(const z3::model& found, const symbolic_state& state);
 
+  const script& proof_;
   const family& model_;
   std::string action_;
   std::optional<std::vector<std::string>> slots_by_;
-  z3::context z_;
-  theory theory_;
-  encoder encoder_;
+  theory terms_;
+  encoder encode_;
   std::optional<transition> step_;
-  z3::solver solver_;
-  /// The formulas, each with the name of the fact that it is an instance of, or none.
-  std::vector<std::pair<std::string, z3::expr>> asserted_;
-  std::vector<std::string> names_;
+  /// The state of which the facts hold; none before the initial one, or for a claim on parameters alone.
+  const symbolic_state* now_ = nullptr;
+  smt::solver solver_;
+  std::vector<assertion> asserted_;
+  /// For each fact, the constant that turns its instances on, so that a core can name it.
+  std::vector<assertion> switches_;
+  /// The names and constants of those that were on in the last call.
+  std::vector<std::string> names_on_;
+  std::vector<z3::expr> switched_on_;
 };
 
 /// Checks the product axioms against real multiplication, and the slot axioms against their definitions.
-std::vector<obligation> check_axioms(const budget& limits);
+std::vector<obligation> check_axioms(bool with_slots, bool keep_smt2, const budget& limits);
 
 } // namespace tdmacheck::proof

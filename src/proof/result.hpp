@@ -2,12 +2,17 @@
 
 #include "model/instance.hpp"
 
+#include <set>
+
 namespace tdmacheck::proof {
+
+struct script;
 
 enum class status : std::uint8_t { proved, refuted, open };
 
 constexpr std::string_view name_of(status s) {
-  return s == status::proved ? "proved" : s == status::refuted ? "refuted" : "open";
+  constexpr std::array names{"proved", "refuted", "open"};
+  return names[static_cast<std::size_t>(s)];
 }
 
 /// Names of the model with their values: "clk[0]" is "3", "Radio(0)" is "WAIT".
@@ -30,13 +35,18 @@ struct refutation {
 struct obligation {
   std::string claim;
   std::string action{};
+  /// A lemma or theorem is proved only if all that it rests on is.
   status state = status::open;
+  /// The solver has shown it from the facts in `used`.
+  bool follows = false;
   /// The facts in the solver's unsatisfiable core.
   std::vector<std::string> used{};
   std::string why_open{};
   std::optional<refutation> counter{};
   /// The query in SMT-LIB, if that was asked for.
   std::string smt2{};
+
+  [[nodiscard]] std::string title() const { return action.empty() ? claim : claim + " / " + action; }
 };
 
 /// Each invariant, lemma and theorem, evaluated on all reachable states of one configuration.
@@ -47,6 +57,18 @@ struct evaluation {
   std::vector<std::string> break_first{};
   std::uint64_t zones = 0;
   std::string stopped{};
+};
+
+/// What the explorer made of the proved claims on one instance. It found none of them false.
+struct opinion {
+  model::constants instance;
+  /// Those that hold in all its reachable states.
+  std::set<std::string> confirmed{};
+  std::uint64_t zones = 0;
+  /// Why the others are not confirmed.
+  std::string shortfall{};
+  /// If it met one. The proof says nothing of what would follow it.
+  std::string run_time_error{};
 };
 
 struct proof_result {
@@ -64,8 +86,14 @@ struct proof_result {
   std::vector<std::string> unmet{};
   /// Invariants without all of which the theorems still follow.
   std::vector<std::string> redundant{};
+  /// The limit that ended the work early, if one did.
+  std::string stopped{};
+  std::optional<opinion> explored{};
 
   [[nodiscard]] status overall() const;
 };
+
+/// "N=3, C=4, ...", for the proof's symbolic constants.
+std::string parameters_text(const script& proof, const model::constants& values);
 
 } // namespace tdmacheck::proof

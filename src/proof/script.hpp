@@ -1,57 +1,53 @@
 #pragma once
 
-#include "language/proof_syntax.hpp"
+#include "language/typed_proof.hpp"
 
 #include <span>
 
 namespace tdmacheck::proof {
 
-namespace syntax = language::syntax;
-using role = syntax::proof_statement::form;
+namespace typed = language::typed;
+using role = language::syntax::proof_statement::form;
+using typed::fact;
+using typed::hint;
+using typed::symbol;
 
-/// An assumption, invariant, lemma or theorem, with its definitions expanded.
-struct fact {
-  role kind;
-  std::string name;
-  language::position where;
-  /// It holds for all their values.
-  std::vector<syntax::variable> parameters;
-  syntax::expression body;
-  /// For a lemma about a step.
-  std::optional<syntax::proof_statement::step> on;
-  std::vector<std::string> by;
-};
+/// The constants that a configuration sets, in the order in which they are shown.
+inline constexpr std::array<std::string_view, 10> protocol_parameters{"N", "C",   "n",   "k0",  "g",
+                                                                      "t", "min", "max", "tsn", "link"};
 
-/// A node to apply the facts to, or an instance of a fact.
-struct hint {
-  std::optional<syntax::proof_statement::step> on;
-  /// Empty for a node.
-  std::string fact_name;
-  std::vector<syntax::expression> arguments;
-  language::position where;
+struct script_options {
+  /// Assumptions and invariants to leave out.
+  std::vector<std::string> without{};
+  /// A configuration gives the protocol's parameters, and every other constant keeps the model's value.
+  bool configured = false;
 };
 
 /// A proof file over a model.
-struct script {
-  /// `without` names assumptions and invariants to leave out.
-  script(language::source proof_text, const syntax::document& protocol,
-         std::span<const std::string> without = {});
+struct script : typed::proof {
+  script(language::source proof_text, const language::syntax::document& protocol,
+         const script_options& options = {});
 
   language::source text;
-  std::vector<fact> facts;
-  std::vector<hint> hints;
   std::vector<std::string> dropped;
-  /// The model with the history variables and their updates. Both lanes take their transitions from it.
-  syntax::document model;
+  /// The protocol's parameters, and the constants that an assumption mentions.
+  std::vector<const symbol*> symbolic;
+  /// The other constants of the model and of the templates that it uses.
+  std::vector<const symbol*> fixed;
 
   [[nodiscard]] const fact* find(std::string_view name) const;
+  /// Null if the model has no symbolic constant of that name.
+  [[nodiscard]] const symbol* parameter(std::string_view name) const;
+  [[nodiscard]] bool is_of_theory(const symbol& declared) const;
+  /// Whether this is `int[0, N - 1]`, under any name.
+  [[nodiscard]] bool is_node_type(const typed::type& type) const;
+
+private:
+  void sort_constants(bool configured);
+  void drop(const std::string& name);
 };
 
-/// The name under a chain of indices: `tick` in `tick[i]`.
-const std::string& root_name(const syntax::expression& e);
-
-/// `e` with `value` for the free name `name`.
-syntax::expression substituted(syntax::expression e, const std::string& name,
-                               const syntax::expression& value);
+/// "clk", or "Clock.x" for what a template declares.
+std::string qualified_name(const symbol& declared);
 
 } // namespace tdmacheck::proof

@@ -8,66 +8,63 @@
 
 namespace tdmacheck::proof {
 
-/// Nodes, slots and products as Z3 terms.
+/// Nodes and products as Z3 terms, and the one source of Z3's symbols.
 ///
-/// For all node counts, nodes are an uninterpreted sort, and `owner`, `PREV` and products with a parameter
-/// are uninterpreted too, tied down by instances of axioms. That keeps each query quantifier-free and linear,
-/// but a model of one need not be real. For a fixed count everything has its definition.
+/// For all node counts, nodes are an uninterpreted sort, and products with a parameter are uninterpreted too,
+/// tied down by instances of axioms. That keeps each query quantifier-free and linear, but a model of one
+/// need not be real. For a fixed count everything has its definition.
 class theory {
 public:
-  theory(z3::context& context, std::optional<int> node_count, bool native_products);
+  theory(std::optional<int> node_count, bool native_products);
 
   z3::context& z;
   const std::optional<int> nodes;
   const z3::sort node_sort;
+  /// What holds of the terms built so far, whatever is assumed.
+  std::vector<z3::expr> side_conditions;
 
-  z3::expr parameter(const std::string& name);
-  /// Fixes a parameter, before its first use, so that products with it are linear.
-  void fix(const std::string& name, std::int64_t value);
-  z3::expr tsn(const z3::expr& node) { return tsn_(node); }
-  z3::expr link(const z3::expr& a, const z3::expr& b) { return link_(a, b); }
-  /// A node that sends in the slot, if any does.
-  z3::expr owner(const z3::expr& slot);
-  z3::expr used(const z3::expr& slot) { return tsn(owner(slot)) == slot; }
-  z3::expr previous(const z3::expr& slot);
+  /// Z3 takes two symbols of one name for the same. Each of these has a number that no other has, so `stem`
+  /// only helps a reader and may be any user's name.
+  z3::expr fresh(const std::string& stem, const z3::sort& sort);
+  z3::func_decl fresh_function(const std::string& stem, const std::vector<z3::sort>& domain,
+                               const z3::sort& range);
+  /// An integer by which others may be multiplied.
+  z3::expr fresh_parameter(const std::string& stem);
+  /// Any node.
+  z3::expr fresh_node(const std::string& stem);
+
+  /// All nodes for a fixed count; otherwise those that have been added.
+  [[nodiscard]] std::vector<z3::expr> node_terms() const { return node_terms_; }
+  void add_node_term(const z3::expr& node);
+
   z3::expr product(const z3::expr& a, const z3::expr& b);
   /// As in C, so with the sign of `a`.
   z3::expr remainder(const z3::expr& a, const z3::expr& b);
-
-  /// All nodes for a fixed count; otherwise those that have been added.
-  [[nodiscard]] const std::vector<z3::expr>& node_terms() const { return node_terms_; }
-  void add_node_term(const z3::expr& node);
-  /// Any node. For a fixed count, `ranges` gets its bounds.
-  z3::expr fresh_node(const std::string& name);
-  z3::expr fresh_integer(const std::string& name);
-  z3::expr_vector ranges;
-
-  /// That these nodes have different slots within the frame, which the slot axioms presuppose of all nodes.
-  z3::expr slots_proper(const z3::expr& a, const z3::expr& b);
-  /// Instances for every term built so far.
-  z3::expr_vector slot_axioms();
-  z3::expr_vector product_axioms();
+  /// Instances for every product built so far.
+  std::vector<z3::expr> product_axioms();
 
 private:
-  /// Slots from `a` on to `b`, from 1 to C.
-  z3::expr gap(const z3::expr& a, const z3::expr& b);
-  z3::expr in_frame(const z3::expr& slot) { return 0 <= slot && slot < parameter("C"); }
-  z3::expr times(const z3::expr& factor, const z3::expr& a);
-
   struct multiples {
     z3::expr factor;
+    z3::func_decl function;
     std::vector<z3::expr> arguments;
   };
 
+  std::string fresh_name(const std::string& stem);
+  multiples* multiples_of(const z3::expr& factor);
+  [[nodiscard]] z3::expr times(const multiples& of, const z3::expr& a) const;
+  void add_axioms(const multiples& of, const z3::expr& a, const z3::expr& b,
+                  std::vector<z3::expr>& out) const;
+
+  int symbols_ = 0;
   bool native_products_;
-  z3::func_decl tsn_;
-  z3::func_decl link_;
-  std::vector<std::pair<std::string, z3::expr>> parameters_;
   std::vector<z3::expr> node_terms_;
-  std::vector<z3::expr> owners_;
-  std::vector<z3::expr> previous_of_;
-  std::vector<multiples> products_;
-  int fresh_ = 0;
+  std::vector<multiples> parameters_;
+  std::optional<z3::func_decl> remainder_;
 };
+
+/// Appends `term` unless it is there already.
+void add_once(std::vector<z3::expr>& terms, const z3::expr& term);
+z3::expr all_of(z3::context& z, const std::vector<z3::expr>& formulas);
 
 } // namespace tdmacheck::proof

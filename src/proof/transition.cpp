@@ -7,203 +7,272 @@
 namespace tdmacheck::proof {
 namespace {
 
-using syntax::expression;
-using syntax::op;
+using typed::expression;
+using form = expression::form;
 using sort = family::variable::sort;
 
-std::span<const expression> updates_of(const syntax::edge& e) {
-  return e.update ? std::span(e.update->expressions[0].operands) : std::span<const expression>();
+void add_assignments(const expression& e, std::vector<const expression*>& out) {
+  if (e.kind == form::sequence) {
+    for (const expression& step : e.operands)
+      add_assignments(step, out);
+    return;
+  }
+  if (e.of->is_real() && !e.has_effects)
+    return;
+  if ((e.kind != form::assign && e.kind != form::modify && e.kind != form::modify_after) || e.of->is_real())
+    e.where.refuse("in a proof an update must be an assignment to an integer, boolean or clock");
+  out.push_back(&e);
 }
 
-bool receives_on(const syntax::edge& e, const std::string& channel) {
-  return e.sync && !e.sync->sends && root_name(e.sync->channel) == channel;
+void add_assignments(const typed::statement& s, std::vector<const expression*>& out) {
+  if (s.kind != typed::statement::form::evaluate && s.kind != typed::statement::form::block)
+    s.where.refuse("in a proof an update must be a list of assignments");
+  for (const expression& e : s.expressions)
+    add_assignments(e, out);
+  for (const typed::statement& part : s.body)
+    add_assignments(part, out);
+}
+
+/// In the order in which they run.
+std::vector<const expression*> assignments_of(const typed::edge& edge) {
+  std::vector<const expression*> all;
+  if (edge.update)
+    add_assignments(*edge.update, all);
+  return all;
 }
 
 /// All receivers of one template are taken to update at once. That equals the real order if none touches what
 /// another writes.
-void require_independent(const family& model, const syntax::declaration& process,
-                         const std::string& channel) {
-  std::set<std::string> written;
-  const auto is_own = [&](const expression& e) {
-    return e.kind == op::index
-               ? e.operands[1].kind == op::name && e.operands[1].name == process.parameters[0].name
-               : model.find_variable(process.subject.name + "." + e.name) != nullptr;
+void require_independent(const typed::automaton& process, const symbol* channel) {
+  const auto is_own = [&](const expression& place) {
+    if (place.kind == form::element)
+      return is_name_of(place.operands[1], node_parameter(process));
+    return place.kind == form::name && place.named->owner == &process;
   };
-  const auto check_reads = [&](const auto& self, const expression& e) -> void {
-    if (e.kind == op::call || (e.kind == op::index && written.contains(root_name(e)) && !is_own(e)))
-      e.where.refuse(
-          "in a proof a receiver's update may not call a function, or read what another receiver writes");
-    for (const expression& operand : e.operands)
-      self(self, operand);
-  };
-  for (const bool reads : {false, true})
-    for (const syntax::edge& e : process.edges)
-      for (const expression& update : receives_on(e, channel) ? updates_of(e) : std::span<const expression>())
-        if (reads)
-          check_reads(check_reads, update);
-        else if (update.operands.empty() || !is_own(update.operands[0]))
-          update.where.refuse("in a proof a receiver may only assign to its own node's variables");
-        else
-          written.insert(root_name(update.operands[0]));
+  std::vector<const expression*> updates;
+  for (const typed::edge& edge : process.edges)
+    if (receives_on(edge, channel))
+      std::ranges::copy(assignments_of(edge), std::back_inserter(updates));
+  std::set<const symbol*> written;
+  for (const expression* update : updates) {
+    if (!is_own(update->operands[0]))
+      update->where.refuse("in a proof a receiver may only assign to its own node's variables");
+    written.insert(typed::root_of(update->operands[0]));
+  }
+  for (const expression* update : updates)
+    typed::for_each_node(*update, [&](const expression& e) {
+      if (e.kind == form::call && e.operands[0].named->code->reads_state)
+        e.where.refuse("in a proof a receiver's update may not call a function that reads variables");
+      if (e.kind == form::element && written.contains(typed::root_of(e)) && !is_own(e))
+        e.where.refuse("in a proof a receiver's update may not read what another receiver writes");
+    });
 }
 
 } // namespace
 
-transition::transition(encoder& terms, const std::string& action) : e_(terms), guards_(terms.t.z) {
-  for (const family::variable& v : e_.model.variables) {
-    const std::string name = "var." + v.key;
-    if (v.per_node)
-      before[v.key] = [f = e_.t.z.function(name.c_str(), e_.t.node_sort, e_.sort_of(v))](const z3::expr& u) {
-        return f(u);
-      };
-    else
-      before[v.key] = [c = e_.t.z.constant(name.c_str(), e_.sort_of(v))](const z3::expr&) { return c; };
+/// What the receivers of one template make of a broadcast.
+struct transition::reception {
+  const typed::automaton* process;
+  const symbol* channel;
+  symbolic_state from;
+  /// Whether the sender is of this template too, and so does not listen.
+  z3::expr sends;
+  /// For each node, the edge that it takes if several are enabled.
+  z3::func_decl choice;
+};
+
+transition::transition(encoder& encode, std::string_view action) : encode_(encode), terms_(encode.terms) {
+  for (const family::variable& v : encode_.model.variables) {
+    const std::string name = qualified_name(*v.declared);
+    if (v.per_node) {
+      const z3::func_decl unknown = terms_.fresh_function(name, {terms_.node_sort}, encode_.sort_of(v));
+      before.emplace_back([unknown](const z3::expr& u) { return unknown(u); });
+    } else {
+      before.emplace_back(
+          [unknown = terms_.fresh(name, encode_.sort_of(v))](const z3::expr&) { return unknown; });
+    }
   }
   after = before;
-  if (action == "init")
+  if (action == initial_action)
     start();
-  else if (action == "delay")
+  else if (action == delay_action)
     wait();
   else if (!action.empty())
-    act(*e_.model.find_action(action));
+    act(*encode_.model.find_action(action));
 }
 
-environment transition::inside(const syntax::declaration& process, const syntax::edge* e,
+environment transition::inside(const typed::automaton& process, const typed::edge* edge,
                                const symbolic_state& state, const z3::expr& node) {
-  environment in = environment{.now = &state, .process = &process}.with(process.parameters[0].name, node);
-  if (e == nullptr || e->selects.empty())
-    return in;
-  if (e->selects[0].name == process.parameters[0].name)
-    e->selects[0].where.refuse("in a proof a select may not hide the process's parameter");
-  return in.with(e->selects[0].name, *actor);
+  environment in = environment{.now = &state}.with(node_parameter(process), node);
+  if (edge != nullptr && !edge->selects.empty())
+    in.bound.emplace(edge->selects[0], *actor);
+  return in;
+}
+
+z3::expr transition::location(const symbolic_state& state, const typed::automaton& process,
+                              const z3::expr& node) const {
+  return state[encode_.model.number_of(process.name)](node);
 }
 
 void transition::start() {
-  for (const family::variable& v : e_.model.variables)
-    after[v.key] = [this, &v](const z3::expr& u) {
-      if (v.kind == sort::location) {
-        const std::vector<syntax::location>& all = v.owner->locations;
-        return e_.t.z.int_val(std::ranges::find(all, true, &syntax::location::initial) - all.begin());
-      }
-      environment in = v.owner != nullptr ? inside(*v.owner, nullptr, before, u) : environment{};
-      in.now = nullptr;
-      return e_.as_value_of(v, v.declared->initialiser.value_or(expression{}), in);
+  for (std::size_t k = 0; k < after.size(); ++k)
+    after[k] = [this, &v = encode_.model.variables[k]](const z3::expr& u) {
+      environment in;
+      if (v.declared->owner != nullptr)
+        in.bound.emplace(node_parameter(*v.declared->owner), u);
+      return encode_.initial_value(v, in);
     };
   before = after;
 }
 
 void transition::wait() {
-  delay = e_.t.z.real_const("step.delay");
+  delay = terms_.fresh("delay", terms_.z.real_sort());
   guards_.push_back(*delay > 0);
-  for (const family::variable& v : e_.model.variables)
-    if (v.kind == sort::clock)
-      after[v.key] = [old = before[v.key], d = *delay](const z3::expr& u) { return old(u) + d; };
+  for (std::size_t k = 0; k < after.size(); ++k)
+    if (encode_.model.variables[k].kind == sort::clock)
+      after[k] = [old = before[k], waited = *delay](const z3::expr& u) { return old(u) + waited; };
 }
 
-z3::expr transition::enabled(const syntax::declaration& process, const syntax::edge& e, const z3::expr& node,
-                             polarity sign) {
-  const environment in = inside(process, &e, before, node);
-  z3::expr result =
-      before.at(process.subject.name)(node) == location_number(process, e.source.name, e.source.where);
-  if (e.sync && !e.sync->sends)
-    result = result && e_.node(e.sync->channel.operands[1], in) == *actor;
-  return e.guard ? result && e_.truth(*e.guard, in, sign) : result;
+z3::expr transition::enabled(const typed::automaton& process, const typed::edge& edge, const z3::expr& node) {
+  const environment in = inside(process, &edge, before, node);
+  z3::expr result = location(before, process, node) == static_cast<int>(edge.source);
+  if (edge.sync && !edge.sync->sends)
+    result = result && encode_.node(edge.sync->channel.operands[1], in) == *actor;
+  if (edge.guard)
+    result = result && encode_.truth(*edge.guard, in);
+  return result;
 }
 
-symbolic_state transition::taken(const syntax::declaration& process, const syntax::edge& e,
+symbolic_state transition::taken(const typed::automaton& process, const typed::edge& edge,
                                  symbolic_state from, const z3::expr& node) {
-  const auto write = [&](const std::string& key, const z3::expr& at, const z3::expr& value) {
-    from[key] = [old = from[key], at, value](const z3::expr& u) {
-      return z3::eq(u, at) ? value : z3::ite(u == at, value, old(u));
+  const auto write = [&](const cell& target, const z3::expr& value) {
+    from[target.variable] = [old = from[target.variable], at = target.node, value,
+                             per_node =
+                                 encode_.model.variables[target.variable].per_node](const z3::expr& u) {
+      return !per_node || z3::eq(u, at) ? value : z3::ite(u == at, value, old(u));
     };
   };
-  for (const expression& update : updates_of(e)) {
-    const environment in = inside(process, &e, from, node);
-    const bool assigns =
-        update.kind == op::assign || update.kind == op::modify || update.kind == op::modify_after;
-    const auto target = assigns ? e_.place(update.operands[0], in) : std::nullopt;
-    if (!target)
-      update.where.refuse("in a proof an update must be an assignment to a variable");
-    const expression value = update.kind == op::assign
-                                 ? update.operands[1]
-                                 : syntax::make(update.modifier, update.where, update.operands);
-    write(target->first->key, target->second, e_.as_value_of(*target->first, value, in));
+  for (const expression* update : assignments_of(edge)) {
+    const environment in = inside(process, &edge, from, node);
+    const cell target = encode_.cell_of(update->operands[0], in);
+    write(target, encode_.stored_by(*update, in));
   }
-  write(process.subject.name, node, e_.t.z.int_val(location_number(process, e.target.name, e.target.where)));
+  write({encode_.model.number_of(process.name), node}, terms_.z.int_val(edge.target));
   return from;
 }
 
 void transition::act(const family::action& action) {
-  actor = e_.t.fresh_node("k");
-  const z3::expr starter = e_.t.z.int_const("step.edge");
+  actor = terms_.fresh_node("actor");
+  const z3::expr starter = terms_.fresh("edge", terms_.z.int_sort());
   guards_.push_back(0 <= starter && starter < static_cast<int>(action.starters.size()));
-  for (int k = 0; const auto& [process, e] : action.starters) {
-    guards_.push_back(z3::implies(starter == k, enabled(*process, *e, *actor, polarity::mixed)));
-    for (const auto& [key, changed] : taken(*process, *e, before, *actor))
-      after[key] = [first = k == 0, chosen = starter == k, value = changed, other = after[key]](
-                       const z3::expr& u) { return first ? value(u) : z3::ite(chosen, value(u), other(u)); };
-    ++k;
+  for (std::size_t k = 0; k < action.starters.size(); ++k) {
+    const family::starter& first = action.starters[k];
+    const z3::expr is_chosen = starter == static_cast<int>(k);
+    guards_.push_back(z3::implies(is_chosen, enabled(*first.process, *first.edge, *actor)));
+    const symbolic_state changed = taken(*first.process, *first.edge, before, *actor);
+    if (k == 0) {
+      after = changed;
+      continue;
+    }
+    for (std::size_t v = 0; v < after.size(); ++v)
+      after[v] = [is_chosen, value = changed[v], other = after[v]](const z3::expr& u) {
+        return z3::ite(is_chosen, value(u), other(u));
+      };
   }
-  for (const syntax::declaration* process : e_.model.templates)
+  for (const typed::automaton* process : encode_.model.templates)
     if (std::ranges::any_of(process->edges,
-                            [&](const syntax::edge& e) { return receives_on(e, action.name); }))
+                            [&](const typed::edge& e) { return receives_on(e, action.named); }))
       receive(*process, action, starter);
 }
 
-void transition::receive(const syntax::declaration& process, const family::action& action,
-                         const z3::expr& starter) {
-  require_independent(e_.model, process, action.name);
-  z3::expr sends = e_.t.z.bool_val(false);
-  for (int k = 0; const auto& candidate : action.starters)
-    if (++k; candidate.first == &process)
-      sends = sends || starter == k - 1;
-  const z3::func_decl choice =
-      e_.t.z.function(("choice." + process.subject.name).c_str(), e_.t.node_sort, e_.t.z.int_sort());
-  const auto from = std::make_shared<const symbolic_state>(after);
-  for (const family::variable& v : e_.model.variables)
-    if (v.per_node)
-      after[v.key] =
-          [=, this, &process, &action, &v,
-           known = std::make_shared<std::map<unsigned, std::pair<z3::expr, z3::expr>>>()](const z3::expr& u) {
-            if (const auto found = known->find(u.id()); found != known->end())
-              return found->second.second;
-            // The edge that `choice` names if that is enabled, else any enabled one, else none.
-            const z3::expr old = from->at(v.key)(u);
-            z3::expr result = old;
-            for (const bool chosen : {false, true})
-              for (int k = 0; const syntax::edge& e : process.edges)
-                if (++k; receives_on(e, action.name)) {
-                  const z3::expr value = taken(process, e, *from, u).at(v.key)(u);
-                  const z3::expr possible = enabled(process, e, u, polarity::mixed);
-                  if (!z3::eq(value, result))
-                    result = z3::ite(chosen ? possible && choice(u) == k : possible, value, result);
-                }
-            if (!sends.is_false() && !z3::eq(result, old))
-              result = z3::ite(sends && u == *actor, old, result);
-            return known->try_emplace(u.id(), u, result).first->second.second;
-          };
+/// The node takes the edge that `choice` names if that is enabled, else the last enabled one, else none.
+z3::expr transition::received(const reception& heard, std::size_t variable, const z3::expr& node) {
+  const typed::automaton& process = *heard.process;
+  const z3::expr old = heard.from[variable](node);
+  struct option {
+    int edge;
+    z3::expr possible;
+    z3::expr value;
+  };
+  std::vector<option> options;
+  for (std::size_t k = 0; k < process.edges.size(); ++k)
+    if (const typed::edge& edge = process.edges[k]; receives_on(edge, heard.channel)) {
+      const z3::expr possible = enabled(process, edge, node);
+      options.push_back(
+          {static_cast<int>(k), possible, taken(process, edge, heard.from, node)[variable](node)});
+    }
+  z3::expr result = old;
+  for (const option& each : options)
+    if (!z3::eq(each.value, result))
+      result = z3::ite(each.possible, each.value, result);
+  for (const option& each : options)
+    if (!z3::eq(each.value, result))
+      result = z3::ite(each.possible && heard.choice(node) == each.edge, each.value, result);
+  if (!heard.sends.is_false() && !z3::eq(result, old))
+    result = z3::ite(heard.sends && node == *actor, old, result);
+  return result;
 }
 
-z3::expr_vector transition::conditions() {
-  z3::expr_vector all(e_.t.z);
-  for (const z3::expr& guard : guards_)
-    all.push_back(guard);
-  for (const z3::expr& u : std::vector(e_.t.node_terms()))
-    for (const syntax::declaration* process : e_.model.templates) {
-      const std::string& at = process->subject.name;
-      all.push_back(0 <= before.at(at)(u) && before.at(at)(u) < static_cast<int>(process->locations.size()));
-      for (int k = 0; const syntax::location& l : process->locations) {
-        if (l.urgent && delay)
-          all.push_back(before.at(at)(u) != k);
+void transition::receive(const typed::automaton& process, const family::action& action,
+                         const z3::expr& starter) {
+  require_independent(process, action.named);
+  z3::expr sends = terms_.z.bool_val(false);
+  for (std::size_t k = 0; k < action.starters.size(); ++k)
+    if (action.starters[k].process == &process)
+      sends = sends || starter == static_cast<int>(k);
+  const z3::func_decl choice =
+      terms_.fresh_function("choice." + process.name->name, {terms_.node_sort}, terms_.z.int_sort());
+  const auto heard =
+      std::make_shared<const reception>(reception{&process, action.named, after, sends, choice});
+
+  struct answer {
+    /// Kept so that its number is not given to another term.
+    z3::expr node;
+    z3::expr value;
+  };
+  for (std::size_t v = 0; v < after.size(); ++v)
+    if (encode_.model.variables[v].per_node)
+      after[v] = [this, heard, v, known = std::make_shared<std::map<unsigned, answer>>()](const z3::expr& u) {
+        auto found = known->find(u.id());
+        if (found == known->end())
+          found = known->emplace(u.id(), answer{u, received(*heard, v, u)}).first;
+        return found->second.value;
+      };
+}
+
+std::vector<z3::expr> transition::conditions() {
+  std::vector<z3::expr> all = guards_;
+  for (const z3::expr& u : terms_.node_terms())
+    for (const typed::automaton* process : encode_.model.templates) {
+      const z3::expr at = location(before, *process, u);
+      all.push_back(0 <= at && at < static_cast<int>(process->locations.size()));
+      for (int k = 0; const typed::location& l : process->locations) {
+        if (l.is_branchpoint || (l.urgent && delay))
+          all.push_back(at != k);
         for (const symbolic_state* state : {&before, &after})
           if (l.invariant)
             all.push_back(z3::implies(
-                state->at(at)(u) == k,
-                e_.truth(*l.invariant, inside(*process, nullptr, *state, u), polarity::asserted)));
+                location(*state, *process, u) == k,
+                encode_.truth(*l.invariant, inside(*process, nullptr, *state, u), polarity::asserted)));
         ++k;
       }
     }
   return all;
+}
+
+void require_encodable(const script& proof, const family& model) {
+  std::vector<std::string_view> actions{initial_action};
+  for (const family::action& action : model.actions)
+    actions.emplace_back(action.named->name);
+  for (const std::string_view action : actions) {
+    theory terms(std::nullopt, false);
+    encoder encode(proof, model, terms);
+    transition step(encode, action);
+    const z3::expr node = terms.fresh_node("node");
+    for (const auto& variable : step.after)
+      variable(node);
+    step.conditions();
+  }
 }
 
 } // namespace tdmacheck::proof

@@ -11,7 +11,42 @@ namespace {
 using proof::obligation;
 using proof::status;
 
-std::string title_of(const obligation& o) { return o.action.empty() ? o.claim : o.claim + " / " + o.action; }
+std::vector<std::string> names_of(const std::vector<const proof::symbol*>& constants) {
+  std::vector<std::string> names;
+  names.reserve(constants.size());
+  for (const proof::symbol* constant : constants)
+    names.push_back(proof::qualified_name(*constant));
+  return names;
+}
+
+/// ", with A = 2 and B = 2 fixed", or nothing.
+std::string fixed_text(const proof::script& script) {
+  constexpr std::size_t longest_shown = 24;
+  std::vector<std::string> parts = names_of(script.fixed);
+  for (std::size_t k = 0; k < parts.size(); ++k)
+    if (const std::string value = script.fixed[k]->initial_text.text();
+        !value.empty() && value.size() <= longest_shown && value.find('\n') == std::string::npos)
+      parts[k] += " = " + value;
+  return parts.empty() ? "" : fmt::format(", with {} fixed", enumerate(parts, parts.size()));
+}
+
+std::string opinion_text(const proof_run& run) {
+  const proof::opinion& seen = *run.result.explored;
+  std::vector<std::string> theorems;
+  for (const obligation& theorem : run.result.theorems)
+    if (seen.confirmed.contains(theorem.claim))
+      theorems.push_back(theorem.claim);
+  if (const auto others = std::ssize(seen.confirmed) - std::ssize(theorems); others != 0)
+    theorems.push_back(counted(others, theorems.empty() ? "claim" : "more claim"));
+  std::string text = "\nSecond opinion: on the instance above, the explorer ";
+  text += theorems.empty() ? "finds no proved claim false" : "confirms " + enumerate(theorems);
+  if (!seen.run_time_error.empty())
+    return text + ", but meets a run-time error: " + seen.run_time_error + ".\n";
+  if (!seen.shortfall.empty())
+    text += fmt::format("; it does not settle {}, since {}", theorems.empty() ? "them" : "the rest",
+                        seen.shortfall);
+  return text + ".\n";
+}
 
 std::string matrix_text(const proof::proof_result& result) {
   std::size_t width = 12;
@@ -59,16 +94,20 @@ std::string as_text(const proof_run& run, bool dependencies) {
   if (!result.unmet.empty())
     text +=
         fmt::format("Unmet    {}: false for this configuration, and so not used\n", join(result.unmet, ", "));
-  text += result.instance
-              ? fmt::format("Met by   {}\n", parameters_text(*result.instance))
-              : "Met by   no parameters that could be found, so the assumptions may be contradictory\n";
+  if (result.instance)
+    text += fmt::format("Met by   {}\n", parameters_text(run.script, *result.instance));
+  else if (result.stopped.empty())
+    text += "Met by   no parameters that could be found, so the assumptions may be contradictory\n";
   text += matrix_text(result) + "\n";
   for (const obligation& o : result.lemmas)
     text += fmt::format("  lemma {}: {}\n", o.claim, name_of(o.state));
   for (const obligation& o : result.theorems)
-    text += fmt::format("  theorem {} follows from the invariants: {}\n", o.claim, name_of(o.state));
-  text +=
-      "\nTrusted: Z3, the translation of the model, and these axioms, checked against their definitions:\n";
+    text += fmt::format("  theorem {}: {}\n", o.claim, name_of(o.state));
+  if (result.explored)
+    text += opinion_text(run);
+  if (!result.trusted.empty())
+    text +=
+        "\nTrusted: Z3, the translation of the model, and these axioms, checked against their definitions:\n";
   for (const obligation& o : result.trusted)
     text +=
         fmt::format("  {} ({}): {} {}\n", o.claim,
@@ -82,11 +121,11 @@ std::string as_text(const proof_run& run, bool dependencies) {
   for (const std::vector<obligation>* list : {&result.lemmas, &result.obligations, &result.theorems})
     for (const obligation& o : *list)
       if (o.state == status::proved)
-        used += fmt::format("  {}: {}\n", title_of(o), o.used.empty() ? "nothing" : join(o.used, ", "));
+        used += fmt::format("  {}: {}\n", o.title(), o.used.empty() ? "nothing" : join(o.used, ", "));
       else if (!o.counter)
-        open[o.why_open].push_back(title_of(o));
+        open[o.why_open].push_back(o.title());
       else
-        text += "\n" + refutation_text(o);
+        text += "\n" + refutation_text(run, o);
   for (const auto& [why, titles] : open)
     text += fmt::format("\nOpen: {}. The cause: {}.\n", enumerate(titles), why);
   return text + (dependencies ? "\nWhat each obligation depended on:\n" + used : "") +
@@ -95,21 +134,21 @@ std::string as_text(const proof_run& run, bool dependencies) {
 
 json known(std::optional<bool> value) { return value ? json(*value) : json(); }
 
-json parameters_json(const model::constants& values) {
+json parameters_json(const proof::script& script, const model::constants& values) {
   json out;
   for (const auto& [name, value] : values)
-    out[name] = name == "tsn" || name == "link" ? json(value) : json(value[0]);
+    out[name] = script.parameter(name)->of->is_number() ? json(value[0]) : json(value);
   return out;
 }
 
-json list_of(const std::vector<obligation>& obligations, const char* key) {
+json list_of(const proof::script& script, const std::vector<obligation>& obligations, const char* key) {
   json all = json::array();
   for (const obligation& o : obligations) {
     json entry{{key, o.claim}, {"action", o.action}, {"status", name_of(o.state)}, {"depends_on", o.used}};
     if (o.state == status::open)
       entry["reason"] = o.why_open;
     if (const auto& c = o.counter)
-      entry["counterexample"] = {{"parameters", parameters_json(c->parameters)},
+      entry["counterexample"] = {{"parameters", parameters_json(script, c->parameters)},
                                  {"step", c->step},
                                  {"before", std::map(c->before.begin(), c->before.end())},
                                  {"after", std::map(c->after.begin(), c->after.end())},
@@ -122,15 +161,27 @@ json list_of(const std::vector<obligation>& obligations, const char* key) {
 
 json as_json(const proof_run& run) {
   const proof::proof_result& result = run.result;
+  std::vector<std::string> fixed =
+      run.configured ? names_of(run.script.symbolic) : std::vector<std::string>();
+  std::ranges::move(names_of(run.script.fixed), std::back_inserter(fixed));
   json out{{"status", name_of(result.overall())},
            {"assumptions", assumptions_of(run)},
+           {"symbolic", run.configured ? std::vector<std::string>() : names_of(run.script.symbolic)},
+           {"fixed", fixed},
            {"without", run.script.dropped},
            {"unmet", result.unmet},
-           {"instance", result.instance ? parameters_json(*result.instance) : json()},
-           {"obligations", list_of(result.obligations, "invariant")},
-           {"lemmas", list_of(result.lemmas, "lemma")},
-           {"theorems", list_of(result.theorems, "theorem")},
+           {"instance", result.instance ? parameters_json(run.script, *result.instance) : json()},
+           {"obligations", list_of(run.script, result.obligations, "invariant")},
+           {"lemmas", list_of(run.script, result.lemmas, "lemma")},
+           {"theorems", list_of(run.script, result.theorems, "theorem")},
            {"redundant", result.redundant}};
+  if (!result.stopped.empty())
+    out["reason"] = result.stopped;
+  if (const auto& seen = result.explored)
+    out["second_opinion"] = {{"confirmed", seen->confirmed},
+                             {"zones", seen->zones},
+                             {"shortfall", seen->shortfall},
+                             {"run_time_error", seen->run_time_error}};
   for (const obligation& o : result.trusted)
     out["trusted"].push_back({{"axioms", o.claim}, {"status", name_of(o.state)}, {"extent", o.action}});
   if (const auto& seen = run.on_reachable_states) {
@@ -151,42 +202,39 @@ std::vector<std::string> assumptions_of(const proof_run& run) {
   return names;
 }
 
-std::string parameters_text(const model::constants& values) {
-  std::string text;
-  for (const char* name : {"N", "C", "n", "k0", "g", "t", "min", "max"})
-    text += fmt::format("{}={}, ", name, values.at(name)[0]);
-  const std::int64_t nodes = values.at("N")[0];
-  std::vector<std::string> links;
-  bool clique = true;
-  for (std::int64_t k = 0; const std::int64_t linked : values.at("link")) {
-    clique &= (linked != 0) == (k / nodes != k % nodes);
-    if (linked != 0)
-      links.push_back(fmt::format("{}>{}", k / nodes, k % nodes));
-    ++k;
-  }
-  return text + fmt::format("tsn={}, {}", fmt::join(values.at("tsn"), ","),
-                            clique          ? "a clique"
-                            : links.empty() ? "no links"
-                                            : "links " + enumerate(links, 40));
+std::string scope_of(const proof_run& run) {
+  const proof::script& script = run.script;
+  if (run.configured)
+    return "this configuration" + fixed_text(script);
+  if (script.fixed.empty())
+    return "all parameters and node counts";
+  return "all values of " + enumerate(names_of(script.symbolic), script.symbolic.size()) + fixed_text(script);
 }
 
 std::string headline(const proof_run& run) {
   const proof::proof_result& result = run.result;
-  const auto proved = std::ranges::count(result.obligations, status::proved, &obligation::state);
-  const std::string count =
-      fmt::format("{} of {} hold {}", proved, counted(std::ssize(result.obligations), "obligation"),
-                  run.configured ? "for this configuration" : "for all parameters and node counts");
-  if (result.overall() != status::proved)
-    return fmt::format("{}: {}, and the proof does not go through.", name_of(result.overall()), count);
-  return fmt::format("proved: {}, and {}.", count,
-                     result.theorems.empty() ? "no theorem is stated" : "the theorem follows");
+  const status overall = result.overall();
+  std::string ending = "the theorem follows";
+  if (overall == status::refuted)
+    ending = "the proof does not go through";
+  else if (overall == status::open)
+    ending = result.stopped.empty() ? "the proof is not complete"
+                                    : result.stopped + " before the rest was decided";
+  else if (result.theorems.empty())
+    ending = "no theorem is stated";
+  if (overall == status::proved && result.explored && !result.explored->run_time_error.empty())
+    ending += ", but only up to a run-time error, which the model has";
+  return fmt::format("{}: {} of {} hold for {}, and {}.", name_of(overall),
+                     std::ranges::count(result.obligations, status::proved, &obligation::state),
+                     counted(std::ssize(result.obligations), "obligation"), scope_of(run), ending);
 }
 
-std::string refutation_text(const obligation& o) {
+std::string refutation_text(const proof_run& run, const obligation& o) {
   if (!o.counter)
-    return fmt::format("{} is open: {}.\n", title_of(o), o.why_open);
+    return fmt::format("{} is open: {}.\n", o.title(), o.why_open);
   const proof::refutation& c = *o.counter;
-  std::string text = fmt::format("{} is refuted with {}.\n", title_of(o), parameters_text(c.parameters));
+  std::string text =
+      fmt::format("{} is refuted with {}.\n", o.title(), parameters_text(run.script, c.parameters));
   if (c.before.empty())
     return text;
   text += fmt::format("  {:<18} {:<10} {}\n", "", c.step == "init" ? "initially" : "before",

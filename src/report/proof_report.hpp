@@ -17,9 +17,9 @@ struct proof_run {
 
 std::string headline(const proof_run& run);
 std::vector<std::string> assumptions_of(const proof_run& run);
-/// "N=3, C=4, ..."
-std::string parameters_text(const model::constants& values);
-std::string refutation_text(const proof::obligation& o);
+/// What the proof is for: "all parameters and node counts", or less.
+std::string scope_of(const proof_run& run);
+std::string refutation_text(const proof_run& run, const proof::obligation& o);
 
 /// With `dependencies`, the text also lists what each obligation used; the JSON always does.
 std::string render(const proof_run& run, bool dependencies, style as);

@@ -2,6 +2,7 @@
 #include "common/random.hpp"
 #include "explore/components.hpp"
 #include "explore/time_lock.hpp"
+#include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "model/simulator.hpp"
 
@@ -108,8 +109,8 @@ TEST_CASE("time-locks of random networks are those of the region graph, and thei
     text.text += random_process(draw, "Q", "y");
     text.text += one_of(draw, {"system P, Q;", "system P, Q;", "system P;"});
     CAPTURE(text.text);
-    const language::syntax::document written = language::read_xta(text);
-    const model::instance instance(written, {}, limits);
+    const language::typed::document resolved = language::resolve(language::read_xta(text));
+    const model::instance instance(resolved, {}, limits);
     const explore::outcome found = explore::find_time_lock(instance.net(), {}, limits);
     if (!has_time_lock(instance.net())) {
       REQUIRE(found.kind == explore::outcome::end::exhausted);

@@ -1,10 +1,11 @@
 #include "analysis/export.hpp"
 #include "analysis/verify.hpp"
 #include "analysis/zone_engine.hpp"
-#include "language/any_model.hpp"
-#include "language/uppaal/reader.hpp"
 #include "fuzz/encode.hpp"
 #include "fuzz/targets.hpp"
+#include "language/any_model.hpp"
+#include "language/resolve.hpp"
+#include "language/uppaal/reader.hpp"
 #include "proof/reachable.hpp"
 
 namespace tdmacheck::fuzz {
@@ -23,6 +24,11 @@ tdma::configuration two_nodes() {
           {.frame = 2, .active = 2, .k0 = 4, .guard = 1, .tail = 1, .min = 1, .max = 1}};
 }
 
+void instantiate(const language::syntax::document& written) {
+  const language::typed::document resolved = language::resolve(written);
+  (void)model::instance(resolved, {}, brief());
+}
+
 } // namespace
 
 /// Queries follow the model after a line "%%".
@@ -35,7 +41,7 @@ void read_model(const std::string& input) {
   // Setting up a search costs ten times what reading does, so only some inputs get one.
   if (std::hash<std::string>()(input) % 4 != 0) {
     std::ranges::for_each(file.queries, language::read_query);
-    (void)model::instance(file.written, {}, brief());
+    instantiate(file.written);
     return;
   }
   std::vector<property> asked;
@@ -43,7 +49,7 @@ void read_model(const std::string& input) {
     asked.push_back({property::form::query, query});
   if (asked.empty())
     asked.push_back({property::form::none});
-  analysis::verify({text, std::move(file.written)}, asked, {.max_visited = 30}, brief());
+  analysis::verify({text, language::resolve(file.written)}, asked, {.max_visited = 30}, brief());
 }
 
 /// What --model reads goes to the exporters and the prover.
@@ -52,14 +58,15 @@ void read_protocol(const std::string& input) {
   for (const analysis::checker to : {analysis::checker::uppaal, analysis::checker::tchecker})
     attempt([&] {
       const language::source text{"exported", analysis::exported(two_nodes(), edited, to, brief())};
-      insist([&] { (void)model::instance(language::read_model(text).written, {}, brief()); });
+      insist([&] { instantiate(language::read_model(text).written); });
     });
-  encode({{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"}, edited.written},
-         analysis::constants_of(two_nodes()), std::hash<std::string>()(input));
+  encode(
+      {{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"}, edited.written, {.configured = true}},
+      analysis::constants_of(two_nodes()), std::hash<std::string>()(input));
 }
 
 void read_proof(const std::string& input) {
-  const proof::script script({"p", input}, shipped_model().written);
+  const proof::script script({"p", input}, shipped_model().written, {.configured = true});
   const model::constants values = analysis::constants_of(two_nodes());
   attempt([&] { encode(script, values, std::hash<std::string>()(input)); });
   proof::evaluate(script, values, brief());

@@ -1,4 +1,5 @@
 #include "analysis/verify.hpp"
+#include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "plain_text.hpp"
 #include "random_network.hpp"
@@ -22,7 +23,7 @@ struct trial {
 };
 
 analysis::subject subject_of(const std::string& text) {
-  return {{"m.xta", text}, language::read_xta({"m.xta", text})};
+  return {{"m.xta", text}, language::resolve(language::read_xta({"m.xta", text}))};
 }
 
 /// Three networks in 25 run with a reduction switched off, and one with the portable kernels.

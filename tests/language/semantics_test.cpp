@@ -1,4 +1,5 @@
 #include "explore/search.hpp"
+#include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "model/instance.hpp"
 #include "model/simulator.hpp"
@@ -14,8 +15,8 @@ namespace {
 /// Whether `condition` is reachable. A run that is found must pass the simulator.
 bool reaches(const std::string& text, const std::string& condition) {
   const budget unlimited;
-  const language::syntax::document written = language::read_xta({"m.xta", text});
-  model::instance instance(written, {}, unlimited);
+  const language::typed::document resolved = language::resolve(language::read_xta({"m.xta", text}));
+  model::instance instance(resolved, {}, unlimited);
   const model::formula goal = instance.predicate(language::read_query({"q", "E<> " + condition}).operands[0]);
   const explore::outcome found = explore::reach(instance.net(), goal, {}, unlimited);
   if (found.kind == explore::outcome::end::exhausted)

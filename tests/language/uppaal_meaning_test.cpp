@@ -1,5 +1,6 @@
 #include "analysis/verify.hpp"
 #include "common/random.hpp"
+#include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 
 #include <doctest/doctest.h>
@@ -13,7 +14,7 @@ namespace {
 analysis::property_result result_of(const std::string& text, const std::string& query) {
   analysis::subject model;
   model.text = {"m.xta", text};
-  model.written = language::read_xta(model.text);
+  model.resolved = language::resolve(language::read_xta(model.text));
   analysis::property asked;
   asked.text = {"q", query};
   return analysis::verify(model, {&asked, 1}, {}, budget{}).at(0);

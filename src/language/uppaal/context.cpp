@@ -85,6 +85,7 @@ reading parsed(source text, part expected) {
   reading result{std::make_shared<const source>(std::move(text)), expected};
   parse(result);
   result.document.warnings = result.query.warnings = result.warnings;
+  result.document.has_version_3_form = result.has_version_3_form;
   return result;
 }
 

@@ -8,7 +8,6 @@
 /// What the UPPAAL lexer and grammar share, and the grammar's larger actions.
 namespace tdmacheck::language::detail {
 
-
 struct extent {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -38,6 +37,7 @@ struct reading {
   extent token{};
   bool started = false;
   bool after_system = false;
+  bool has_version_3_form = false;
   int open_brackets = 0;
 
   syntax::document document{};
@@ -48,9 +48,7 @@ struct reading {
   std::vector<syntax::proof_statement> proof{};
   std::vector<std::string> warnings{};
 
-  [[nodiscard]] position at(extent where) const {
-    return {file, where.begin, where.end - where.begin};
-  }
+  [[nodiscard]] position at(extent where) const { return {file, where.begin, where.end - where.begin}; }
   template <class... Args>
   [[noreturn]] void refuse_token(fmt::format_string<Args...> format, Args&&... args) const {
     at(token).refuse(format, std::forward<Args>(args)...);

@@ -207,7 +207,7 @@ parameter_list
   | parameter_list separator OLD_CONST declarator { $$ = append($1, typed({.constant = true}, list($4))); }
   | parameter_list separator declarator { $$ = $1; $$.push_back(typed($$.back().of, list($3))[0]); }
   ;
-separator: ',' | ';';
+separator: ',' | ';' { text.has_version_3_form = true; };
 parameter_name: declarator { $$ = $1; } | '&' declarator { $$ = $2; $$.reference = true; };
 binder: NAME ':' type { $$ = {$3, $1, text.at(@1)}; };
 binders: binder { $$ = list($1); } | binders ',' binder { $$ = append($1, $3); };
@@ -316,7 +316,10 @@ exprs: expr { $$ = list($1); } | exprs ',' expr { $$ = append($1, $3); };
 arguments: %empty {} | exprs { $$ = $1; };
 sequence: exprs { $$ = make(op::comma, text.at(@1), $1); };
 maybe_sequence: arguments { $$ = make(op::comma, text.at(@1), $1); };
-conjunction: expr { $$ = $1; } | conjunction ',' expr { $$ = text.binary(op::logical_and, @2, $1, $3); };
+conjunction
+  : expr { $$ = $1; }
+  | conjunction ',' expr { $$ = text.binary(op::logical_and, @2, $1, $3); text.has_version_3_form = true; }
+  ;
 
 call: postfix '(' arguments ')' { $$ = make(op::call, text.at(@1), append(list($1), $3)); };
 postfix

@@ -28,8 +28,8 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 
   /* Version 3 has no type after const: `const N 4;`, or `const id` as a parameter. */
 "const"/{space}+("int"|"scalar"){space}*"[" TOKEN(CONST);
-"const"/{space}+{name}{space}*[;,)\[] TOKEN(OLD_CONST);
-"const"/{space}+{name}{space}+([0-9(\-]|{name}{space}*([-+*]|"/"[^/*])) TOKEN(OLD_CONST);
+"const"/{space}+{name}{space}*[;,)\[] text.has_version_3_form = true; TOKEN(OLD_CONST);
+"const"/{space}+{name}{space}+([0-9(\-]|{name}{space}*([-+*]|"/"[^/*])) text.has_version_3_form = true; TOKEN(OLD_CONST);
 "const" TOKEN(CONST);
 
 <IN_QUERY>{

@@ -1,7 +1,7 @@
 #include "language/uppaal/xml.hpp"
 
-#include "language/uppaal/reader.hpp"
 #include "language/uppaal/context.hpp"
+#include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 #include "support/xml.hpp"
 
@@ -48,6 +48,7 @@ public:
     model_file result{std::move(system->document)};
     result.written.declarations =
         detail::append(std::move(declarations), std::move(result.written.declarations));
+    result.written.has_version_3_form = has_version_3_form_;
     result.written.warnings = std::move(warnings_);
     for (const pugi::xml_node query : root.child("queries").children("query"))
       if (source formula = text_of(query.child("formula")); !trim(without_comments(formula)).empty())
@@ -66,7 +67,7 @@ private:
     const std::size_t offset = at(element.first_child()).offset;
     const auto next_line = std::ranges::upper_bound(line_starts_, offset);
     source piece{file_->name, "", static_cast<std::size_t>(next_line - line_starts_.begin()),
-                        offset - *std::prev(next_line) + 1};
+                 offset - *std::prev(next_line) + 1};
     for (const pugi::xml_node child : element)
       piece.text += child.type() == pugi::node_element
                         ? (at(child).refuse("unexpected element; write '<' as &lt;"), "")
@@ -80,6 +81,7 @@ private:
     if (trim(without_comments(piece)).empty())
       return std::nullopt;
     detail::reading result = detail::parsed(std::move(piece), expected);
+    has_version_3_form_ |= result.has_version_3_form;
     warnings_ = detail::append(std::move(warnings_), result.warnings);
     return result;
   }
@@ -179,6 +181,7 @@ private:
   std::shared_ptr<const source> file_;
   std::vector<std::size_t> line_starts_{0};
   std::vector<std::string> warnings_;
+  bool has_version_3_form_ = false;
 };
 
 } // namespace

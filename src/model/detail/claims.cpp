@@ -5,18 +5,18 @@
 namespace tdmacheck::model::detail {
 namespace {
 
-void check_observer(const syntax::declaration& declared, observer::form kind) {
+void check_observer(const typed::symbol& named, observer::form kind) {
   const bool never = kind == observer::form::never;
   const char* what = never ? "a never claim" : "a trace assertion";
-  if (declared.kind != syntax::declaration::form::process || !declared.parameters.empty())
-    declared.subject.where.refuse("{} must be a template without parameters", what);
-  for (const syntax::location& l : declared.locations)
+  if (named.maker->called != nullptr || !named.maker->parameters.empty())
+    named.where.refuse("{} must be a template without parameters", what);
+  for (const typed::location& l : named.maker->body->locations)
     if (l.invariant || l.urgent || l.committed)
       l.where.refuse("{} only watches, so a location cannot be urgent or committed or have an invariant",
                      what);
-  for (const syntax::edge& e : declared.edges)
+  for (const typed::edge& e : named.maker->body->edges)
     if (e.update || e.sync.has_value() == never || (e.guard && !never))
-      e.source.where.refuse("an edge of {} has only {}", what, never ? "a guard" : "a synchronisation");
+      e.where.refuse("an edge of {} has only {}", what, never ? "a guard" : "a synchronisation");
 }
 
 /// Sends every event that the observer watches, and has no edge for, to a new last location.
@@ -44,6 +44,28 @@ void complete_trace_observer(process& watcher, const program& code, const positi
 
 } // namespace
 
+formula translator::query_predicate(const typed::expression& e) {
+  in_query_ = true;
+  formula holds = condition(e);
+  net_.initial_memory.resize(net_.code.cells.size());
+  return holds;
+}
+
+term_id translator::query_integer(const typed::expression& e) {
+  in_query_ = true;
+  const term_id result = value(e);
+  net_.initial_memory.resize(net_.code.cells.size());
+  return result;
+}
+
+step_predicate translator::query_on_step(const typed::expression& e, const typed::symbol& actor,
+                                         std::int64_t node) {
+  globals_.bindings[&actor].value = build_.number(node);
+  later_values_.clear();
+  formula holds = query_predicate(e);
+  return {.holds = std::move(holds), .later = std::move(later_values_)};
+}
+
 formula translator::located(bool all, const location_test& wanted) {
   std::vector<term_id> processes;
   for (process_id p = 0; p < net_.processes.size(); ++p) {
@@ -58,15 +80,12 @@ formula translator::located(bool all, const location_test& wanted) {
   return {.test = build_.chain(all ? opcode::both : opcode::either, processes)};
 }
 
-void translator::add_observer(const syntax::identifier& name, observer::form kind) try {
-  const meaning named = lookup(name.name, name.where, global_);
-  if (named.kind != meaning::form::process_template || process_scopes_.contains(name.name))
-    name.where.refuse("'{}' must be a template that the system line does not list", name.name);
-  check_observer(*named.declared, kind);
+void translator::add_observer(const typed::symbol& named, observer::form kind) {
+  check_observer(named, kind);
   in_query_ = true;
-  instantiate(*named.declared, {}, name.name, 0);
+  instantiate(named, named.name, {}, 0);
   process& added = net_.processes.back();
-  const position& where = named.declared->subject.where;
+  const position& where = named.where;
   if (std::ranges::any_of(added.edges, [](const edge& e) { return e.guard.kind != formula::form::test; }))
     where.refuse("clocks and 'deadlock' in a never claim are not supported");
   if (kind == observer::form::trace) {
@@ -75,8 +94,6 @@ void translator::add_observer(const syntax::identifier& name, observer::form kin
   }
   net_.watcher = {kind, static_cast<process_id>(net_.processes.size() - 1)};
   net_.initial_memory = build_.evaluator().memory;
-} catch (const fault& failure) {
-  throw input_error("{}", failure.what());
 }
 
 formula translator::add_timer(std::int64_t period) {

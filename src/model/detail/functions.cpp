@@ -1,232 +1,227 @@
 #include "model/detail/translator.hpp"
 
-#include "support/text.hpp"
-
-#include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::model::detail {
 namespace {
 
 using syntax::op;
-using form = meaning::form;
-using type_form = data_type::form;
-using statement_form = syntax::statement::form;
+using typed::expression;
+using statement_form = typed::statement::form;
 
-bool is_timed_or_channel(const data_type& type) {
-  return type.leaf().kind == type_form::clock || type.leaf().kind == type_form::channel;
+/// Nothing can change it while a function runs, so a copy is as good as the original.
+bool is_immutable(const expression& e) {
+  const typed::symbol* root = typed::root_of(e);
+  return !e.is_place || e.kind == expression::form::call ||
+         (root != nullptr && root->read_only && !root->is_reference);
 }
 
 } // namespace
 
-void translator::declare_function(const syntax::declaration& declared, scope& in) {
-  const syntax::variable& subject = declared.subject;
-  function& f = functions_.emplace_back();
-  scope inner{&in, in.prefix + subject.name + "()."};
-  for (const syntax::variable& parameter : declared.parameters) {
-    const type_ref type = type_of(parameter, inner);
-    const auto first = static_cast<cell_id>(net_.code.cells.size());
-    meaning local =
-        allocate(inner.prefix + parameter.name, parameter.reference ? integer_type({0, max_cells}) : type,
-                 cell::role::local, parameter.where);
-    if (type->leaf().kind == type_form::real)
-      local = {.kind = form::real};
-    else if (parameter.reference) // Its cell holds the argument's address.
-      local = {.kind = form::object, .term = as_number(local, parameter.where), .type = type};
-    local.read_only = parameter.of.constant;
-    f.parameters.push_back({type, first, parameter.reference, parameter.of.constant});
-    define(inner, parameter.name, parameter.where, std::move(local));
+void translator::declare_function(const typed::symbol& declared) {
+  routine& made = routines_.emplace_back();
+  const std::string outer_prefix = current_->prefix;
+  current_->prefix += declared.name + "().";
+  for (const typed::symbol* parameter : declared.code->parameters) {
+    const type_ref type = made.parameter_types.emplace_back(layout_of(*parameter->of));
+    place& storage = made.parameters.emplace_back();
+    if (parameter->of->is_real())
+      continue;
+    storage = allocate(current_->prefix + parameter->name,
+                       parameter->is_reference ? integer_type({0, max_cells}) : type, cell::role::local,
+                       parameter->where);
+    current_->bindings[parameter].storage = parameter->is_reference ? place{load(storage), type} : storage;
   }
-  f.result_type = type_of(subject, in);
-  f.result = static_cast<cell_id>(net_.code.cells.size());
-  const bool has_result = f.result_type->kind != type_form::nothing;
+  const bool has_result = declared.of->is_number() || declared.of->is_aggregate();
   if (has_result)
-    allocate("the result of " + in.prefix + subject.name, f.result_type, cell::role::local, subject.where);
+    made.result = allocate("the result of " + outer_prefix + declared.name, layout_of(*declared.of),
+                           cell::role::local, declared.where);
 
-  current_function_ = &f;
-  f.body = statement(declared.body, inner);
-  current_function_ = nullptr;
-  build_.locate(subject.where);
-  if (has_result)
-    f.body = build_.pair(opcode::sequence, f.body, build_.plain(opcode::no_result, program::zero));
-  // Defined only now, so that it cannot call itself.
-  define(in, subject.name, subject.where, {.kind = form::function, .in_state = f.uses_state, .callee = &f});
+  current_routine_ = &made;
+  made.body = statement(declared.code->body);
+  current_routine_ = nullptr;
+  current_->prefix = outer_prefix;
+  build_.locate(declared.where);
+  if (declared.of->kind != typed::type::form::nothing)
+    made.body = build_.pair(opcode::sequence, made.body, build_.plain(opcode::no_result, program::zero));
+  current_->bindings[&declared] = {.in_state = made.uses_state, .callee = &made};
 }
 
-term_id translator::loop(const syntax::statement& s, const scope& in) {
-  scope inner{&in, in.prefix};
-  if (s.kind == statement_form::for_each) {
-    const syntax::variable& bound = s.variables[0];
-    const interval domain = domain_of(bound, in);
-    meaning counter = allocate(in.prefix + bound.name, integer_type(domain), cell::role::local, bound.where);
-    counter.read_only = true;
-    inner.names[bound.name] = counter;
-    const term_id body = statement(s.body[0], inner);
-    const term_id more = build_.binary(op::less, as_number(counter, s.where), build_.number(domain.high));
-    const term_id next =
-        build_.pair(opcode::sequence, build_.modify(op::add, counter.term, program::one, false), body);
-    const term_id start = build_.plain(opcode::store, counter.term, build_.number(domain.low));
-    return build_.chain(opcode::sequence, std::array{start, body, build_.plain(opcode::loop, more, next)});
+term_id translator::declare_local(const typed::symbol& declared) {
+  if (declared.kind == typed::symbol::role::type) {
+    declare_type(declared);
+    return program::zero;
   }
-  const bool counted = s.kind == statement_form::for_loop;
-  const term_id start = counted ? resolve(s.expressions[0], in).term : program::zero;
-  const term_id more = number(s.expressions[counted ? 1 : 0], in);
-  term_id body = statement(s.body[0], inner);
-  if (counted)
-    body = build_.pair(opcode::sequence, body, resolve(s.expressions[2], in).term);
+  if (declared.of->is_real())
+    return declared.initial ? effects_of_real(*declared.initial) : program::zero;
+  const type_ref type = layout_of(*declared.of);
+  const std::size_t first = net_.code.cells.size();
+  binding local{.storage =
+                    allocate(current_->prefix + declared.name, type, cell::role::local, declared.where)};
+  term_id start = program::zero;
+  if (declared.initial) {
+    start = assignment(local.storage, *declared.initial, declared.initial->where);
+    // A constant may give the size of a later array, so its value has to be known now.
+    const term& stored = net_.code.terms[start];
+    if (declared.read_only && declared.of->is_number())
+      if (const auto known = build_.known(stored.b); known && type->range.contains(*known))
+        local.value = stored.b;
+  } else {
+    // Without a value it starts at 0, and what is derived from its range must allow for that.
+    for (std::size_t k = first; k < first + type->size; ++k)
+      if (const interval range = net_.code.cells[k].range; !range.contains(0))
+        declared.where.refuse("the initial value 0 is outside the range [{}, {}]", range.low, range.high);
+    start = build_.plain(opcode::clear, local.storage.address, program::zero, type->size);
+  }
+  current_->bindings[&declared] = local;
+  return start;
+}
+
+/// The counter is raised only while it is below its last value, so that it never leaves its range.
+term_id translator::for_each_loop(const typed::statement& s) {
+  const typed::symbol& bound = *s.declared[0];
+  const type_ref type = layout_of(*bound.of);
+  const place counter = allocate(current_->prefix + bound.name, type, cell::role::local, bound.where);
+  current_->bindings[&bound] = {.storage = counter};
+  const term_id body = statement(s.body[0]);
   build_.locate(s.where);
-  return build_.pair(opcode::sequence, s.kind == statement_form::do_loop ? body : start,
-                     build_.plain(opcode::loop, more, body));
+  const term_id start = build_.plain(opcode::store, counter.address, build_.number(type->range.low));
+  const term_id more = build_.binary(op::less, load(counter), build_.number(type->range.high));
+  const term_id next =
+      build_.pair(opcode::sequence, build_.modify(op::add, counter.address, program::one, {}), body);
+  return build_.chain(opcode::sequence, std::array{start, body, build_.plain(opcode::loop, more, next)});
 }
 
-term_id translator::statement(const syntax::statement& s, scope& in) {
+term_id translator::loop(const typed::statement& s) {
+  const bool counted = s.kind == statement_form::for_loop;
+  term_id start = counted ? effects(s.expressions[0]) : program::zero;
+  const term_id more = value(s.expressions[counted ? 1 : 0]);
+  term_id body = statement(s.body[0]);
+  if (counted)
+    body = build_.pair(opcode::sequence, body, effects(s.expressions[2]));
+  if (s.kind == statement_form::do_loop)
+    start = body;
+  build_.locate(s.where);
+  return build_.pair(opcode::sequence, start, build_.plain(opcode::loop, more, body));
+}
+
+term_id translator::statement(const typed::statement& s) {
   std::vector<term_id> steps;
   switch (s.kind) {
-  case statement_form::evaluate: return resolve(s.expressions[0], in).term;
-  case statement_form::block: {
-    scope inner{&in, in.prefix};
-    for (const syntax::statement& part : s.body)
-      steps.push_back(statement(part, inner));
+  case statement_form::evaluate: return effects(s.expressions[0]);
+  case statement_form::block:
+    for (const typed::statement& part : s.body)
+      steps.push_back(statement(part));
     return build_.chain(opcode::sequence, steps);
-  }
-  case statement_form::define_type:
-    for (const syntax::variable& declared : s.variables)
-      define(in, declared.name, declared.where, {.kind = form::type, .type = type_of(declared, in)});
-    return program::zero;
   case statement_form::declare:
-    for (const syntax::variable& declared : s.variables) {
-      meaning local =
-          allocate(in.prefix + declared.name, type_of(declared, in), cell::role::local, declared.where);
-      if (declared.initialiser)
-        steps.push_back(initialisation(local, *declared.initialiser, in));
-      else if (local.kind == form::object)
-        steps.push_back(build_.plain(opcode::clear, local.term, program::zero, local.type->size));
-      // Without a value it starts at 0, and what is derived from its range must allow for that.
-      for (std::size_t k = 1; !declared.initialiser && local.type && k <= local.type->size; ++k) {
-        const interval range = net_.code.cells[net_.code.cells.size() - k].range;
-        if (!range.contains(0))
-          declared.where.refuse("the initial value 0 is outside the range [{}, {}]", range.low, range.high);
-      }
-      local.read_only = declared.of.constant;
-      if (local.read_only && declared.initialiser && local.type && local.type->kind == type_form::integer)
-        if (const auto value = build_.known(net_.code.terms[steps.back()].b);
-            value && local.type->range.contains(*value))
-          local = {.term = build_.number(*value)};
-      define(in, declared.name, declared.where, std::move(local));
-    }
+    for (const typed::symbol* declared : s.declared)
+      steps.push_back(declare_local(*declared));
     return build_.chain(opcode::sequence, steps);
   case statement_form::branch: {
-    const term_id test = number(s.expressions[0], in);
-    for (const syntax::statement& arm : s.body) {
-      scope inner{&in, in.prefix};
-      steps.push_back(statement(arm, inner));
-    }
-    steps.resize(2, program::zero);
-    return build_.choose(test, steps[0], steps[1]);
+    const term_id test = value(s.expressions[0]);
+    const term_id then = statement(s.body[0]);
+    return build_.choose(test, then, s.body.size() == 2 ? statement(s.body[1]) : program::zero);
   }
   case statement_form::leave: {
-    const function& f = *current_function_;
-    if (s.expressions.empty() != (f.result_type->kind == type_form::nothing))
-      s.where.refuse("a function returns a value exactly if it is not void");
-    const meaning result{.kind = f.result_type->kind == type_form::real ? form::real : form::object,
-                         .term = build_.number(f.result),
-                         .type = f.result_type};
-    return build_.plain(opcode::leave, s.expressions.empty()
-                                           ? program::zero
-                                           : assign(result, resolve(s.expressions[0], in), s.where));
+    assert(current_routine_ != nullptr);
+    term_id result = program::zero;
+    if (current_routine_->result.type)
+      result = assignment(current_routine_->result, s.expressions[0], s.where);
+    else if (!s.expressions.empty())
+      result = effects_of_real(s.expressions[0]);
+    return build_.plain(opcode::leave, result);
   }
-  default: return loop(s, in);
+  case statement_form::for_each: return for_each_loop(s);
+  default: return loop(s);
   }
 }
 
-meaning translator::call_function(const function& callee, const syntax::expression& e, const scope& in) {
-  if (e.operands.size() - 1 != callee.parameters.size())
-    e.where.refuse("the function takes {}", counted(std::ssize(callee.parameters), "argument"));
-  // An argument may call this very function, so each waits in a cell of its own until all are known.
-  std::vector<term_id> steps;
-  std::vector<term_id> passes;
-  bool foldable = !callee.uses_state;
-  for (std::size_t k = 0; k < callee.parameters.size(); ++k) {
-    const function::parameter& parameter = callee.parameters[k];
-    const position& where = e.operands[k + 1].where;
-    meaning argument = resolve(e.operands[k + 1], in);
-    type_ref passed = parameter.type;
-    if (passed->leaf().kind == type_form::real)
+/// What is read through a reference is taken to lie in the parameter's range, so the argument's range has to.
+place translator::referred_to(const expression& argument, const typed::symbol& parameter,
+                              const type_ref& type) {
+  if (argument.is_place) {
+    const place original = place_of(argument);
+    if (fits_into(*original.type, *type))
+      return original;
+    if (!parameter.read_only || !is_immutable(argument))
+      argument.where.refuse(
+          "the reference parameter '{}' needs a variable of its own type, whose range is no "
+          "wider than the parameter's",
+          parameter.name);
+  }
+  const place copy = allocate("an argument", type, cell::role::local, argument.where);
+  return {build_.pair(opcode::sequence, assignment(copy, argument, argument.where), copy.address), type};
+}
+
+/// An argument may call this very function, or change what an earlier one read. So each but the last waits in
+/// a cell of its own until all are known.
+term_id translator::pass_arguments(const expression& e, const routine& callee, bool& all_constant) {
+  const std::vector<const typed::symbol*>& parameters = e.operands[0].named->code->parameters;
+  std::vector<term_id> evaluations;
+  std::vector<term_id> handovers;
+  for (std::size_t k = 0; k < parameters.size(); ++k) {
+    const typed::symbol& parameter = *parameters[k];
+    const expression& argument = e.operands[k + 1];
+    if (parameter.of->is_real()) {
+      evaluations.push_back(effects_of_real(argument));
+      all_constant &= !argument.has_effects;
       continue;
-    if (parameter.reference && parameter.read_only && argument.kind == form::number) {
-      const meaning copy = allocate("an argument", passed, cell::role::local, where);
-      steps.push_back(assign(copy, argument, where));
-      argument = copy;
     }
-    if (argument.kind == form::object && argument.type->kind == type_form::integer && !parameter.reference)
-      argument = {.term = as_number(argument, where)};
-    const auto fixed = build_.known(argument.term);
-    foldable = foldable && fixed &&
-               (argument.kind == form::number ||
-                (argument.kind == form::object && !is_timed_or_channel(*argument.type) &&
-                 net_.code.cells[static_cast<cell_id>(*fixed)].kind == cell::role::constant));
-    if (parameter.reference) {
-      if (argument.kind != form::object || !compatible(*argument.type, *passed, false) ||
-          (argument.read_only && !parameter.read_only))
-        where.refuse("a reference parameter needs a variable of its own type");
-      argument = {.term = argument.term};
-      passed = integer_type({0, max_cells});
+    const place& target = callee.parameters[k];
+    const bool is_copied = !parameter.is_reference && parameter.of->is_aggregate();
+    term_id passed = program::zero;
+    if (parameter.is_reference) {
+      passed = referred_to(argument, parameter, callee.parameter_types[k]).address;
+    } else if (is_copied) {
+      const place original = place_of(argument);
+      if (!compatible(*original.type, *target.type))
+        argument.where.refuse("the two sides have different types");
+      passed = original.address;
+    } else {
+      passed = value(argument);
     }
-    if (callee.parameters.size() > 1 && !fixed) {
-      const meaning waiting = allocate("an argument", passed, cell::role::local, where);
-      steps.push_back(assign(waiting, argument, where));
-      argument = waiting;
-    }
-    passes.push_back(assign({form::object, build_.number(parameter.first), passed}, argument, where));
-  }
-  steps.insert(steps.end(), passes.begin(), passes.end());
+    const std::optional<std::int64_t> known = build_.known(passed);
+    if (parameter.is_reference || is_copied)
+      all_constant &= known && !argument.of->leaf().is_time() &&
+                      argument.of->leaf().kind != typed::type::form::channel &&
+                      net_.code.cells[static_cast<cell_id>(*known)].kind == cell::role::constant;
+    else
+      all_constant &= known.has_value();
 
-  build_.locate(e.where);
-  meaning result{form::object, build_.number(callee.result), callee.result_type, true};
-  if (callee.result_type->kind == type_form::integer)
-    result = {.term = as_number(result, e.where)};
-  else if (callee.result_type->kind == type_form::nothing || callee.result_type->kind == type_form::real)
-    result = {.kind = callee.result_type->kind == type_form::real ? form::real : form::nothing};
-  result.term = build_.plain(opcode::invoke, callee.body, result.term);
-  if (result.kind == form::object) { // A second call in the same expression would overwrite the result.
-    const meaning kept = allocate("a result", result.type, cell::role::local, e.where);
-    result.term = assign(kept, result, e.where);
+    build_.locate(argument.where);
+    const auto put = [&](const place& into, term_id what) {
+      return is_copied ? build_.plain(opcode::copy, into.address, what, into.type->size)
+                       : build_.plain(opcode::store, into.address, what);
+    };
+    if (k + 1 == parameters.size()) {
+      evaluations.push_back(put(target, passed));
+    } else if (known && !is_copied) {
+      handovers.push_back(put(target, passed));
+    } else {
+      const place waiting = allocate("an argument", target.type, cell::role::local, argument.where);
+      evaluations.push_back(put(waiting, passed));
+      handovers.push_back(put(target, is_copied ? waiting.address : load(waiting)));
+    }
   }
-  result.term = build_.pair(opcode::sequence, build_.chain(opcode::sequence, steps), result.term);
-  if (foldable && result.kind == form::number)
-    result.term = build_.fold(result.term);
-  return result;
+  evaluations.insert(evaluations.end(), handovers.begin(), handovers.end());
+  return build_.chain(opcode::sequence, evaluations);
 }
 
-meaning translator::call(const syntax::expression& e, const scope& in) {
-  const syntax::expression& name = e.operands[0];
-  meaning callee = resolve(name, in);
-  if (callee.kind == form::real)
-    return callee;
-  if (callee.kind == form::function && callee.callee != nullptr)
-    return call_function(*callee.callee, e, in);
-  if (callee.kind == form::function) {
-    if (e.operands.size() != 2)
-      e.where.refuse("'{}' takes one argument", name.name);
-    const term_id x = number(e.operands[1], in);
-    build_.locate(e.where);
-    if (name.name == "assert")
-      return {.kind = form::nothing, .term = build_.plain(opcode::require, x)};
-    const meaning copy =
-        allocate("an argument", integer_type({-INT64_MAX, INT64_MAX}), cell::role::local, e.where);
-    const term_id first = build_.known(x) ? x : assign(copy, {.term = x}, e.where);
-    const term_id again = build_.known(x) ? x : as_number(copy, e.where);
-    return {.term = build_.binary(op::maximum, first, build_.binary(op::subtract, program::zero, again))};
+term_id translator::call(const expression& e) {
+  const routine& callee = *binding_of(e.operands[0]).callee;
+  bool foldable = !callee.uses_state;
+  const term_id arguments = pass_arguments(e, callee, foldable);
+  build_.locate(e.where);
+  term_id result = callee.result.address;
+  if (e.of->is_number())
+    result = load(callee.result);
+  result = build_.plain(opcode::invoke, callee.body, result);
+  if (e.of->is_aggregate()) { // A second call in the same expression would overwrite the result.
+    const place kept = allocate("a result", callee.result.type, cell::role::local, e.where);
+    result = build_.plain(opcode::copy, kept.address, result, kept.type->size);
   }
-  if (callee.kind != form::process_template || !in_query_)
-    e.where.refuse("only a function can be called");
-  std::vector<std::string> arguments;
-  for (std::size_t k = 1; k < e.operands.size(); ++k)
-    arguments.push_back(std::to_string(constant(e.operands[k], in)));
-  const std::string full_name = fmt::format("{}({})", name.name, join(arguments, ","));
-  const auto found = process_scopes_.find(full_name);
-  if (found == process_scopes_.end())
-    e.where.refuse("the system has no process {}", full_name);
-  return {.kind = form::process, .members = &found->second};
+  result = build_.pair(opcode::sequence, arguments, result);
+  return foldable && e.of->is_number() ? build_.fold(result) : result;
 }
 
 } // namespace tdmacheck::model::detail

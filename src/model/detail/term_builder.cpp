@@ -108,8 +108,10 @@ term_id term_builder::choose(term_id condition, term_id then, term_id otherwise)
              {condition, then, otherwise});
 }
 
-term_id term_builder::modify(op arithmetic, term_id address, term_id by, bool yields_old) {
-  return add({.code = opcode::modify, .arithmetic = arithmetic, .a = address, .b = by, .c = yields_old},
+term_id term_builder::modify(op arithmetic, term_id address, term_id by, modification how) {
+  const std::uint32_t flags =
+      (how.yields_old ? modify_yields_old : 0) | (how.is_boolean ? modify_stores_truth : 0);
+  return add({.code = opcode::modify, .arithmetic = arithmetic, .a = address, .b = by, .c = flags},
              {address, by});
 }
 

@@ -7,6 +7,12 @@
 
 namespace tdmacheck::model::detail {
 
+struct modification {
+  bool yields_old = false;
+  /// The target is a boolean, so any result but 0 is stored as 1.
+  bool is_boolean = false;
+};
+
 /// Appends terms to a program, folding what is constant. A constant term that faults stays unfolded, since
 /// it may sit behind a guard that never holds.
 class term_builder {
@@ -28,7 +34,7 @@ public:
   term_id negation(term_id a);
   term_id truth(term_id a);
   term_id choose(term_id condition, term_id then, term_id otherwise);
-  term_id modify(syntax::op arithmetic, term_id address, term_id by, bool yields_old);
+  term_id modify(syntax::op arithmetic, term_id address, term_id by, modification how);
   /// Joins `parts` with both, either, sequence or (as binary) addition, in a balanced tree.
   term_id chain(opcode code, std::span<const term_id> parts);
   term_id pair(opcode code, term_id a, term_id b);

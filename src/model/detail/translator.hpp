@@ -4,7 +4,7 @@
 #include "model/instance.hpp"
 
 #include <deque>
-#include <functional>
+#include <unordered_map>
 
 namespace tdmacheck::model::detail {
 
@@ -13,143 +13,155 @@ inline constexpr std::size_t max_clocks = 2'000;
 inline constexpr std::size_t max_processes = 10'000;
 inline constexpr std::size_t max_expansions = 16'000'000;
 
-struct scope;
-struct function;
-
-/// What a name or an expression stands for.
-struct meaning {
-  // clang-format off
-  enum class form : std::uint8_t {
-    number, object, clock_sum, condition, nothing, real, type, function, process_template, process
-  };
-  // clang-format on
-  form kind = form::number;
-  /// A number's value, an object's address, or the integer part of a clock sum.
-  term_id term = program::zero;
+/// Where something is stored: the number of its first cell, clock or channel, and its layout.
+struct place {
+  term_id address = program::zero;
   type_ref type{};
-  bool read_only = false;
-  /// Whether an object is part of the state, or may be.
-  bool in_state = false;
-  /// The clocks added and subtracted in a clock sum.
-  term_id plus = program::zero;
-  term_id minus = program::zero;
-  formula condition{};
-  const function* callee = nullptr;
-  const syntax::declaration* declared = nullptr;
-  const scope* members = nullptr;
 };
 
-struct scope {
-  const scope* outer = nullptr;
-  /// Put before the names of objects, as in "Radio(1).".
-  std::string prefix{};
-  std::map<std::string, meaning, std::less<>> names{};
-};
-
-struct function {
-  struct parameter {
-    type_ref type;
-    cell_id first;
-    bool reference;
-    bool read_only;
-  };
-  std::vector<parameter> parameters;
-  type_ref result_type;
-  cell_id result = 0;
+struct routine {
+  /// For a reference, the cell that holds the argument's address.
+  std::vector<place> parameters{};
+  /// What each parameter is declared as.
+  std::vector<type_ref> parameter_types{};
+  place result{};
   term_id body = program::zero;
   /// A function that does not can be evaluated while translating.
   bool uses_state = false;
 };
 
-/// Checks a document's types and builds its network. The methods are grouped by the file that has them.
+/// What a symbol stands for in one process.
+struct binding {
+  /// For a type, its layout alone.
+  place storage{};
+  /// Set where reading it needs no load.
+  std::optional<term_id> value{};
+  /// Whether it is part of the state, or may be.
+  bool in_state = false;
+  const routine* callee = nullptr;
+};
+
+/// The bindings of one process, or the global ones.
+struct frame {
+  /// Put before the names of objects, as in "Radio(1).".
+  std::string prefix{};
+  std::unordered_map<const typed::symbol*, binding> bindings{};
+  /// The cell of the process's location.
+  cell_id at = 0;
+};
+
+/// Builds the network of a typed document for fixed constants. The methods are grouped by their files.
 class translator {
 public:
-  explicit translator(const budget& limits) : limits_(limits) {}
+  translator(const budget& limits, std::size_t default_place)
+      : limits_(limits), default_place_(default_place) {}
   [[nodiscard]] const network& result() const { return net_; }
-
-  // processes.cpp
-  void translate(const syntax::document& written, const constants& given);
-  formula query_predicate(const syntax::expression& e, bool negated);
-  term_id query_integer(const syntax::expression& e);
-
-  // claims.cpp
-  formula located(bool all, const location_test& wanted);
-  void add_observer(const syntax::identifier& name, observer::form kind);
-  formula add_timer(std::int64_t period);
   term_builder& builder() { return build_; }
 
-private:
-  void add_processes(const syntax::identifier& listed, int priority);
-  void instantiate(const syntax::declaration& named, std::vector<meaning> arguments, const std::string& name,
-                   int priority);
-  void bind(const syntax::variable& parameter, meaning argument, scope& in);
-  void add_edge(process& owner, const syntax::edge& written,
-                const std::map<std::string, location_id>& locations, const scope& in);
-  formula invariant(const syntax::expression& e, const scope& in);
-  void set_priorities(const syntax::declaration& declared, const scope& in);
-  void add_vectors(const syntax::document& written);
+  // processes.cpp
+  void translate(const typed::document& model, const constants& given);
 
-  // declarations.cpp
-  void declare(const syntax::declaration& declared, scope& in);
-  void declare_variable(const syntax::variable& declared, scope& in);
-  void define(scope& in, const std::string& name, const position& where, meaning what);
-  type_ref type_of(const syntax::type& written, const scope& in);
-  type_ref type_of(const syntax::variable& declared, const scope& in);
-  interval domain_of(const syntax::variable& bound, const scope& in);
-  meaning allocate(const std::string& name, const type_ref& type, cell::role role, const position& where);
-  void add_cells(const data_type& type, cell::role role);
-  term_id initialisation(const meaning& target, const syntax::expression& e, const scope& in);
-  /// Calls `body` with a scope for each combination of values of `bound`.
-  void for_each_value(std::span<const syntax::variable> bound, const scope& in,
-                      const std::function<void(const scope&)>& body);
+  // claims.cpp
+  formula query_predicate(const typed::expression& e);
+  term_id query_integer(const typed::expression& e);
+  step_predicate query_on_step(const typed::expression& e, const typed::symbol& actor, std::int64_t node);
+  formula located(bool all, const location_test& wanted);
+  void add_observer(const typed::symbol& named, observer::form kind);
+  formula add_timer(std::int64_t period);
+
+private:
+  /// `plus - minus + offset`, where the first two are clocks and clock 0 is always zero.
+  struct clock_sum {
+    term_id plus = program::zero;
+    term_id minus = program::zero;
+    term_id offset = program::zero;
+  };
+
+  void add_processes(const typed::listed_process& listed);
+  void instantiate(const typed::symbol& named, const std::string& name,
+                   std::span<const std::int64_t> free_values, int priority);
+  void bind_parameter(const typed::symbol& parameter, const typed::expression& argument);
+  void add_automaton(const typed::automaton& body, const std::string& name, int priority);
+  void add_edge(process& owner, const typed::edge& written);
+  formula invariant(const typed::expression& e);
+  void set_priorities(const typed::priority_order& order);
+  void add_vectors(const typed::document& model);
+
+  // storage.cpp
+  void declare(const typed::declarations& declared);
+  void declare_variable(const typed::symbol& declared);
+  void declare_type(const typed::symbol& declared);
+  void replace_constant(const typed::symbol& declared, const place& storage);
+  type_ref layout_of(const typed::type& type);
+  type_ref layout_of_array(const typed::type& type);
+  interval domain_of(const typed::type& type);
+  place allocate(const std::string& name, const type_ref& type, cell::role kind, const position& where);
+  void add_cells(const data_type& type, cell::role kind);
+  /// The update that gives `target` the value, or the list of values, `e`.
+  term_id assignment(const place& target, const typed::expression& e, const position& where);
+  void run_now(term_id update);
+  /// Calls `body` for each combination of values of `bound`.
+  void for_each_value(std::span<const typed::symbol* const> bound, const std::function<void()>& body);
 
   // functions.cpp
-  void declare_function(const syntax::declaration& declared, scope& in);
-  term_id statement(const syntax::statement& s, scope& in);
-  term_id loop(const syntax::statement& s, const scope& in);
-  meaning call(const syntax::expression& e, const scope& in);
-  meaning call_function(const function& callee, const syntax::expression& e, const scope& in);
+  void declare_function(const typed::symbol& declared);
+  term_id declare_local(const typed::symbol& declared);
+  term_id statement(const typed::statement& s);
+  term_id loop(const typed::statement& s);
+  term_id for_each_loop(const typed::statement& s);
+  place referred_to(const typed::expression& argument, const typed::symbol& parameter, const type_ref& type);
+  /// Yields the function's integer result, or the address of an array or struct.
+  term_id call(const typed::expression& e);
+  term_id pass_arguments(const typed::expression& e, const routine& callee, bool& all_constant);
 
   // expressions.cpp
-  meaning resolve(const syntax::expression& e, const scope& in);
-  meaning lookup(const std::string& name, const position& where, const scope& in);
-  meaning element(const meaning& array, term_id index);
-  meaning field(const meaning& record, const data_type::field& part);
-  meaning member(const syntax::expression& e, const scope& in);
-  meaning arithmetic(const syntax::expression& e, const scope& in);
-  meaning comparison(const syntax::expression& e, const scope& in);
-  meaning logic(const syntax::expression& e, const scope& in);
-  meaning quantifier(const syntax::expression& e, const scope& in);
-  meaning conditional(const syntax::expression& e, const scope& in);
-  meaning assignment(const syntax::expression& e, const scope& in);
-  meaning clock_sum(const meaning& a, const meaning& b, bool subtract, const position& where);
-  term_id assign(const meaning& target, const meaning& from, const position& where);
-  term_id as_number(const meaning& m, const position& where);
-  formula as_formula(meaning m, const position& where);
-  term_id number(const syntax::expression& e, const scope& in) { return as_number(resolve(e, in), e.where); }
-  formula condition(const syntax::expression& e, const scope& in) {
-    return as_formula(resolve(e, in), e.where);
-  }
-  std::int64_t constant(const syntax::expression& e, const scope& in);
+  const binding& binding_of(const typed::expression& name);
+  const frame& frame_of(const typed::expression& process);
+  place place_of(const typed::expression& e);
+  place chosen_place(const typed::expression& e);
+  place element(const place& array, term_id index);
+  place field(const place& record, std::size_t number);
+  term_id load(const place& from) { return build_.load(from.address, from.type->range); }
+  term_id value(const typed::expression& e);
+  term_id absolute(const typed::expression& e);
+  term_id after_step(const typed::expression& e);
+  /// Evaluates `e`, of any type, and drops its value.
+  term_id effects(const typed::expression& e);
+  term_id effects_of_real(const typed::expression& e);
+  std::int64_t constant(const typed::expression& e);
   std::int64_t constant(term_id id, const position& where);
 
+  // conditions.cpp
+  formula condition(const typed::expression& e);
+  formula comparison(const typed::expression& e);
+  formula clock_comparison(const typed::expression& e);
+  clock_sum sum_of(const typed::expression& e);
+  clock_sum combined(const typed::expression& e, bool subtract);
+  formula junction(const typed::expression& e);
+  formula quantified(const typed::expression& e);
+  formula chosen_condition(const typed::expression& e);
+
   const budget& limits_;
+  std::size_t default_place_;
   network net_;
   term_builder build_{net_.code};
-  scope predefined_;
-  scope global_;
-  /// Each process's own names, by the process's name.
-  std::map<std::string, scope> process_scopes_;
-  std::deque<function> functions_;
-  function* current_function_ = nullptr;
+  frame globals_;
+  /// By the process's name.
+  std::map<std::string, frame> processes_;
+  frame* current_ = &globals_;
+  std::deque<routine> routines_;
+  routine* current_routine_ = nullptr;
   constants given_;
   std::map<std::string, event_id> events_;
+  std::vector<step_predicate::later_value> later_values_;
   std::size_t expansions_ = 0;
   bool in_query_ = false;
 };
 
-/// Whether two types have the same layout; `exactly` also compares the ranges of their integers.
-bool compatible(const data_type& a, const data_type& b, bool exactly);
-type_ref integer_type(interval range, bool bounded = true);
+/// Whether two types have the same layout, whatever the ranges of their integers.
+bool compatible(const data_type& a, const data_type& b);
+/// Whether they are compatible, and each integer of `outer` can hold every value of its match in `inner`.
+bool fits_into(const data_type& inner, const data_type& outer);
+type_ref integer_type(interval range);
 
 } // namespace tdmacheck::model::detail

@@ -159,7 +159,7 @@ std::string page_of(const analysis::sweep_summary& summary, const analysis::grid
 std::string page_of(const proof_run& run, const analysis::protocol_model& protocol,
                     const std::optional<model::constants>& values) {
   const proof::status overall = run.result.overall();
-  const std::string scope = values ? parameters_text(*values) : "all parameters and node counts";
+  const std::string scope = values ? parameters_text(run.script, *values) : scope_of(run);
   page content{"prove",
                overall == proof::status::proved    ? verdict::safe
                : overall == proof::status::refuted ? verdict::unsafe

@@ -1,0 +1,315 @@
+#include "language/resolver/resolver.hpp"
+
+#include <algorithm>
+
+namespace tdmacheck::language::detail {
+namespace {
+
+using syntax::list;
+using syntax::op;
+using typed::basic_type;
+using form = typed::expression::form;
+using type_form = typed::type::form;
+
+bool is_real(const typed::expression& e) { return e.of->kind == type_form::real; }
+
+/// What is made from a floating-point value is one too, even if it is a truth value: the checker does not
+/// know it, and refuses it wherever it would matter.
+const typed::type* unless_real(type_form otherwise, std::span<const typed::expression> operands) {
+  return basic_type(std::ranges::any_of(operands, is_real) ? type_form::real : otherwise);
+}
+
+const typed::type* type_of_arithmetic(std::span<const typed::expression> operands) {
+  std::ranges::for_each(operands, require_quantity);
+  const bool timed = std::ranges::any_of(operands, [](const auto& e) { return e.of->is_time(); });
+  return unless_real(timed ? type_form::time : type_form::integer, operands);
+}
+
+typed::expression arithmetic(op operation, const position& where, typed::expression left,
+                             typed::expression right) {
+  std::vector<typed::expression> operands = list(std::move(left), std::move(right));
+  const typed::type* of = type_of_arithmetic(operands);
+  typed::expression result = typed::make(form::arithmetic, of, where, std::move(operands));
+  result.operation = operation;
+  return result;
+}
+
+typed::expression logical(form kind, const position& where, std::vector<typed::expression> operands) {
+  for (const typed::expression& operand : operands)
+    if (!is_real(operand))
+      require_number(operand);
+  const typed::type* of = unless_real(type_form::boolean, operands);
+  return typed::make(kind, of, where, std::move(operands));
+}
+
+/// Whether `dependent` is evaluated would hang on a value that the checker does not have.
+void refuse_effects_under_real(const typed::expression& test, const typed::expression& dependent) {
+  if (is_real(test) && dependent.has_effects)
+    dependent.where.refuse("a side effect that depends on a floating-point value is not supported");
+}
+
+typed::expression part_of(form kind, const typed::type* of, const position& where,
+                          std::vector<typed::expression> operands) {
+  typed::expression part = typed::make(kind, of, where, std::move(operands));
+  part.is_place = part.operands[0].is_place;
+  part.is_writable = part.operands[0].is_writable;
+  return part;
+}
+
+typed::expression member_of_process(typed::expression process, const syntax::expression& written) {
+  const scope& members = process.named->maker->body->members;
+  const auto found = members.names.find(written.name);
+  if (found == members.names.end())
+    written.where.refuse("the process has no location or variable '{}'", written.name);
+  const symbol& named = *found->second;
+  if (named.kind == symbol::role::location) {
+    typed::expression at = typed::make(form::at_location, basic_type(type_form::boolean), written.where,
+                                       list(std::move(process)));
+    at.value = named.number;
+    at.reads_state = true;
+    return at;
+  }
+  typed::expression result = name_of(named, written.where);
+  result.reads_state |= process.reads_state;
+  result.has_effects = process.has_effects;
+  result.depth = process.depth + 1;
+  result.operands.push_back(std::move(process));
+  return result;
+}
+
+} // namespace
+
+typed::expression resolver::number(const syntax::expression& written, const scope& in) {
+  typed::expression result = expression(written, in);
+  require_number(result);
+  return result;
+}
+
+typed::expression resolver::name(const syntax::expression& written, const scope& in) {
+  const symbol& named = lookup(written.name, written.where, in);
+  if (named.kind == symbol::role::definition)
+    return expand(named, {}, written.where, in);
+  if (named.kind == symbol::role::argument)
+    return argument_value(named, written.where);
+  typed::expression result = name_of(named, written.where);
+  if (function_ != nullptr)
+    function_->reads_state |= result.reads_state;
+  return result;
+}
+
+typed::expression resolver::element(const syntax::expression& written, const scope& in) {
+  typed::expression array = expression(written.operands[0], in);
+  if (array.of->kind != type_form::array)
+    written.where.refuse("only an array can be indexed");
+  const typed::type* of = array.of->element;
+  typed::expression index = number(written.operands[1], in);
+  return part_of(form::element, of, written.where, list(std::move(array), std::move(index)));
+}
+
+typed::expression resolver::member(const syntax::expression& written, const scope& in) {
+  typed::expression whole = expression(written.operands[0], in);
+  const bool names_a_process = whole.of->kind == type_form::callable && whole.named->maker != nullptr &&
+                               whole.named->maker->is_listed && whole.named->maker->parameters.empty();
+  if (sees_processes && names_a_process) {
+    whole.kind = form::process;
+    whole.of = basic_type(type_form::process);
+  }
+  if (whole.kind == form::process)
+    return member_of_process(std::move(whole), written);
+  if (whole.of->kind != type_form::record)
+    written.where.refuse("'.{}' needs a struct, or in a query a process of the system", written.name);
+  const std::vector<typed::type::field>& fields = whole.of->fields;
+  const auto found = std::ranges::find(fields, written.name, &typed::type::field::name);
+  if (found == fields.end())
+    written.where.refuse("the struct has no field '{}'", written.name);
+  typed::expression result = part_of(form::field, found->of, written.where, list(std::move(whole)));
+  result.value = found - fields.begin();
+  return result;
+}
+
+typed::expression resolver::comparison(const syntax::expression& written, const scope& in) {
+  const bool states_a_rate = written.kind == op::equal && written.operands[0].kind == op::rate;
+  const syntax::expression& left = states_a_rate ? written.operands[0].operands[0] : written.operands[0];
+  std::vector<typed::expression> sides = list(expression(left, in));
+  sides.push_back(expression(written.operands[1], in));
+  if (states_a_rate) {
+    if (sides[0].of->kind != type_form::clock && !is_real(sides[0]))
+      left.where.refuse("only a clock has a rate");
+    if (sides[0].has_effects || sides[1].has_effects)
+      written.where.refuse("a rate may not have side effects");
+    return typed::make(form::rate, basic_type(type_form::boolean), left.where, std::move(sides));
+  }
+  const bool tests_equality = written.kind == op::equal || written.kind == op::not_equal;
+  if (tests_equality && sides[0].of->is_aggregate() && sides[1].of->is_aggregate()) {
+    if (!same_shape(*sides[0].of, *sides[1].of))
+      written.where.refuse("the two sides have different types");
+  } else {
+    std::ranges::for_each(sides, require_quantity);
+  }
+  const typed::type* of = unless_real(type_form::boolean, sides);
+  typed::expression result = typed::make(form::comparison, of, written.where, std::move(sides));
+  result.operation = written.kind;
+  return result;
+}
+
+typed::expression resolver::logic(const syntax::expression& written, const scope& in) {
+  const position& where = written.where;
+  typed::expression left = expression(written.operands[0], in);
+  if (written.kind == op::logical_not)
+    return logical(form::negation, where, list(std::move(left)));
+  typed::expression right = expression(written.operands[1], in);
+  if (written.kind == op::logical_xor) {
+    left = logical(form::truth, where, list(std::move(left)));
+    right = logical(form::truth, where, list(std::move(right)));
+    typed::expression differ = logical(form::comparison, where, list(std::move(left), std::move(right)));
+    differ.operation = op::not_equal;
+    return differ;
+  }
+  refuse_effects_under_real(left, right);
+  if (written.kind == op::imply)
+    left = logical(form::negation, where, list(std::move(left)));
+  const form kind = written.kind == op::logical_and ? form::conjunction : form::disjunction;
+  return logical(kind, where, list(std::move(left), std::move(right)));
+}
+
+typed::expression resolver::conditional(const syntax::expression& written, const scope& in) {
+  std::vector<typed::expression> parts;
+  for (const syntax::expression& operand : written.operands)
+    parts.push_back(expression(operand, in));
+  const typed::expression& test = parts[0];
+  const typed::expression& then = parts[1];
+  const typed::expression& otherwise = parts[2];
+  if (!is_real(test))
+    require_number(test);
+  refuse_effects_under_real(test, then);
+  refuse_effects_under_real(test, otherwise);
+
+  const bool alike =
+      !is_real(test) && then.of->kind == otherwise.of->kind && same_shape(*then.of, *otherwise.of);
+  const bool is_place = alike && then.is_place && otherwise.is_place;
+  const bool is_writable = is_place && then.is_writable && otherwise.is_writable;
+  const bool keeps_type =
+      is_place || (alike && (then.of->kind == type_form::nothing || then.of->kind == type_form::boolean));
+  const typed::type* of = keeps_type ? then.of : type_of_arithmetic(parts);
+  typed::expression result = typed::make(form::conditional, of, written.where, std::move(parts));
+  result.is_place = is_place;
+  result.is_writable = is_writable;
+  return result;
+}
+
+typed::expression resolver::assignment(const syntax::expression& written, const scope& in) {
+  typed::expression target = expression(written.operands[0], in);
+  typed::expression value = expression(written.operands[1], in);
+  const typed::type& stored = *target.of;
+  if (!target.is_writable)
+    written.where.refuse("only a variable can be assigned to");
+  form kind = form::assign;
+  if (written.kind == op::assign || stored.is_real()) {
+    value = converted(std::move(value), stored);
+  } else if (stored.is_number()) {
+    require_number(value);
+    kind = written.kind == op::modify ? form::modify : form::modify_after;
+  } else {
+    written.where.refuse("only an integer variable can be changed in this way");
+  }
+
+  const symbol* root = typed::root_of(target);
+  const bool stays_in_function = root != nullptr && root->kind == symbol::role::local && !root->is_reference;
+  if (function_ != nullptr && !stored.is_real() && !stays_in_function)
+    function_->has_effects = true;
+  type_form yields = type_form::integer;
+  if (stored.is_real())
+    yields = type_form::real;
+  else if (stored.is_aggregate())
+    yields = type_form::nothing;
+  typed::expression result =
+      typed::make(kind, basic_type(yields), written.where, list(std::move(target), std::move(value)));
+  result.operation = written.modifier;
+  result.has_effects |= !stored.is_real();
+  return result;
+}
+
+typed::expression resolver::sequence(const syntax::expression& written, const scope& in) {
+  std::vector<typed::expression> steps;
+  for (const syntax::expression& part : written.operands)
+    steps.push_back(expression(part, in));
+  return typed::make(form::sequence, basic_type(type_form::nothing), written.where, std::move(steps));
+}
+
+typed::expression resolver::quantifier(const syntax::expression& written, const scope& in) {
+  scope inner{&in};
+  std::vector<const symbol*> bound = bind(written.bound, inner);
+  std::vector<typed::expression> body = list(number(written.operands[0], inner));
+  typed::expression result =
+      written.kind == op::sum
+          ? typed::make(form::sum, basic_type(type_form::integer), written.where, std::move(body))
+          : logical(written.kind == op::forall ? form::forall : form::exists, written.where, std::move(body));
+  for (const symbol* variable : bound)
+    if (const auto& values = variable->of->values)
+      result.reads_state |= values->low.reads_state || values->high.reads_state;
+  result.bound = std::move(bound);
+  return result;
+}
+
+typed::expression resolver::by_form(const syntax::expression& written, const scope& in) {
+  const position& where = written.where;
+  switch (written.kind) {
+  case op::literal: return typed::literal(written.value, where);
+  case op::real: return typed::make(form::real, basic_type(type_form::real), where);
+  case op::name: return name(written, in);
+  case op::type: where.refuse("a type cannot stand here");
+  case op::list: where.refuse("a list in braces can only initialise an array or a struct");
+  case op::rate: where.refuse("stopwatches (clock rates other than 1) are not supported");
+  case op::deadlock: {
+    if (!sees_processes)
+      where.refuse("'deadlock' can only stand in a query");
+    typed::expression stuck = typed::make(form::deadlock, basic_type(type_form::boolean), where);
+    stuck.reads_state = true;
+    return stuck;
+  }
+  case op::index: return element(written, in);
+  case op::member: return member(written, in);
+  case op::call: return call(written, in);
+  case op::less:
+  case op::less_equal:
+  case op::equal:
+  case op::not_equal:
+  case op::greater_equal:
+  case op::greater: return comparison(written, in);
+  case op::logical_not:
+  case op::logical_and:
+  case op::logical_or:
+  case op::logical_xor:
+  case op::imply: return logic(written, in);
+  case op::conditional: return conditional(written, in);
+  case op::assign:
+  case op::modify:
+  case op::modify_after: return assignment(written, in);
+  case op::comma: return sequence(written, in);
+  case op::forall:
+  case op::exists:
+  case op::sum: return quantifier(written, in);
+  case op::negate:
+    return arithmetic(op::subtract, where, typed::literal(0, where), expression(written.operands[0], in));
+  case op::bit_not: // In two's complement, ~x is -1 - x.
+    return arithmetic(op::subtract, where, typed::literal(-1, where), expression(written.operands[0], in));
+  default: {
+    typed::expression left = expression(written.operands[0], in);
+    return arithmetic(written.kind, where, std::move(left), expression(written.operands[1], in));
+  }
+  }
+}
+
+typed::expression resolver::expression(const syntax::expression& written, const scope& in) {
+  // The readers bound the depth of the syntax, but a definition puts one tree into another.
+  if (depth_ > 2 * syntax::max_depth)
+    written.where.refuse("this nests deeper than the limit of {} levels", syntax::max_depth);
+  if (open_definitions_ != 0)
+    count_expansion(1, written.where);
+  ++depth_;
+  typed::expression result = by_form(written, in);
+  --depth_;
+  return result;
+}
+
+} // namespace tdmacheck::language::detail

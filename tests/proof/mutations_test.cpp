@@ -1,0 +1,147 @@
+#include "analysis/verify.hpp"
+#include "common/workspace.hpp"
+#include "language/resolve.hpp"
+#include "language/uppaal/reader.hpp"
+#include "proof/mutator.hpp"
+#include "proof/prover.hpp"
+
+#include <doctest/doctest.h>
+
+using namespace tdmacheck;
+using namespace tdmacheck::test;
+
+namespace {
+
+/// A lock behind a function, with a fixed constant and updates whose order matters.
+const proof_case lock{R"(
+const int N = 2;
+const int A = 1;
+const int B = 2;
+const int K = 1;
+typedef int[0, N - 1] node;
+int[-9, 9] inside;
+int[-9, 9] copy;
+bool may_enter() { return copy < K; }
+int plus(int amount) { return inside + amount; }
+process P(const node i) {
+  clock x;
+  state out, in { x <= B };
+  init out;
+  trans out -> in { guard may_enter() && x >= A; assign inside = plus(1), copy = inside, x = 0; },
+        in -> out { guard x >= A; assign inside -= 1, copy = inside; };
+}
+system P;
+)",
+                      R"(
+assume bounds: 0 < A && A <= B;
+invariant I(i, j): copy == inside && (inside == 0 || inside == 1) && (P(i).in imply inside == 1)
+                   && (P(i).in && P(j).in imply i == j);
+theorem Safe(i, j): P(i).in && P(j).in imply i == j;
+)",
+                      "A[] forall (i : node) forall (j : node) P(i).in && P(j).in imply i == j"};
+
+/// Two templates that hear one broadcast, of which the second reads what the first wrote.
+const proof_case beacon{
+    R"(
+const int N = 2;
+const int A = 1;
+const int B = 2;
+const int K = 1;
+typedef int[0, N - 1] node;
+bool phase;
+bool heard[N];
+bool kept[N];
+broadcast chan beat[N];
+process S(const node i) {
+  clock x;
+  state wait { x <= B }, go;
+  urgent go;
+  init wait;
+  trans wait -> go { guard x >= A; assign x = 0; },
+        go -> wait { guard x < K; sync beat[i]!; assign phase = !phase, heard[i] = phase; };
+}
+process R(const node i) {
+  state s; init s;
+  trans s -> s { select j : node; guard j != i; sync beat[j]?; assign heard[i] = phase; };
+}
+process T(const node i) {
+  state s; init s;
+  trans s -> s { select j : node; sync beat[j]?; assign kept[i] = false, kept[i] = heard[i]; };
+}
+system S, R, T;
+)",
+    R"(
+assume bounds: 0 < A && A <= B;
+invariant I(i): heard[i] == phase && kept[i] == phase && S(i).x <= B && (S(i).go imply S(i).x == 0);
+theorem Safe(i, j): kept[i] == heard[j] && (S(i).go imply S(i).x == 0);
+)",
+    "A[] forall (i : node) forall (j : node) kept[i] == heard[j] && (S(i).go imply S(i).x == 0)"};
+
+proof_case fischer() {
+  return {"\n" + shipped("tests/regressions/models/fischer.xta"),
+          shipped("tests/regressions/models/fischer.proof"),
+          "A[] forall (i : node) forall (j : node) P(i).cs && P(j).cs imply i == j"};
+}
+
+/// By `verify`, on instances that meet the assumption, and with none of the prover's code.
+bool is_false(const proof_case& subject) try {
+  const budget unlimited;
+  const language::source text{"m.xta", subject.model};
+  const analysis::property asked{.text = {"query", subject.query}};
+  for (const model::constants& values : {model::constants{{"N", {2}}, {"A", {1}}, {"B", {1}}},
+                                         {{"N", {3}}, {"A", {2}}, {"B", {2}}},
+                                         {{"N", {2}}, {"A", {1}}, {"B", {3}}}}) {
+    analysis::subject instance{.text = text, .constants = values};
+    instance.resolved = language::resolve(language::read_xta(text));
+    const auto results = analysis::verify(instance, {&asked, 1}, {.max_visited = 20'000}, unlimited);
+    if (results[0].verdict == analysis::property_result::answer::violated)
+      return true;
+  }
+  return false;
+} catch (const input_error&) {
+  return false;
+}
+
+/// Unset if it is refused. A disagreement that the prover's own second opinion finds is thrown.
+std::optional<bool> is_proved(const proof_case& subject) try {
+  const proof::script script({"p.proof", subject.proof}, language::read_xta({"m.xta", subject.model}));
+  return proof::prove(script, {}, {}).theorems.at(0).state == proof::status::proved;
+} catch (const input_error&) {
+  return std::nullopt;
+}
+
+std::uint64_t setting(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+} // namespace
+
+TEST_CASE("no mutated model has a theorem that is proved and false") {
+  const std::vector<proof_case> originals{lock, beacon, lock, beacon, fischer()};
+  for (const proof_case& original : {lock, beacon, fischer()}) {
+    REQUIRE(is_proved(original) == true);
+    REQUIRE_FALSE(is_false(original));
+  }
+  const std::uint64_t cases = setting("TDMACHECK_CASES", 100);
+  const std::uint64_t first = setting("TDMACHECK_SEED", 1);
+  std::uint64_t proved = 0;
+  std::uint64_t caught = 0;
+  std::uint64_t refused = 0;
+  for (std::uint64_t seed = first; seed < first + cases; ++seed) {
+    test::random draw(seed);
+    proof_case subject = originals[seed % originals.size()];
+    for (std::int64_t left = draw.between(1, 2); left > 0; --left)
+      mutate(subject, draw.between<mutation>(0, mutation_kinds - 1), draw);
+    INFO("seed ", seed, subject.model, subject.proof);
+    const std::optional<bool> holds = is_proved(subject);
+    const bool fails = is_false(subject);
+    CHECK_FALSE((holds == true && fails));
+    proved += holds == true ? 1 : 0;
+    caught += holds == false && fails ? 1 : 0;
+    refused += holds ? 0 : 1;
+  }
+  MESSAGE(cases, " models: ", proved, " proved, ", caught, " false and not proved, ", refused, " refused");
+  CHECK(proved > cases / 10);
+  CHECK(caught > cases / 10);
+}
