@@ -170,8 +170,6 @@ expression random_expressions::flag(int depth) {
 
 /// Nothing reads a double, so all that counts is what happens on the way to its value.
 expression random_expressions::real(int depth) {
-  if (!effects_into_doubles)
-    return literal(type::real);
   std::optional<expression> drawn;
   if (depth > 0 && draw.one_in(2))
     drawn = call(type::real, depth);
@@ -205,7 +203,6 @@ std::optional<expression> random_expressions::call(type result, int depth) {
 }
 
 expression random_expressions::call_to(const symbol& called, int depth) {
-  const effects before = allowed;
   expression drawn{.kind = form::call, .name = called.name};
   for (const variable& parameter : called.parameters.value()) {
     // A call inside another call's arguments shows whether the two keep their parameters apart.
@@ -217,11 +214,7 @@ expression random_expressions::call_to(const symbol& called, int depth) {
       drawn.operands.push_back(call_to(called, depth - 1));
     else
       drawn.operands.push_back(value(parameter.of, depth - 1));
-    // The product may copy an array or a struct only after the later arguments, so these leave it alone.
-    if (!parameter.reference && size_of(parameter.of) > 1)
-      allowed = effects::none;
   }
-  allowed = before;
   return drawn;
 }
 

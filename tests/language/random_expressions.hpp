@@ -5,9 +5,6 @@
 
 namespace tdmacheck::test::plain {
 
-/// The product still drops side effects whose value goes into a double.
-constexpr bool effects_into_doubles = false;
-
 /// What the code that is being drawn may write to.
 enum class effects : std::uint8_t { none, own_locals, any };
 

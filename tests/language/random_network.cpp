@@ -134,7 +134,7 @@ edge random_network::draw_edge(int source) {
     if (draw.one_in(3))
       drawn.updates.push_back(code_.effect(2));
     if (draw.one_in(8))
-      drawn.updates.push_back(assignment({clock(), binary("%", {code_.value(type::digit, 1), number(2)})}));
+      drawn.updates.push_back(assignment({clock(), binary("/", {code_.value(type::digit, 1), number(2)})}));
     else if (!draw.one_in(3))
       drawn.updates.push_back(assignment({clock(), number(code_.pick({0, 0, 0, largest_reset}))}));
   }

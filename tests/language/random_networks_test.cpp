@@ -113,8 +113,6 @@ void for_each_network(const plan& wanted, const std::function<void(const trial&)
   CHECK(4 * compared >= 3 * count);
   for (std::size_t k = 0; k < networks_with.size(); ++k) {
     INFO("construct ", k, " ran in ", networks_with[k], " of ", compared);
-    if (!effects_into_doubles && static_cast<construct>(k) == construct::effect_into_double)
-      continue;
     if (!wanted.absent.contains(static_cast<construct>(k)))
       CHECK(50 * networks_with[k] >= compared);
   }
