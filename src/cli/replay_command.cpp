@@ -23,8 +23,9 @@ status run_replay(const invocation& call) {
   const tdma::trace run = tdma::trace_from(document, file);
   if (page)
     write_text(*page, report::html::page_of(run));
-  print(report::render_replay(run, call.style));
-  return tdma::replay(run).found ? status::yes : status::no;
+  const report::explained_run replayed = report::replay_and_explain(run);
+  print(report::render_replay(run, replayed, call.style));
+  return replayed.end.found ? status::yes : status::no;
 }
 
 } // namespace tdmacheck::cli

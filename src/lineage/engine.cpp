@@ -19,8 +19,8 @@ struct doubt {
 
 class engine {
 public:
-  engine(const tdma::configuration& config, const budget& limits)
-      : config_(config), time_(config.time), limits_(limits),
+  engine(const tdma::configuration& config, const budget& limits, std::size_t most_listed)
+      : config_(config), time_(config.time), limits_(limits), most_listed_(most_listed),
         lineages_(config.graph(), config.net->tsn, time_.frame), forks_(lineages_.forks()) {}
 
   decision decide() {
@@ -66,8 +66,9 @@ private:
   }
 
   [[nodiscard]] std::optional<tdma::trace> confirm(const race& r, const std::optional<finish>& times) const {
-    std::optional<tdma::trace> run = times ? witness(config_, lineages_, r, *times, limits_) : std::nullopt;
-    return run && tdma::replay(*run).found ? std::move(run) : std::nullopt;
+    std::optional<tdma::trace> run =
+        times ? witness(config_, lineages_, r, *times, most_listed_, limits_) : std::nullopt;
+    return run && tdma::replay(*run, {}, limits_).found ? std::move(run) : std::nullopt;
   }
 
   /// A split has no single cause, and fails at every guard.
@@ -86,7 +87,8 @@ private:
     message sent = lineages_.first_message(link.sender);
     for (slot frames = 1; frames <= 4 * (time_.guard + config_.graph().size()); frames *= 2) {
       limits_.check();
-      check_trace_length(wide{frames} * 2 * config_.graph().size());
+      // The last try failed, so the run takes at least half as many frames.
+      check_run_length(wide{frames / 2} * (2 * config_.graph().link_count() + config_.graph().size()));
       trace_time(wide{frames} * time_.frame * time_.k0 * time_.max);
       sent.at += (frames - frames / 2) * time_.frame;
       const race r = race_for(lineages_, sent, link.listener, failure::late, false, time_);
@@ -122,17 +124,18 @@ private:
   const tdma::configuration& config_;
   const tdma::timing& time_;
   const budget& limits_;
+  std::size_t most_listed_;
   forest lineages_;
   std::vector<fork> forks_;
 };
 
 } // namespace
 
-decision decide(const tdma::configuration& config, const budget& limits) try {
+decision decide(const tdma::configuration& config, const budget& limits, std::size_t most_listed) try {
   // Only a very large network is worth the system call that asks for the memory in use.
   const auto bytes = 100 * static_cast<std::uint64_t>(config.graph().link_count());
   bytes > 10'000'000 ? limits.check(bytes) : limits.check_time();
-  return engine(config, limits).decide();
+  return engine(config, limits, most_listed).decide();
 } catch (const limit_reached& limit) {
   return {verdict::unknown, limit.what()};
 } catch (const std::bad_alloc&) {

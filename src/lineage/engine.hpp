@@ -22,7 +22,9 @@ struct decision {
   guards_affected affects{};
 };
 
-/// Decides a configuration of the shipped protocol message by message; docs/method.md has the argument.
-decision decide(const tdma::configuration& config, const budget& limits);
+/// Decides a configuration of the shipped protocol message by message; docs/method.md has the argument. A run
+/// of `most_listed` steps or more is given by its clocks.
+decision decide(const tdma::configuration& config, const budget& limits,
+                std::size_t most_listed = tdma::max_listed_steps);
 
 } // namespace tdmacheck::lineage

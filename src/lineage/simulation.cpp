@@ -15,14 +15,17 @@ enum order : std::int64_t { before_messages, message_start, after_messages };
 
 class simulation {
 public:
-  simulation(const tdma::configuration& config, std::span<const tick_schedule> clocks)
-      : config_(config), p_(config.time), clocks_(clocks), nodes_(clocks.size()), builder_(config) {
+  simulation(const tdma::configuration& config, std::span<const tick_schedule> clocks,
+             std::size_t most_listed)
+      : config_(config), p_(config.time), clocks_(clocks), nodes_(clocks.size()), builder_(config),
+        most_listed_(most_listed) {
     for (node_id i = 0; i < nodes_.size(); ++i)
       plan_message(i);
   }
 
   std::optional<tdma::trace> run(wide horizon, const budget& limits) && {
-    for (std::size_t looked = 0;;) {
+    constexpr std::int64_t receptions_between_polls = 100'000;
+    for (std::int64_t looked = 0;;) {
       const auto [time, sender] = planned_.top();
       planned_.pop();
       if (time != nodes_[sender].sends_at)
@@ -33,10 +36,12 @@ public:
         return std::nullopt;
       if (!send(sender, trace_time(time)))
         return finish_at(time);
-      if (builder_.size() > looked + 100'000) {
-        looked = builder_.size();
-        check_trace_length(looked);
-        limits.check(sizeof(tdma::trace::step) * 2 * looked);
+      if (builder_ && builder_->size() >= most_listed_)
+        builder_.reset();
+      if (receptions_ > looked + receptions_between_polls) {
+        looked = receptions_;
+        check_run_length(receptions_);
+        limits.check();
       }
     }
   }
@@ -70,17 +75,23 @@ private:
     node& n = nodes_[i];
     n.send_tick =
         n.base_tick + modulo(config_.net->tsn[i] * p_.k0 + p_.guard - n.base_position, p_.frame * p_.k0);
-    n.sends_at = clocks_[i].time_of(n.send_tick);
-    planned_.emplace(n.sends_at, i);
+    const duration due = clocks_[i].time_of(n.send_tick);
+    if (std::exchange(n.sends_at, due) != due)
+      planned_.emplace(due, i);
   }
 
   void write_step(node_id i, ticks tick, duration time) {
     node& n = nodes_[i];
-    builder_.tick(i, tick - n.written, time, time == n.heard_at ? after_messages : before_messages);
+    if (builder_)
+      builder_->tick(i, tick - n.written, time, time == n.heard_at ? after_messages : before_messages);
     n.written = tick;
   }
 
   void write_up_to(node_id i, ticks tick) {
+    if (!builder_) {
+      nodes_[i].written = std::max(nodes_[i].written, tick);
+      return;
+    }
     // The first tick after a message keeps its time; the others may be evened out.
     for (const ticks stop : {std::min(nodes_[i].base_tick, tick), tick})
       if (stop > nodes_[i].written)
@@ -93,6 +104,7 @@ private:
     n.base_tick = last_tick + 1;
     n.base_position = (n.held_position + 1) / p_.k0 * p_.k0 + p_.guard + 1;
     n.heard_at = time;
+    ++receptions_;
     plan_message(i);
   }
 
@@ -102,7 +114,8 @@ private:
     const duration ends = clocks_[sender].time_of(own_tick + p_.k0 - p_.guard - p_.tail);
     write_up_to(sender, own_tick);
     hear(sender, own_tick, time);
-    builder_.send(sender, time, message_start);
+    if (builder_)
+      builder_->send(sender, time, message_start);
     bool in_slot = true;
     for (const node_id j : config_.graph().neighbours[sender]) {
       const ticks last = clocks_[j].last_before_message(time);
@@ -124,20 +137,35 @@ private:
   tdma::trace finish_with(const departure& d) {
     write_up_to(d.listener, d.tick - 1);
     write_step(d.listener, d.tick, trace_time(d.time));
-    return finish_at(d.time);
+    tdma::trace run = finish_at(d.time);
+    if (!run.clocks.empty()) { // That tick may come sooner than its schedule has it.
+      tdma::trace::clock& clock = run.clocks[d.listener] = clocks_[d.listener].up_to(d.tick - 1);
+      clock.stretches.push_back({1, d.time - clocks_[d.listener].time_of(d.tick - 1)});
+      if (d.time == nodes_[d.listener].heard_at)
+        clock.yields.push_back(d.time);
+    }
+    return run;
   }
 
   tdma::trace finish_at(duration time) {
     for (node_id i = 0; i < nodes_.size(); ++i)
       write_up_to(i, clocks_[i].last_by(time - 1));
-    return std::move(builder_).finish();
+    if (builder_ && builder_->size() < most_listed_)
+      return std::move(*builder_).finish();
+    tdma::trace run{config_};
+    for (node_id i = 0; i < nodes_.size(); ++i)
+      run.clocks.push_back(clocks_[i].up_to(nodes_[i].written));
+    return run;
   }
 
   const tdma::configuration& config_;
   tdma::timing p_;
   std::span<const tick_schedule> clocks_;
   std::vector<node> nodes_;
-  tdma::trace_builder builder_;
+  /// Dropped once the run is too long to list.
+  std::optional<tdma::trace_builder> builder_;
+  std::size_t most_listed_;
+  std::int64_t receptions_ = 0;
   std::priority_queue<std::pair<duration, node_id>, std::vector<std::pair<duration, node_id>>, std::greater<>>
       planned_;
   std::optional<departure> leaving_;
@@ -145,15 +173,15 @@ private:
 
 } // namespace
 
-void check_trace_length(wide steps) {
-  constexpr std::int64_t max_steps = 12'000'000;
-  if (steps > max_steps)
-    throw limit_reached("a trace would need more than the limit of " + counted(max_steps, "step"));
+void check_run_length(wide receptions) {
+  if (receptions > tdma::max_receptions)
+    throw limit_reached("a run to the violation would need more than the limit of " +
+                        counted(tdma::max_receptions, "reception"));
 }
 
 std::optional<tdma::trace> simulate(const tdma::configuration& config, std::span<const tick_schedule> clocks,
-                                    wide horizon, const budget& limits) {
-  return simulation(config, clocks).run(horizon, limits);
+                                    wide horizon, std::size_t most_listed, const budget& limits) {
+  return simulation(config, clocks, most_listed).run(horizon, limits);
 }
 
 } // namespace tdmacheck::lineage

@@ -47,4 +47,23 @@ ticks tick_schedule::last_before_message(duration time) const {
   return last_by(std::ranges::binary_search(yields_, time) ? time - 1 : time);
 }
 
+tdma::trace::clock tick_schedule::up_to(ticks last) const {
+  tdma::trace::clock clock;
+  const auto add = [&](const piece& from, ticks end) {
+    const ticks count = std::min(end, last) - from.tick;
+    if (count <= 0)
+      return;
+    if (!clock.stretches.empty() && clock.stretches.back().period == from.period)
+      clock.stretches.back().count += count;
+    else
+      clock.stretches.push_back({count, from.period});
+  };
+  for (std::size_t k = 0; k < pieces_.size(); ++k)
+    add(pieces_[k], k + 1 < pieces_.size() ? pieces_[k + 1].tick : end_.tick);
+  add(end_, last);
+  std::ranges::copy_if(yields_, std::back_inserter(clock.yields),
+                       [&](duration time) { return time <= time_of(last); });
+  return clock;
+}
+
 } // namespace tdmacheck::lineage

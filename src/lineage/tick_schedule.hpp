@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tdma/configuration.hpp"
+#include "tdma/trace.hpp"
 
 namespace tdmacheck::lineage {
 
@@ -23,6 +23,8 @@ public:
   /// The last tick at or before `time`.
   [[nodiscard]] tdma::ticks last_by(tdma::duration time) const;
   [[nodiscard]] tdma::ticks last_before_message(tdma::duration time) const;
+  /// The schedule up to and including the tick `last`.
+  [[nodiscard]] tdma::trace::clock up_to(tdma::ticks last) const;
 
 private:
   struct piece {

@@ -44,7 +44,9 @@ tdma::duration run_up(const race& r, const finish& times, const forest& lineages
     if (begins >= ready)
       return begins;
     const wide frames = ceil_div(ready - begins, frame_time);
-    check_trace_length(frames);
+    check_run_length(frames * std::ssize(clocks));
+    if (constexpr wide most_frames = 12'000'000; frames > most_frames) // time_of lists a message for each.
+      throw limit_reached("a run to the violation would need more than the limit of 12,000,000 frames");
     origin.at += static_cast<slot>(frames) * time.frame;
   }
 }
@@ -52,7 +54,7 @@ tdma::duration run_up(const race& r, const finish& times, const forest& lineages
 } // namespace
 
 std::optional<tdma::trace> witness(const tdma::configuration& config, const forest& lineages, const race& r,
-                                   const finish& times, const budget& limits) {
+                                   const finish& times, std::size_t most_listed, const budget& limits) {
   const tdma::timing& time = config.time;
   std::vector<tick_schedule> clocks(config.graph().size(), tick_schedule(time));
   const tdma::duration begins = r.origin ? run_up(r, times, lineages, clocks, time) : 0;
@@ -74,7 +76,7 @@ std::optional<tdma::trace> witness(const tdma::configuration& config, const fore
       clock.yield_at(begins + leg.end);
     horizon = std::max(horizon, begins + leg.end);
   }
-  return simulate(config, clocks, horizon + 2 * wide{time.frame} * time.k0 * time.max, limits);
+  return simulate(config, clocks, horizon + 2 * wide{time.frame} * time.k0 * time.max, most_listed, limits);
 }
 
 } // namespace tdmacheck::lineage

@@ -6,16 +6,17 @@
 
 namespace tdmacheck::lineage {
 
-/// Throws limit_reached if a trace of so many steps is too long to build.
-void check_trace_length(wide steps);
+/// Throws limit_reached if a run in which nodes hear or send so often is too long to simulate.
+void check_run_length(wide receptions);
 
 /// A run of the whole network, from the start, in which the clocks keep the times of a finish. It ends at its
-/// first violation, which may come before the one that the race is about.
+/// first violation, which may come before the one that the race is about. With `most_listed` steps or more it
+/// has clocks instead.
 std::optional<tdma::trace> witness(const tdma::configuration& config, const forest& lineages, const race& r,
-                                   const finish& times, const budget& limits);
+                                   const finish& times, std::size_t most_listed, const budget& limits);
 
 /// Runs the protocol on given clocks, message by message, up to its first violation before `horizon`.
 std::optional<tdma::trace> simulate(const tdma::configuration& config, std::span<const tick_schedule> clocks,
-                                    wide horizon, const budget& limits);
+                                    wide horizon, std::size_t most_listed, const budget& limits);
 
 } // namespace tdmacheck::lineage

@@ -74,7 +74,7 @@ std::string as_text(const analysis::check_result& result, const tdma::notes& rem
   if (result.edited_model)
     return text;
   if (result.margins)
-    text += margins_text(*result.margins, result.config);
+    text += margins_text(*result.margins, result.config, result.answer != verdict::unknown);
   if (result.margins && result.answer == verdict::safe && !result.margins->links.empty() &&
       result.margins->links[0].least() <= 0)
     text += "A margin at or below zero is not reached here: no run has the clocks' phases that its bound "

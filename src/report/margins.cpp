@@ -28,9 +28,12 @@ std::string lineage_text(std::span<const lineage::message> messages, const tdma:
   return join(hops, " > ");
 }
 
-std::string split_text(const lineage::diagnosis& found, const tdma::topology& graph) {
+std::string split_text(const lineage::diagnosis& found, const tdma::topology& graph, bool is_confirmed) {
   std::string text =
-      "\nThe slot assignment splits the network. No guard helps, because these groups drift apart:\n";
+      is_confirmed
+          ? "\nThe slot assignment splits the network. No guard helps, because these groups drift apart:\n"
+          : "\nThe lineages of these groups never meet, so the bounds prove no guard safe. No run confirms "
+            "that they drift apart:\n";
   for (const lineage::forest::group& g : found.drifting)
     text += fmt::format(
         "  {}: {}{}\n", counted(std::ssize(g.nodes), "node"), enumerate(graph.names_of(g.nodes), 40),
@@ -47,10 +50,11 @@ std::string margin_text(double ticks, const tdma::configuration& config) {
   return real ? fmt::format("{} ({:+.1f} us)", count, *real) : count;
 }
 
-std::string margins_text(const lineage::diagnosis& found, const tdma::configuration& config) {
+std::string margins_text(const lineage::diagnosis& found, const tdma::configuration& config,
+                         bool is_confirmed) {
   const tdma::topology& graph = config.graph();
   if (!found.drifting.empty())
-    return split_text(found, graph);
+    return split_text(found, graph, is_confirmed);
   if (found.links.empty())
     return {};
   std::string text = fmt::format("\nThe tightest links, with the margins of the lineage bounds in ticks{}:\n",

@@ -6,7 +6,9 @@
 namespace tdmacheck::report {
 
 /// The tightest links and the lineages behind the worst, or the groups of a split network.
-std::string margins_text(const lineage::diagnosis& found, const tdma::configuration& config);
+/// `is_confirmed`: there is a verdict, and not only the bounds.
+std::string margins_text(const lineage::diagnosis& found, const tdma::configuration& config,
+                         bool is_confirmed = true);
 void add_margins(json& out, const lineage::diagnosis& found, const tdma::configuration& config);
 
 /// "+0.35 (10.7 us)"

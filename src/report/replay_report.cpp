@@ -11,30 +11,42 @@ namespace {
 
 json verdict_on(bool valid, std::size_t steps) { return {{"valid", valid}, {"steps", steps}}; }
 
-} // namespace
-
-std::string render_replay(const tdma::trace& run, style as) {
+std::string steps_text(const tdma::trace& run) {
   const tdma::configuration& config = run.config;
-  std::string text = describe(config) + fmt::format("\n{:>6} {:>14}  {:<10} {:<26} {}\n", "step", "time",
-                                                    "node", "action", "then");
+  std::string text =
+      fmt::format("\n{:>6} {:>14}  {:<10} {:<26} {}\n", "step", "time", "node", "action", "then");
   std::size_t number = 0;
-  const auto show = [&](const tdma::trace::step& s, std::span<const tdma::node_state> nodes) {
+  tdma::replay(run, [&](const tdma::trace::step& s, std::span<const tdma::node_state> nodes) {
     constexpr std::array modes{"WAIT", "GO_SEND", "SENDING"};
     const tdma::node_state& n = nodes[s.node];
     text += fmt::format(
         "{:>6} {:>14}  {:<10} {:<26} slot {}, tick {}, {}\n", ++number, s.time, config.graph().names[s.node],
         s.is_send() ? "starts its message" : fmt::format("{} of {}", counted(s.count, "tick"), s.period),
         n.slots % config.time.frame, n.clk, modes.at(static_cast<std::size_t>(n.mode)));
-  };
-  const tdma::replay_result end = as == style::text ? tdma::replay(run, show) : tdma::replay(run);
-  if (as == style::text)
-    return text + (end.found ? "\nThe trace is a real violation.\n" + join(explain(run), "\n") + "\n"
-                             : "\nThe trace is rejected: " + end.rejection + ".\n");
-  json out = verdict_on(end.found.has_value(), run.steps.size());
+  });
+  return text;
+}
+
+} // namespace
+
+std::string render_replay(const tdma::trace& run, const explained_run& replayed, style as) {
+  const tdma::replay_result& end = replayed.end;
+  if (as == style::text) {
+    std::string text = describe(run.config);
+    if (run.clocks.empty())
+      text += steps_text(run);
+    else
+      text += fmt::format("\nThe clocks' schedules give {}, which are not listed.\n",
+                          counted(static_cast<std::int64_t>(end.steps), "step"));
+    if (!end.found)
+      return text + "\nThe trace is rejected: " + end.rejection + ".\n";
+    return text + "\nThe trace is a real violation.\n" + join(replayed.sentences, "\n") + "\n";
+  }
+  json out = verdict_on(end.found.has_value(), run.clocks.empty() ? run.steps.size() : end.steps);
   if (end.found)
-    out.update({{"sender", config.graph().names[end.found->sender]},
-                {"neighbour", config.graph().names[end.found->neighbour]},
-                {"explanation", explain(run)}});
+    out.update({{"sender", run.config.graph().names[end.found->sender]},
+                {"neighbour", run.config.graph().names[end.found->neighbour]},
+                {"explanation", replayed.sentences}});
   else
     out["reason"] = end.rejection;
   return dumped(out);

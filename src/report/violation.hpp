@@ -13,4 +13,12 @@ std::string time_text(tdma::duration time, const tdma::configuration& config);
 /// The length of `count` nominal ticks in microseconds, if the tick rate is known.
 std::optional<double> microseconds(double count, const tdma::configuration& config);
 
+struct explained_run {
+  tdma::replay_result end;
+  /// None unless it is a violation.
+  std::vector<std::string> sentences{};
+};
+
+explained_run replay_and_explain(const tdma::trace& run);
+
 } // namespace tdmacheck::report

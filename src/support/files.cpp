@@ -26,15 +26,16 @@ bool put(const stream& out, std::string_view text) {
 
 } // namespace
 
-std::string read_text(const fs::path& file) {
+std::string read_text(const fs::path& file, std::uint64_t most_bytes) {
   const stream in(std::fopen(file.c_str(), "rb"));
   std::string text;
   std::array<char, 65536> block{};
   while (const std::size_t count = in ? std::fread(block.data(), 1, block.size(), in.get()) : 0) {
     text.append(block.data(), count);
-    if (text.size() > max_file_bytes)
-      throw input_error("{}: the file is larger than the limit of {} MiB", file.string(),
-                        max_file_bytes >> 20U);
+    if (text.size() > most_bytes)
+      throw input_error("{}: the file is larger than the limit of {} MiB", file.string(), most_bytes >> 20U);
+    if (std::memchr(block.data(), 0, count) != nullptr) // It is refused below, however much more there is.
+      break;
   }
   if (!in || std::ferror(in.get()) != 0)
     throw input_error("{}: cannot read the file: {}", file.string(), std::strerror(errno));

@@ -1,130 +1,155 @@
 #include "tdma/replay.hpp"
 
+#include "tdma/node_rules.hpp"
+
 #include <algorithm>
+#include <queue>
 
 namespace tdmacheck::tdma {
 namespace {
 
-using rejection = std::optional<std::string>;
-
 class replayer {
 public:
-  explicit replayer(const configuration& config)
-      : nodes(config.graph().size()), graph_(config.graph()), tsn_(config.net->tsn), p_(config.time) {}
+  replayer(const trace& run, const step_observer& observe, const budget& limits)
+      : run_(run), graph_(run.config.graph()), observe_(observe), limits_(limits), rules_(run.config) {}
 
-  rejection apply(const trace::step& s) {
-    if (s.time < now_)
-      return fmt::format("time goes back from {} to {}", now_, s.time);
-    if (s.time > now_ && about_to_send_ != 0)
-      return fmt::format("time passes although a node had to start its message at {}", now_);
-    now_ = s.time;
-    return s.is_send() ? start_message(s.node) : tick_repeatedly(s);
+  replay_result result() && {
+    if (const rejection why = run_.clocks.empty() ? follow_steps() : follow_clocks())
+      return {.rejection = fmt::format("step {}: {}", steps_ + 1, *why), .steps = steps_};
+    for (node_id node = 0; node < graph_.size(); ++node)
+      if (const rejection why = rules_.overdue(node, now_))
+        return {.rejection = "at the end: " + *why, .steps = steps_};
+    replay_result end{.found = rules_.find_violation(), .steps = steps_, .end = now_};
+    if (!end.found)
+      end.rejection = "the steps are legal, but after the last one every sender's neighbours are in its slot";
+    end.nodes = std::move(rules_.nodes);
+    return end;
   }
-
-  rejection overdue(node_id i) const {
-    if (now_ - nodes[i].last_tick <= p_.max)
-      return std::nullopt;
-    return fmt::format("node {} last ticked at {}, more than max = {} before {}", graph_.names[i],
-                       nodes[i].last_tick, p_.max, now_);
-  }
-
-  [[nodiscard]] slot csn(node_id i) const { return nodes[i].slots % p_.frame; }
-
-  std::vector<node_state> nodes;
 
 private:
-  rejection start_message(node_id i) {
-    if (nodes[i].mode != radio::go_send)
-      return fmt::format("node {} is not at the end of its guard", graph_.names[i]);
-    nodes[i].mode = radio::sending;
-    --about_to_send_;
-    std::vector<node_id> in_range = graph_.neighbours[i];
-    in_range.push_back(i);
-    for (const node_id j : in_range) {
-      if (rejection late = overdue(j))
-        return late;
-      nodes[j].heard |= csn(j) < p_.active;
-      nodes[j].last_message = now_;
+  /// How far a node has got in its schedule.
+  struct cursor {
+    std::size_t stretch = 0;
+    ticks taken = 0;
+    /// When its next message begins, if its schedule lasts that long.
+    std::optional<duration> due{};
+  };
+  using planned_message = std::pair<duration, node_id>;
+
+  rejection take(const trace::step& s) {
+    constexpr std::uint64_t steps_between_polls = 1 << 16;
+    if (rejection why = rules_.apply(s))
+      return why;
+    now_ = std::max(now_, s.time);
+    if (++steps_ % steps_between_polls == 0)
+      limits_.check_time();
+    if (observe_)
+      observe_(s, rules_.nodes);
+    return std::nullopt;
+  }
+
+  rejection follow_steps() {
+    for (const trace::step& s : run_.steps) {
+      if (s.time < now_)
+        return fmt::format("time goes back from {} to {}", now_, s.time);
+      if (s.time > now_ && rules_.some_message_is_due())
+        return fmt::format("time passes although a node had to start its message at {}", now_);
+      if (rejection why = take(s))
+        return why;
     }
     return std::nullopt;
   }
 
-  void tick(node_id i) {
-    node_state& n = nodes[i];
-    if (n.mode == radio::wait && n.clk == p_.k0 - 1) {
-      ++n.slots;
-    } else if (n.mode == radio::wait && csn(i) == tsn_[i] && n.clk == p_.guard - 1) {
-      n.mode = radio::go_send;
-      ++about_to_send_;
-    } else if (n.mode == radio::sending && n.clk == p_.k0 - p_.tail - 1) {
-      n.mode = radio::wait;
-    }
-    n.clk = n.heard ? p_.guard + 1 : (n.clk + 1) % p_.k0;
-    n.heard = false;
-  }
-
-  /// How many of the node's next ticks do nothing but count.
-  [[nodiscard]] ticks quiet_ticks(node_id i) const {
-    const node_state& n = nodes[i];
-    if (n.heard)
-      return 0;
-    if (n.mode == radio::sending)
-      return std::max<ticks>(p_.k0 - p_.tail - 1 - n.clk, 0);
-    return modulo((tsn_[i] - csn(i)) * p_.k0 + p_.guard - 1 - n.clk, p_.frame * p_.k0);
-  }
-
-  rejection tick_repeatedly(const trace::step& s) {
-    node_state& n = nodes[s.node];
-    if (s.count < 0)
-      return "a step needs at least one tick";
-    if (s.period < p_.min || s.period > p_.max)
-      return fmt::format("the period {} is outside [min, max] = [{}, {}]", s.period, p_.min, p_.max);
-    if (n.last_tick + wide{s.count} * s.period != s.time)
-      return fmt::format("{} ticks of {} after time {} do not end at {}", s.count, s.period, n.last_tick,
-                         s.time);
-    if (n.last_tick + s.period < n.last_message)
-      return fmt::format("its first tick falls before the message at {}, which is an earlier step",
-                         n.last_message);
-    n.last_tick = s.time;
-    for (ticks left = s.count; left > 0; --left) {
-      if (n.mode == radio::go_send)
-        return fmt::format("node {} ticks past the end of its guard without sending", graph_.names[s.node]);
-      const ticks skipped = std::min(quiet_ticks(s.node), left - 1);
-      n.slots += (n.clk + skipped) / p_.k0;
-      n.clk = (n.clk + skipped) % p_.k0;
-      left -= skipped;
-      tick(s.node);
+  /// Takes the node's ticks up to and including `time`.
+  rejection catch_up(node_id node, duration time) {
+    const std::vector<trace::clock::stretch>& stretches = run_.clocks[node].stretches;
+    for (cursor& at = cursors_[node]; at.stretch < stretches.size(); ++at.stretch, at.taken = 0) {
+      const trace::clock::stretch& current = stretches[at.stretch];
+      const duration last_tick = rules_.nodes[node].last_tick;
+      const ticks count = std::min(current.count - at.taken, (time - last_tick) / current.period);
+      if (count > 0) {
+        if (rejection why = take({last_tick + count * current.period, node, count, current.period}))
+          return why;
+        at.taken += count;
+      }
+      if (at.taken < current.count)
+        break;
     }
     return std::nullopt;
   }
 
+  [[nodiscard]] std::optional<duration> time_after(node_id node, ticks count) const {
+    const std::vector<trace::clock::stretch>& stretches = run_.clocks[node].stretches;
+    duration time = rules_.nodes[node].last_tick;
+    for (cursor at = cursors_[node]; count > 0; ++at.stretch, at.taken = 0) {
+      if (at.stretch == stretches.size())
+        return std::nullopt;
+      const ticks here = std::min(count, stretches[at.stretch].count - at.taken);
+      time += here * stretches[at.stretch].period;
+      count -= here;
+    }
+    return time;
+  }
+
+  void plan_message(node_id node) {
+    const std::optional<duration> due = time_after(node, rules_.ticks_until_message(node));
+    if (due && due != cursors_[node].due)
+      planned_.emplace(*due, node);
+    cursors_[node].due = due;
+  }
+
+  rejection start_message(node_id sender, duration time) {
+    if (rejection why = catch_up(sender, time))
+      return why;
+    for (const node_id listener : graph_.neighbours[sender]) {
+      const bool yields = std::ranges::binary_search(run_.clocks[listener].yields, time);
+      if (rejection why = catch_up(listener, yields ? time - 1 : time))
+        return why;
+    }
+    if (rejection why = take({time, sender}))
+      return why;
+    cursors_[sender].due.reset();
+    plan_message(sender);
+    for (const node_id listener : graph_.neighbours[sender])
+      plan_message(listener);
+    return std::nullopt;
+  }
+
+  /// A node's ticks matter to nobody else until it sends or hears, so they are taken only then, and memory
+  /// does not grow with the run. The messages are taken in order of time.
+  rejection follow_clocks() {
+    cursors_.resize(graph_.size());
+    for (node_id node = 0; node < graph_.size(); ++node)
+      plan_message(node);
+    while (!planned_.empty()) {
+      const auto [time, sender] = planned_.top();
+      planned_.pop();
+      if (cursors_[sender].due != time)
+        continue;
+      if (rejection why = start_message(sender, time))
+        return why;
+    }
+    for (node_id node = 0; node < graph_.size(); ++node)
+      if (rejection why = catch_up(node, INT64_MAX))
+        return why;
+    return std::nullopt;
+  }
+
+  const trace& run_;
   const topology& graph_;
-  const std::vector<slot>& tsn_;
-  timing p_;
+  const step_observer& observe_;
+  const budget& limits_;
+  node_rules rules_;
   duration now_ = 0;
-  std::size_t about_to_send_ = 0;
+  std::uint64_t steps_ = 0;
+  std::vector<cursor> cursors_;
+  std::priority_queue<planned_message, std::vector<planned_message>, std::greater<>> planned_;
 };
 
 } // namespace
 
-replay_result replay(const trace& run, const step_observer& observe) {
-  const topology& graph = run.config.graph();
-  replayer state(run.config);
-  for (std::size_t k = 0; k < run.steps.size(); ++k) {
-    if (const rejection why = state.apply(run.steps[k]))
-      return {.rejection = fmt::format("step {}: {}", k + 1, *why)};
-    if (observe)
-      observe(run.steps[k], state.nodes);
-  }
-  for (node_id i = 0; i < graph.size(); ++i)
-    if (const rejection why = state.overdue(i))
-      return {.rejection = "at the end: " + *why};
-  for (node_id i = 0; i < graph.size(); ++i)
-    for (const node_id j : graph.neighbours[i])
-      if (state.nodes[i].mode == radio::sending && state.csn(i) != state.csn(j))
-        return {violation{i, j}, {}, std::move(state.nodes)};
-  return {.rejection =
-              "the steps are legal, but after the last one every sender's neighbours are in its slot"};
+replay_result replay(const trace& run, const step_observer& observe, const budget& limits) {
+  return replayer(run, observe, limits).result();
 }
 
 } // namespace tdmacheck::tdma

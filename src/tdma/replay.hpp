@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/budget.hpp"
 #include "tdma/trace.hpp"
 
 #include <functional>
@@ -29,14 +30,18 @@ struct replay_result {
   /// Set exactly if the trace is a run of the protocol that ends in a violation.
   std::optional<violation> found{};
   std::string rejection{};
+  /// How many were legal, and the time of the latest.
+  std::uint64_t steps = 0;
+  duration end = 0;
   std::vector<node_state> nodes{};
 };
 
-/// Sees each legal step with every node's state after it.
+/// Sees each legal step with every node's state after it. Messages come in order of time, and so do each
+/// node's ticks and the messages that it hears.
 using step_observer = std::function<void(const trace::step&, std::span<const node_state>)>;
 
 /// Re-runs a trace on the protocol's rules. It uses neither the model nor any engine, so that it can judge
 /// them.
-replay_result replay(const trace& run, const step_observer& observe = {});
+replay_result replay(const trace& run, const step_observer& observe = {}, const budget& limits = {});
 
 } // namespace tdmacheck::tdma

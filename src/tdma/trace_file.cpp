@@ -11,6 +11,9 @@ namespace {
 using nlohmann::json;
 using nlohmann::ordered_json;
 
+/// A trace spells out its topology or its model, so it can be larger than any other input.
+constexpr std::uint64_t max_trace_bytes = std::uint64_t{4} << 30U;
+
 std::string text_of(const json& value) {
   if (!value.is_array())
     return value.is_string() ? value.get<std::string>() : value.dump();
@@ -63,6 +66,61 @@ configuration configuration_from(const json& config, const std::filesystem::path
   return result;
 }
 
+trace::clock clock_from(const json& written, const std::string& where) {
+  trace::clock clock;
+  wide length = 0;
+  for (const json& stretch : written.at("stretches")) {
+    const ticks count = integer_at(stretch, "ticks", where);
+    const duration period = integer_at(stretch, "period", where);
+    length += wide{count} * period;
+    if (count < 1 || period < 1 || length > INT64_MAX)
+      throw input_error("{}: ticks and periods must be positive, and times must fit in 64 bits", where);
+    clock.stretches.push_back({count, period});
+  }
+  for (const json& yield : written.value("yields", json::array()))
+    clock.yields.push_back(integer_at(yield, "time", where));
+  std::ranges::sort(clock.yields);
+  return clock;
+}
+
+std::vector<trace::clock> clocks_from(const json& written, const configuration& config,
+                                      const std::string& file) {
+  const topology& graph = config.graph();
+  const auto ids = graph.ids();
+  std::vector<trace::clock> clocks(graph.size());
+  std::vector<bool> is_listed(graph.size());
+  wide receptions = 0;
+  for (const json& each : written) {
+    const node_id node = find_node(ids, each.at("node"), file);
+    const std::string where = fmt::format("{}: the clock of node {}", file, graph.names[node]);
+    if (is_listed[node])
+      throw input_error("{} is listed twice", where);
+    is_listed[node] = true;
+    clocks[node] = clock_from(each, where);
+    wide count = 0;
+    for (const trace::clock::stretch& stretch : clocks[node].stretches)
+      count += stretch.count;
+    receptions += count / (config.time.frame * config.time.k0) * (std::ssize(graph.neighbours[node]) + 1);
+  }
+  // A fast clock counts more frames than its node has messages, so this leaves room for any run of our own.
+  if (receptions > 2 * wide{max_receptions})
+    throw input_error("{}: the run has more than the limit of {}", file,
+                      counted(max_receptions, "reception"));
+  return clocks;
+}
+
+void add_clock(std::string& text, const trace::clock& clock) {
+  text += "\"stretches\": [";
+  for (const trace::clock::stretch& each : clock.stretches)
+    text += fmt::format(R"({}{{"ticks": {}, "period": {}}})", &each == clock.stretches.data() ? "" : ", ",
+                        each.count, each.period);
+  if (!clock.yields.empty())
+    text += "], \"yields\": [";
+  for (const duration& time : clock.yields)
+    text += fmt::format(R"({}{{"time": {}}})", &time == clock.yields.data() ? "" : ", ", time);
+  text += "]}";
+}
+
 } // namespace
 
 std::int64_t integer_at(const json& object, const char* key, std::string_view where) {
@@ -97,8 +155,15 @@ std::string to_text(const trace& run) {
   std::vector<std::string> quoted;
   for (const std::string& name : run.config.graph().names)
     quoted.push_back(json(name).dump());
-  std::string text = fmt::format("{{\"format\": {},\n \"config\": {},\n \"steps\": [", trace_format,
-                                 to_json(run.config).dump(-1, ' ', false, json::error_handler_t::replace));
+  const bool has_clocks = !run.clocks.empty();
+  std::string text = fmt::format("{{\"format\": {},\n \"config\": {},\n \"{}\": [",
+                                 has_clocks ? extended_trace_format : trace_format,
+                                 to_json(run.config).dump(-1, ' ', false, json::error_handler_t::replace),
+                                 has_clocks ? "clocks" : "steps");
+  for (node_id node = 0; node < run.clocks.size(); ++node) {
+    text += fmt::format("{}\n  {{\"node\": {}, ", node == 0 ? "" : ",", quoted[node]);
+    add_clock(text, run.clocks[node]);
+  }
   for (const trace::step& s : run.steps) {
     text += fmt::format("{}\n  {{\"time\": {}, \"node\": {}, ", &s == run.steps.data() ? "" : ",", s.time,
                         quoted[s.node]);
@@ -109,7 +174,7 @@ std::string to_text(const trace& run) {
 }
 
 json read_trace_document(const std::filesystem::path& file) try {
-  const std::string text = read_text(file);
+  const std::string text = read_text(file, max_trace_bytes);
   // Copying and printing a value recurse. The parser's own depth callback takes quadratic time.
   bool quoted = false;
   for (std::size_t k = 0, depth = 0; k < text.size(); ++k) {
@@ -122,9 +187,10 @@ json read_trace_document(const std::filesystem::path& file) try {
       throw input_error("{}: the JSON nests deeper than the limit of 100 levels", file.string());
   }
   json document = json::parse(text);
-  if (const std::int64_t format = integer_at(document, "format", file.string()); format != trace_format)
-    throw input_error("{}: the trace has format {}, and this version reads format {}", file.string(), format,
-                      trace_format);
+  if (const std::int64_t format = integer_at(document, "format", file.string());
+      format < trace_format || format > extended_trace_format)
+    throw input_error("{}: the trace has format {}, and this version reads up to format {}", file.string(),
+                      format, extended_trace_format);
   return document;
 } catch (const json::exception& error) {
   throw input_error("{}: this is not JSON: {}", file.string(), error.what());
@@ -132,6 +198,13 @@ json read_trace_document(const std::filesystem::path& file) try {
 
 trace trace_from(const json& document, const std::filesystem::path& file) try {
   trace result{configuration_from(document.at("config"), file)};
+  // In format 1 any further key is allowed, and means nothing.
+  if (document.at("format") == extended_trace_format && document.contains("clocks")) {
+    if (document.contains("steps"))
+      throw input_error("{}: a trace has either steps or clocks", file.string());
+    result.clocks = clocks_from(document.at("clocks"), result.config, file.string());
+    return result;
+  }
   const auto ids = result.config.graph().ids();
   if (!document.at("steps").is_array())
     throw input_error("{}: \"steps\" must be a list", file.string());

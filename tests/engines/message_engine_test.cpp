@@ -169,3 +169,35 @@ TEST_CASE("a limit ends the message engine in unknown") {
   CHECK(result.answer == verdict::unknown);
   CHECK(result.margins->guards.smallest == 3);
 }
+
+TEST_CASE("a run that is given by its clocks ends as the one that lists its steps") {
+  int compared = 0;
+  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+    CAPTURE(seed);
+    test::random draw(seed);
+    const tdma::configuration config = at_the_edge(draw, draw.between(2, 9));
+    const lineage::decision listed = lineage::decide(config, {});
+    if (listed.answer != verdict::unsafe)
+      continue;
+    const std::string text = to_text(lineage::decide(config, {}, 0).counterexample.value());
+    tdma::trace compact = tdma::trace_from(nlohmann::json::parse(text), "run.json");
+    REQUIRE(compact.steps.empty());
+    const tdma::replay_result expected = tdma::replay(listed.counterexample.value());
+    const tdma::replay_result found = tdma::replay(compact);
+    REQUIRE(found.found);
+    CHECK(found.end == expected.end);
+    for (tdma::node_id node = 0; node < config.graph().size(); ++node) {
+      CHECK(found.nodes[node].slots == expected.nodes[node].slots);
+      CHECK(found.nodes[node].clk == expected.nodes[node].clk);
+    }
+    ++compared;
+
+    tdma::trace too_slow = compact;
+    too_slow.clocks[found.found->sender].stretches.at(0).period = config.time.max + 1;
+    CHECK_FALSE(tdma::replay(too_slow).found);
+    tdma::trace stopped = compact;
+    stopped.clocks[found.found->neighbour] = {};
+    CHECK_FALSE(tdma::replay(stopped).found);
+  }
+  CHECK(compared > 300);
+}

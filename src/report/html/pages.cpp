@@ -182,6 +182,8 @@ std::string page_of(const tdma::trace& run) {
                          end.found ? "unsafe: the trace is a real violation."
                                    : "The trace is rejected: " + end.rejection + ".",
                          {});
+  if (!run.clocks.empty())
+    content.inputs += to_text(run);
   for (const tdma::trace::step& s : run.steps)
     content.inputs += fmt::format("{} {} {} {}\n", s.time, s.node, s.count, s.period);
   content.body = (end.found ? violation_section("The violation", run) : "") +

@@ -6,6 +6,7 @@
 #include "tdma/replay.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
 namespace tdmacheck::report::html {
@@ -44,21 +45,21 @@ struct window {
 };
 
 /// The two nodes of the violation and, going back, those whose messages last set their clocks.
-std::set<node_id> nodes_to_show(const tdma::trace& run, tdma::violation found) {
-  const tdma::topology& graph = run.config.graph();
+std::set<node_id> nodes_to_show(const std::deque<node_id>& senders, const tdma::topology& graph,
+                                tdma::violation found) {
   std::set<node_id> shown{found.sender, found.neighbour};
   std::set<node_id> seeking = shown;
   for (node_id k = 0; graph.size() <= most_rows && k < graph.size(); ++k)
     shown.insert(k);
   bool past_the_last = false;
-  for (auto s = run.steps.rbegin(); s != run.steps.rend() && shown.size() < most_rows; ++s) {
-    if (!s->is_send() || (s->node == found.sender && !std::exchange(past_the_last, true)))
+  for (auto s = senders.rbegin(); s != senders.rend() && shown.size() < most_rows; ++s) {
+    if (*s == found.sender && !std::exchange(past_the_last, true))
       continue;
     if (std::erase_if(seeking, [&](node_id k) {
-          return k == s->node || std::ranges::binary_search(graph.neighbours[k], s->node);
+          return k == *s || std::ranges::binary_search(graph.neighbours[k], *s);
         }) != 0) {
-      shown.insert(s->node);
-      seeking.insert(s->node);
+      shown.insert(*s);
+      seeking.insert(*s);
     }
   }
   return shown;
@@ -66,10 +67,18 @@ std::set<node_id> nodes_to_show(const tdma::trace& run, tdma::violation found) {
 
 class timeline_drawing {
 public:
-  explicit timeline_drawing(const tdma::trace& run)
-      : config_(run.config), time_(run.config.time), found_(tdma::replay(run).found.value()),
-        end_(run.steps.back().time) {
-    for (const node_id node : nodes_to_show(run, found_))
+  explicit timeline_drawing(const tdma::trace& run) : config_(run.config), time_(run.config.time) {
+    // Each row goes back by at most a frame, in which each node sends once.
+    std::deque<node_id> senders;
+    const tdma::replay_result last = tdma::replay(run, [&](const tdma::trace::step& s, auto) {
+      if (s.is_send())
+        senders.push_back(s.node);
+      if (senders.size() > most_rows * config_.graph().size())
+        senders.pop_front();
+    });
+    found_ = last.found.value();
+    end_ = last.end;
+    for (const node_id node : nodes_to_show(senders, config_.graph(), found_))
       lanes_.push_back({node});
     tdma::replay(run, [&](const tdma::trace::step& s, std::span<const tdma::node_state> nodes) {
       for (lane& l : lanes_) {
@@ -225,8 +234,8 @@ private:
 
   const tdma::configuration& config_;
   const tdma::timing& time_;
-  tdma::violation found_;
-  duration end_;
+  tdma::violation found_{};
+  duration end_ = 0;
   std::vector<lane> lanes_;
   std::vector<window> windows_;
   double scale_ = 1;
