@@ -23,6 +23,7 @@ sweep_writer::sweep_writer(const fs::path& file, sweep_header header)
         published_ = descriptor == out_; // That draft is the other process's, and must stay.
         throw input_error("{}: another sweep is writing this file", file.string());
       }
+    unfinished_.emplace(draft_);
     if (out_ < 0 || ftruncate(out_, 0) != 0)
       fail();
     if (struct stat old{}; old_ >= 0 && fstat(old_, &old) == 0)
@@ -61,6 +62,7 @@ void sweep_writer::publish() {
   if (!published_ && (fsync(out_) != 0 || std::rename(draft_.c_str(), file_.c_str()) != 0))
     fail();
   published_ = true;
+  unfinished_.reset();
 }
 
 void sweep_writer::complete(std::int64_t rows) {

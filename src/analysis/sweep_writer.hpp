@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/sweep_file.hpp"
+#include "support/unfinished_output.hpp"
 
 namespace tdmacheck::analysis {
 
@@ -25,6 +26,7 @@ private:
   sweep_header header_;
   int out_ = -1;
   int old_ = -1;
+  std::optional<unfinished_file> unfinished_;
   bool published_ = false;
 };
 

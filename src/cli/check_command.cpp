@@ -29,7 +29,7 @@ status run_check(const invocation& call) {
     complain(protocol.text.name + ": " + result.basis);
     return status::bad_input;
   }
-  return status_of(result.answer);
+  return conclude(status_of(result.answer));
 }
 
 } // namespace tdmacheck::cli

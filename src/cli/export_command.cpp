@@ -20,7 +20,7 @@ status run_export(const invocation& call) {
     print(report::dumped(out ? report::json{{"file", out->string()}} : report::json{{"model", text}}));
   else if (!out)
     print(text);
-  return status::yes;
+  return conclude(status::yes);
 }
 
 } // namespace tdmacheck::cli

@@ -43,10 +43,15 @@ invocation understand(const CLI::App& app, const command& c) {
       throw input_error("unexpected argument '{}'; see 'tdmacheck {} --help'", extra, c.name);
     throw input_error("unknown flag {}; did you mean --{}?", extra, nearest(extra, keys));
   }
+  // The limits on the command line already hold while the configuration is read.
+  const auto start = budget::clock::now();
+  call.limits = budget_of(flags, start);
+  watch(call.limits, call.style);
   if (const std::string* file = call.argument("config"))
     call.given = tdma::settings::from_file(*file, keys);
   call.given.override_with(flags);
-  call.limits = budget_of(call.given);
+  call.limits = budget_of(call.given, start);
+  watch(call.limits, call.style);
   return call;
 }
 
@@ -73,6 +78,7 @@ status run(int argc, char** argv) {
 }
 
 status give_up(const std::string& message, status code, std::span<char*> arguments) {
+  claim_result();
   complain(message);
   if (std::ranges::count(arguments, std::string_view("--json")) != 0)
     std::fputs(report::render_error(message).c_str(), stdout);
@@ -101,7 +107,7 @@ status run_guarded(int argc, char** argv) {
 } // namespace tdmacheck::cli
 
 int main(int argc, char** argv) {
-  const auto status = static_cast<int>(tdmacheck::cli::run_guarded(argc, argv));
+  const auto status = static_cast<int>(tdmacheck::cli::conclude(tdmacheck::cli::run_guarded(argc, argv)));
   if (tdmacheck::smt::is_still_running()) {
     std::fflush(nullptr);
     std::quick_exit(status);

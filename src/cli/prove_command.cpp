@@ -60,9 +60,9 @@ status run_prove(const invocation& call) {
     write_text(*page, report::html::page_of(run, protocol, options.values));
   print(report::render(run, is_set(given, "dependencies"), call.style));
   const proof::status overall = run.result.overall();
-  return overall == proof::status::proved    ? status::yes
-         : overall == proof::status::refuted ? status::no
-                                             : status::unknown;
+  return conclude(overall == proof::status::proved    ? status::yes
+                  : overall == proof::status::refuted ? status::no
+                                                      : status::unknown);
 }
 
 } // namespace tdmacheck::cli

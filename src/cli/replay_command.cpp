@@ -18,14 +18,14 @@ status run_replay(const invocation& call) {
     if (page)
       write_text(*page, report::html::page_of(trace, replayed));
     print(report::render_replay(replayed, call.style));
-    return replayed.valid ? status::yes : status::no;
+    return conclude(replayed.valid ? status::yes : status::no);
   }
   const tdma::trace run = tdma::trace_from(document, file);
   if (page)
     write_text(*page, report::html::page_of(run));
   const report::explained_run replayed = report::replay_and_explain(run);
   print(report::render_replay(run, replayed, call.style));
-  return replayed.end.found ? status::yes : status::no;
+  return conclude(replayed.end.found ? status::yes : status::no);
 }
 
 } // namespace tdmacheck::cli

@@ -43,7 +43,7 @@ status solve_for_slots(invocation call) {
   if (page)
     write_text(*page, report::html::page_of(found, config, remarks));
   print(report::render(found, remarks, call.style));
-  return status_of(found.answer);
+  return conclude(status_of(found.answer));
 }
 
 } // namespace

@@ -40,14 +40,14 @@ status run_sweep(const invocation& call) {
   if (page)
     write_text(*page, report::html::page_of(summary, points, map, protocol, remarks));
   print(report::render(summary, remarks, call.style));
-  return outcome_of(summary);
+  return conclude(outcome_of(summary));
 }
 
 status run_merge(const invocation& call) {
   const analysis::sweep_summary summary =
       analysis::merge(call.arguments.at("files"), output_file(call, "out"), call.limits);
   print(report::render(summary, {}, call.style));
-  return outcome_of(summary);
+  return conclude(outcome_of(summary));
 }
 
 } // namespace tdmacheck::cli

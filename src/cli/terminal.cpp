@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
@@ -15,9 +14,6 @@ namespace tdmacheck::cli {
 namespace {
 
 using namespace std::chrono_literals;
-
-// A signal handler can reach nothing but a global.
-std::atomic<bool> interrupted{false};
 
 bool on_terminal() { return isatty(STDERR_FILENO) != 0; }
 
@@ -48,8 +44,7 @@ unsigned available_cores() {
 
 } // namespace
 
-budget budget_of(const tdma::settings& given) {
-  const auto start = budget::clock::now();
+budget budget_of(const tdma::settings& given, budget::clock::time_point start) {
   budget limits;
   if (const tdma::setting* seconds = given.find("time-limit")) {
     const double value = seconds->number().approximate();
@@ -62,13 +57,6 @@ budget budget_of(const tdma::settings& given) {
   limits.memory = memory != nullptr ? bytes_of(*memory) : default_memory_limit();
   const tdma::setting* threads = given.find("threads");
   limits.threads = threads != nullptr ? static_cast<unsigned>(threads->integer(1, 1024)) : available_cores();
-
-  struct sigaction action {};
-  action.sa_handler = [](int) { interrupted = true; };
-  action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  limits.interrupted = &interrupted;
 
   if (on_terminal())
     limits.progress = [start, next = start + 200ms,
@@ -84,6 +72,7 @@ budget budget_of(const tdma::settings& given) {
 }
 
 void print(std::string_view text) {
+  claim_result();
   clear_progress();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
     throw input_error("cannot write to standard output: {}", std::strerror(errno));

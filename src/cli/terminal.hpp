@@ -1,14 +1,14 @@
 #pragma once
 
 #include "cli/commands.hpp"
+#include "cli/watchdog.hpp"
 
 namespace tdmacheck::cli {
 
-/// The limits that the settings ask for. Ctrl-C and SIGTERM end the run as a limit does, and on a terminal
-/// progress goes to one line of standard error.
-budget budget_of(const tdma::settings& given);
+/// The limits that the settings ask for. On a terminal, progress goes to one line of standard error.
+budget budget_of(const tdma::settings& given, budget::clock::time_point start);
 
-/// Writes a result to standard output.
+/// Writes the one result to standard output.
 void print(std::string_view text);
 void complain(std::string_view message);
 

@@ -88,10 +88,10 @@ status run_verify(const invocation& call) {
   const auto any = [&](answer verdict) {
     return std::ranges::count(results, verdict, &property_result::verdict) != 0;
   };
-  return std::ranges::any_of(results, &property_result::refused) ? status::bad_input
-         : any(answer::violated)                                 ? status::no
-         : any(answer::unknown)                                  ? status::unknown
-                                                                 : status::yes;
+  return conclude(std::ranges::any_of(results, &property_result::refused) ? status::bad_input
+                  : any(answer::violated)                                 ? status::no
+                  : any(answer::unknown)                                  ? status::unknown
+                                                                          : status::yes);
 }
 
 } // namespace tdmacheck::cli

@@ -30,15 +30,19 @@ bool budget::expired() const {
 }
 
 void budget::check_time() const {
-  if (expired())
-    throw limit_reached(interrupted != nullptr && interrupted->load() ? "the run was interrupted"
-                                                                      : "the time limit was reached");
+  if (interrupted != nullptr && interrupted->load())
+    throw limit_reached(limit_reached::by_interrupt);
+  if (deadline && clock::now() >= *deadline)
+    throw limit_reached(limit_reached::by_time);
 }
 
 void budget::check(std::uint64_t extra) const {
   check_time();
-  if (memory && resident_memory() + extra > *memory)
-    throw limit_reached("the memory limit was reached");
+  if (!memory || resident_memory() + extra <= *memory)
+    return;
+  if (memory_limit_noticed != nullptr)
+    *memory_limit_noticed = true;
+  throw limit_reached(limit_reached::by_memory);
 }
 
 std::uint64_t resident_memory() {
@@ -48,18 +52,26 @@ std::uint64_t resident_memory() {
   return resident * page_size();
 }
 
+std::uint64_t cgroup_memory_limit(const std::filesystem::path& membership,
+                                  const std::filesystem::path& mount) {
+  std::uint64_t allowed = UINT64_MAX;
+  std::ifstream groups(membership);
+  for (std::string line; std::getline(groups, line);) {
+    const std::string group = line.substr(line.find('/') + 1);
+    if (line.starts_with("0::"))
+      allowed = std::min(
+          {allowed, cgroup_limit(mount, group, "memory.max"), cgroup_limit(mount, group, "memory.high")});
+    else if (line.find(":memory:") != std::string::npos)
+      allowed = std::min(allowed, cgroup_limit(mount / "memory", group, "memory.limit_in_bytes"));
+  }
+  return allowed;
+}
+
 std::uint64_t default_memory_limit() {
   std::uint64_t allowed = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
   if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0)
     allowed = std::min<std::uint64_t>(allowed, address_space.rlim_cur);
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const std::string group = line.substr(line.find('/') + 1);
-    if (line.starts_with("0::"))
-      allowed = std::min(allowed, cgroup_limit("/sys/fs/cgroup", group, "memory.max"));
-    else if (line.find(":memory:") != std::string::npos)
-      allowed = std::min(allowed, cgroup_limit("/sys/fs/cgroup/memory", group, "memory.limit_in_bytes"));
-  }
+  allowed = std::min(allowed, cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
   return allowed / 5 * 4;
 }
 

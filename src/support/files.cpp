@@ -1,6 +1,7 @@
 #include "support/files.hpp"
 
 #include "support/input_error.hpp"
+#include "support/unfinished_output.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
@@ -61,6 +62,7 @@ void write_text(const fs::path& file, std::string_view text) {
   }
   const fs::path target = fs::exists(old) ? fs::canonical(file) : file;
   const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
+  const unfinished_file removed_at_a_limit(draft);
   const stream out(std::fopen(draft.c_str(), "wbx"));
   if (!out)
     throw failure();
