@@ -71,16 +71,16 @@ sweep_summary merge(std::span<const std::string> files, const std::optional<std:
 
   const sweep_header& first = inputs[0].reader.header();
   std::optional<sweep_writer> writer;
-  if (out && std::filesystem::is_regular_file(*out) && !std::filesystem::is_empty(*out)) {
+  if (out)
+    writer.emplace(*out, sweep_header{first.grid, first.points, {}, first.lemmas});
+  if (out && !writer->is_stream() && std::filesystem::exists(*out) && !std::filesystem::is_empty(*out)) {
     const sweep_reader old(*out);
-    if (old.header().grid != first.grid)
+    if (old.header().grid != first.grid && old.header().grid + std::string(edited_mark) != first.grid)
       throw input_error(
           "{}: the file has results of another grid, and is left as it is; choose another --out",
           out->string());
     old.check_replaceable();
   }
-  if (out)
-    writer.emplace(*out, sweep_header{first.grid, first.points, {}, first.lemmas});
 
   const auto later = [](const input* a, const input* b) { return a->row->point > b->row->point; };
   std::priority_queue<input*, std::vector<input*>, decltype(later)> heads;
@@ -88,6 +88,8 @@ sweep_summary merge(std::span<const std::string> files, const std::optional<std:
     if (in.advance(); in.row)
       heads.push(&in);
   sweep_summary summary{.points = first.points, .claims = first.lemmas};
+  if (first.grid.ends_with(edited_mark))
+    summary.edited_model = "an edited one";
   for (std::string lines; !heads.empty();) {
     input* in = heads.top();
     heads.pop();

@@ -64,16 +64,19 @@ public:
     in_order<batch>(
         limits_.threads, [&](batch& b) { return take(b); }, [&](batch& b) { decide(b); },
         [&](batch& b) { record(b); });
-    if (summary_.pending() != 0)
+    if (summary_.pending() != 0) {
       try {
         limits_.check_time();
       } catch (const limit_reached& limit) {
         summary_.stopped = limit.what();
       }
-    else if (old_row_)
+      if (out_ && out_->is_stream())
+        out_->finish();
+    } else if (old_row_) {
       throw input_error("{}: the row is not one of this grid, or not in order", old_->where());
-    else if (out_)
+    } else if (out_) {
       out_->complete(summary_.rows());
+    }
     summary_.roundings.assign(roundings_.begin(), roundings_.end());
     return std::move(summary_);
   }
@@ -84,13 +87,16 @@ private:
         fmt::format("{}\n{}\n{}\n{}", grid_.identity(), static_cast<int>(options_.check.chosen),
                     protocol_.edited ? protocol_.text.text : "",
                     options_.lemmas != nullptr ? options_.lemmas->text.text : "");
-    // An edited model's file without this mark was written by 0.1.0, whose `safe` may be vacuous.
-    const std::string mark = protocol_.edited ? "\nnot vacuous" : "";
-    const sweep_header header{digest(inputs + mark), grid_.size(), options_.part, summary_.claims};
+    sweep_header header{digest(inputs), grid_.size(), options_.part, summary_.claims};
+    if (protocol_.edited)
+      header.grid += edited_mark;
     out_.emplace(file, header);
+    if (out_->is_stream())
+      return;
     if (has_nothing(file, header.line()))
       return out_->publish();
     const sweep_header& found = old_.emplace(file).header();
+    // An edited model's file without the mark was written by 0.1.0, whose `safe` may be vacuous.
     doubts_safe_rows_ = protocol_.edited && found.grid == digest(inputs);
     if ((found.grid != header.grid && !doubts_safe_rows_) || found.part.index != header.part.index ||
         found.part.count != header.part.count)

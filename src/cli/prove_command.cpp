@@ -14,7 +14,6 @@ namespace tdmacheck::cli {
 namespace {
 
 void write_smt2(const proof::proof_result& result, const std::filesystem::path& folder) {
-  std::filesystem::create_directories(folder);
   // A name in a proof is an identifier, so it cannot lead out of the folder.
   for (const auto& [list, prefix] : {std::pair{&result.obligations, ""},
                                      {&result.lemmas, "lemma-"},
@@ -50,12 +49,13 @@ status run_prove(const invocation& call) {
   for (const std::string& remark : remarks)
     complain(remark);
 
+  const auto smt2_folder = output_folder(call, "smt2", ".smt2");
   report::proof_run run{script, protocol.edited ? protocol.text.name : "the shipped model", configured,
                         proof::prove(script, options, call.limits)};
   if (is_set(given, "reachable"))
     run.on_reachable_states = proof::evaluate(script, *options.values, call.limits);
-  if (const tdma::setting* folder = given.find("smt2"))
-    write_smt2(run.result, folder->path());
+  if (smt2_folder)
+    write_smt2(run.result, *smt2_folder);
   if (page)
     write_text(*page, report::html::page_of(run, protocol, options.values));
   print(report::render(run, is_set(given, "dependencies"), call.style));

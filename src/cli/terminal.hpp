@@ -13,8 +13,11 @@ void print(std::string_view text);
 void complain(std::string_view message);
 
 /// The file that the setting `key` names for output. Refused if it is one of the command's inputs or other
-/// outputs, or if its folder does not exist, so that no long run is wasted.
+/// outputs, or if it cannot be written, so that no long run is wasted.
 std::optional<std::filesystem::path> output_file(const invocation& call, std::string_view key,
                                                  std::span<const std::filesystem::path> implied_inputs = {});
+/// The folder that `key` names for files with this extension, made if need be, and refused likewise.
+std::optional<std::filesystem::path> output_folder(const invocation& call, std::string_view key,
+                                                   std::string_view extension);
 
 } // namespace tdmacheck::cli

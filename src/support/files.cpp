@@ -1,11 +1,9 @@
 #include "support/files.hpp"
 
 #include "support/input_error.hpp"
-#include "support/unfinished_output.hpp"
 
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -19,11 +17,6 @@ namespace fs = std::filesystem;
 namespace {
 
 using stream = std::unique_ptr<std::FILE, decltype([](std::FILE* open) { std::fclose(open); })>;
-
-bool put(const stream& out, std::string_view text) {
-  return out && std::fwrite(text.data(), 1, text.size(), out.get()) == text.size() &&
-         std::fflush(out.get()) == 0;
-}
 
 } // namespace
 
@@ -47,33 +40,6 @@ std::string read_text(const fs::path& file, std::uint64_t most_bytes) {
   boost::replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
   return text;
-}
-
-void write_text(const fs::path& file, std::string_view text) {
-  const auto failure = [&] {
-    return input_error("{}: cannot write the file: {}", file.string(), std::strerror(errno));
-  };
-  std::error_code ignored;
-  const fs::file_status old = fs::status(file, ignored);
-  if (fs::exists(old) && !fs::is_regular_file(old)) { // A pipe or device must not be renamed over.
-    if (!put(stream(std::fopen(file.c_str(), "wb")), text))
-      throw failure();
-    return;
-  }
-  const fs::path target = fs::exists(old) ? fs::canonical(file) : file;
-  const fs::path draft = fmt::format("{}.{}.tmp", target.string(), getpid());
-  const unfinished_file removed_at_a_limit(draft);
-  const stream out(std::fopen(draft.c_str(), "wbx"));
-  if (!out)
-    throw failure();
-  if (fs::exists(old))
-    fs::permissions(draft, old.permissions(), ignored);
-  if (!put(out, text) || fsync(fileno(out.get())) != 0 || std::rename(draft.c_str(), target.c_str()) != 0) {
-    const int cause = errno;
-    fs::remove(draft, ignored);
-    errno = cause;
-    throw failure();
-  }
 }
 
 } // namespace tdmacheck
