@@ -37,7 +37,8 @@ file(READ ${PROJECT_SOURCE_DIR}/models/gmac.xta gmac_model)
 file(READ ${PROJECT_SOURCE_DIR}/proofs/gmac-clique.proof clique_proof)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../models/gmac.xta ../proofs/gmac-clique.proof)
 configure_file(analysis/shipped.cpp.in shipped.cpp @ONLY)
-add_part(analysis PUBLIC tdmacheck::lineage tdmacheck::proof tdmacheck::explore tdmacheck::formats)
+add_part(analysis PUBLIC tdmacheck::lineage tdmacheck::proof tdmacheck::explore tdmacheck::formats
+         PRIVATE pugixml::pugixml)
 target_sources(tdmacheck_analysis PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 
 add_part(report PUBLIC tdmacheck::analysis)

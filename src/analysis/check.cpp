@@ -1,18 +1,32 @@
 #include "analysis/check.hpp"
 
+#include "analysis/link_lists.hpp"
 #include "analysis/shipped.hpp"
 #include "analysis/zone_engine.hpp"
-#include "language/uppaal/reader.hpp"
-
+#include "language/any_model.hpp"
 #include "language/resolve.hpp"
 #include "support/files.hpp"
 
 namespace tdmacheck::analysis {
 
+namespace {
+
+language::source protocol_text(const std::optional<std::filesystem::path>& file) {
+  if (!file)
+    return {"gmac.xta", std::string(shipped::gmac_model)};
+  language::source text{file->string(), read_text(*file)};
+  if (language::format_of(text) == language::model_format::tchecker)
+    throw input_error("{}: TChecker's format has no constants for the configuration to set; use verify, or "
+                      "give --model a model in UPPAAL's XTA or XML",
+                      text.name);
+  return without_lists(std::move(text));
+}
+
+} // namespace
+
 protocol_model::protocol_model(const std::optional<std::filesystem::path>& file)
-    : edited(file.has_value()), text(file ? language::source{file->string(), read_text(*file)}
-                                          : language::source{"gmac.xta", std::string(shipped::gmac_model)}),
-      written(language::read_xta(text)), resolved(language::resolve(written)) {}
+    : edited(file.has_value()), text(protocol_text(file)), written(language::read_model(text).written),
+      resolved(language::resolve(written)) {}
 
 language::source proof_text(const std::filesystem::path& name) {
   const bool is_shipped =

@@ -14,7 +14,7 @@ constexpr std::string_view name_of(engine used) { return used == engine::message
 
 /// The protocol's model, parsed once for any number of checks.
 struct protocol_model {
-  /// The shipped one, or a user's edited copy.
+  /// The shipped one, or a user's edited copy, in XTA or as `export` writes it in XML.
   explicit protocol_model(const std::optional<std::filesystem::path>& file = std::nullopt);
 
   bool edited;

@@ -149,19 +149,26 @@ private:
 
 } // namespace
 
-model::constants constants_of(const tdma::configuration& config) {
+model::constants constants_without_links(const tdma::configuration& config) {
   const tdma::topology& graph = config.graph();
   if (graph.size() > max_zone_nodes)
     throw input_error("the network has {}, and the limit of the timed-automata model is {}",
                       counted(graph.size(), "node"), with_thousands(max_zone_nodes));
+  const tdma::timing& time = config.time;
+  return {{"N", {graph.size()}}, {"C", {time.frame}}, {"n", {time.active}},
+          {"k0", {time.k0}},     {"g", {time.guard}}, {"t", {time.tail}},
+          {"min", {time.min}},   {"max", {time.max}}, {"tsn", config.net->tsn}};
+}
+
+model::constants constants_of(const tdma::configuration& config) {
+  model::constants constants = constants_without_links(config);
+  const tdma::topology& graph = config.graph();
   std::vector<std::int64_t> links(std::size_t{graph.size()} * graph.size());
   for (tdma::node_id i = 0; i < graph.size(); ++i)
     for (const tdma::node_id j : graph.neighbours[i])
       links[std::size_t{i} * graph.size() + j] = 1;
-  const tdma::timing& time = config.time;
-  return {{"N", {graph.size()}},    {"C", {time.frame}},       {"n", {time.active}}, {"k0", {time.k0}},
-          {"g", {time.guard}},      {"t", {time.tail}},        {"min", {time.min}},  {"max", {time.max}},
-          {"tsn", config.net->tsn}, {"link", std::move(links)}};
+  constants["link"] = std::move(links);
+  return constants;
 }
 
 check_result check_on_zones(const tdma::configuration& config, const protocol_model& protocol,

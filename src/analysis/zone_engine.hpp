@@ -13,6 +13,7 @@ inline constexpr tdma::node_id max_zone_nodes = 1000;
 
 /// The values of the model's constants for a configuration.
 model::constants constants_of(const tdma::configuration& config);
+model::constants constants_without_links(const tdma::configuration& config);
 
 /// Decides a configuration on the zone graph of the model.
 check_result check_on_zones(const tdma::configuration& config, const protocol_model& protocol,

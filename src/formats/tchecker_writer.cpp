@@ -31,11 +31,12 @@ public:
         std::ranges::any_of(net.processes, [](const model::process& p) { return p.priority != 0; }))
       refuse("urgent channels and priorities");
     for (model::process_id p = 0; p < net.processes.size(); ++p) {
-      unread_.insert(net.processes[p].at);
+      locations_.insert(net.processes[p].at);
       for (const model::edge& e : net.processes[p].edges)
         if (e.kind != action::internal)
           (e.kind == action::send ? senders_ : receivers_)[fixed(e.channel)].insert(p);
     }
+    unread_ = locations_;
   }
 
   std::string write(const model::formula& bad) {
@@ -83,7 +84,7 @@ private:
     if (code_.cells[id].kind != model::cell::role::state)
       refuse("functions");
     unread_.erase(id);
-    const bool is_location = std::ranges::count(net_.processes, id, &model::process::at) != 0;
+    const bool is_location = locations_.contains(id);
     return identifier(model::name_at(code_.variables, id) + (is_location ? " at" : ""));
   }
 
@@ -231,7 +232,8 @@ private:
   std::set<std::string> events_;
   std::map<std::string, std::string> identifiers_;
   std::set<std::string> taken_{"edge", "end", "event", "local", "location", "nop", "then", "tau", "observer"};
-  /// The cells of the locations that nothing has read.
+  /// The cells that hold locations, and those of them that nothing has read.
+  std::set<model::cell_id> locations_;
   std::set<model::cell_id> unread_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <pugixml.hpp>
 
+#include <algorithm>
 #include <sstream>
 
 namespace tdmacheck::formats {
@@ -12,20 +13,6 @@ namespace {
 
 namespace syntax = language::syntax;
 using declared = syntax::declaration::form;
-
-std::string initialiser(const model::data_type& type, std::span<const std::int64_t> values) {
-  if (!type.element) {
-    // UPPAAL keeps a bound and its strictness in 32 bits, and needs room for sums.
-    if (constexpr std::int64_t most = (1 << 29) - 1; values[0] > most)
-      throw input_error("export to UPPAAL does not support the number {}, which passes the limit of {}",
-                        values[0], most);
-    return std::to_string(values[0]);
-  }
-  std::vector<std::string> parts;
-  for (std::size_t k = 0; k < type.size; k += type.element->size)
-    parts.push_back(initialiser(*type.element, values.subspan(k)));
-  return "{" + join(parts, ", ") + "}";
-}
 
 /// The text between an opening keyword or bracket and the closing character.
 std::string inside(const language::position& text, std::size_t opening) {
@@ -93,15 +80,66 @@ void add_template(pugi::xml_node root, const syntax::declaration& process) {
   }
 }
 
+std::string comment_lines(const replacements& given) {
+  std::string lines;
+  for (const std::string& comment : given.comments)
+    lines += "// " + comment + "\n";
+  return lines;
+}
+
+/// They name the nodes of the configuration that the model was exported for.
+std::string_view without_comment_lines(std::string_view text, const replacements& given) {
+  const std::string first = "// " + given.comments.at(0);
+  const auto is_comment = [&](std::string_view line) {
+    return line == first || (line.starts_with("// Node ") && line.ends_with("\"."));
+  };
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos && is_comment(text.substr(0, end));
+       end = text.find('\n'))
+    text.remove_prefix(end + 1);
+  return text;
+}
+
+/// Null unless the declaration is of a constant that is given.
+const std::string* new_initialiser(const syntax::declaration& d, const replacements& given) {
+  const auto found = given.initialisers.find(d.subject.name);
+  if (d.kind != declared::variable || found == given.initialisers.end())
+    return nullptr;
+  if (!d.subject.initialiser)
+    d.subject.where.refuse("for export, '{}' needs a value that can be replaced", d.subject.name);
+  return &found->second;
+}
+
+std::string saved_with_query(pugi::xml_document& tree, std::string_view query) {
+  pugi::xml_node root = tree.child("nta");
+  root.remove_child("queries");
+  const pugi::xml_node asked = add(add(root, "queries"), "query");
+  add(asked, "formula", query);
+  add(asked, "comment");
+  std::ostringstream text;
+  tree.save(text);
+  return text.str();
+}
+
 } // namespace
 
-std::string write_xml(const syntax::document& written, const model::network& net,
-                      const model::constants& given, std::string_view query,
-                      std::span<const std::string> comments) {
+std::string initialiser(std::span<const std::int64_t> values, std::span<const std::size_t> dimensions) {
+  if (dimensions.empty()) {
+    // UPPAAL keeps a bound and its strictness in 32 bits, and needs room for sums.
+    if (constexpr std::int64_t most = (1 << 29) - 1; values[0] > most)
+      throw input_error("export to UPPAAL does not support the number {}, which passes the limit of {}",
+                        values[0], most);
+    return std::to_string(values[0]);
+  }
+  const std::size_t each = values.size() / dimensions[0];
+  std::vector<std::string> parts;
+  for (std::size_t k = 0; k < values.size(); k += each)
+    parts.push_back(initialiser(values.subspan(k, each), dimensions.subspan(1)));
+  return "{" + join(parts, ", ") + "}";
+}
+
+std::string write_xml(const syntax::document& written, const replacements& given) {
   const std::string& source = written.start.file->text;
-  std::string globals;
-  for (const std::string& comment : comments)
-    globals += "// " + comment + "\n";
+  std::string globals = comment_lines(given);
   std::string system;
   std::size_t copied = 0;
   const auto replace = [&](const language::position& old, const std::string& by) {
@@ -109,13 +147,8 @@ std::string write_xml(const syntax::document& written, const model::network& net
     copied = old.offset + old.length;
   };
   for (const syntax::declaration& d : written.declarations)
-    if (const auto values = given.find(d.subject.name);
-        d.kind == declared::variable && values != given.end()) {
-      if (!d.subject.initialiser)
-        d.subject.where.refuse("for export, '{}' needs a value that can be replaced", d.subject.name);
-      replace(d.subject.initialiser_text,
-              initialiser(*std::ranges::find(net.code.variables, d.subject.name, &model::object::name)->type,
-                          values->second));
+    if (const std::string* values = new_initialiser(d, given)) {
+      replace(d.subject.initialiser_text, *values);
     } else if (d.kind == declared::process || d.kind == declared::instance) {
       replace(d.text, "");
       system += d.kind == declared::instance ? d.text.text() + "\n" : "";
@@ -129,12 +162,28 @@ std::string write_xml(const syntax::document& written, const model::network& net
     if (d.kind == declared::process)
       add_template(root, d);
   add(root, "system", system + written.system_text.text());
-  const pugi::xml_node asked = add(add(root, "queries"), "query");
-  add(asked, "formula", query);
-  add(asked, "comment");
-  std::ostringstream text;
-  tree.save(text);
-  return text.str();
+  return saved_with_query(tree, given.query);
+}
+
+std::string rewrite_xml(const std::string& xml, const syntax::document& written, const replacements& given) {
+  pugi::xml_document tree;
+  tree.load_string(xml.c_str(), pugi::parse_full);
+  pugi::xml_text globals = tree.child("nta").child("declaration").text();
+  const std::string old = globals.get();
+  std::string text;
+  std::size_t copied = 0;
+  for (const syntax::declaration& d : written.declarations)
+    if (const std::string* values = new_initialiser(d, given)) {
+      const language::position& place = d.subject.initialiser_text;
+      if (place.file->text != old)
+        place.refuse("for export, '{}' must stand in the first <declaration>, which must be plain text",
+                     d.subject.name);
+      text += old.substr(copied, place.offset - copied) + *values;
+      copied = place.offset + place.length;
+    }
+  text += old.substr(copied);
+  globals = (comment_lines(given) + std::string(without_comment_lines(text, given))).c_str();
+  return saved_with_query(tree, given.query);
 }
 
 } // namespace tdmacheck::formats

@@ -6,14 +6,23 @@
 
 namespace tdmacheck::language {
 
-model_file read_model(const source& file) {
+model_format format_of(const source& file) {
   const std::string_view text = trim(file.text);
   if (text.starts_with('<'))
+    return model_format::xml;
+  if (text.starts_with('#') || (text.starts_with("system") && trim(text.substr(6)).starts_with(':')) ||
+      file.name.ends_with(".tck"))
+    return model_format::tchecker;
+  return model_format::xta;
+}
+
+model_file read_model(const source& file) {
+  const model_format format = format_of(file);
+  if (format == model_format::xml)
     return read_xml(file);
-  const bool is_tchecker = text.starts_with('#') ||
-                           (text.starts_with("system") && trim(text.substr(6)).starts_with(':')) ||
-                           file.name.ends_with(".tck");
-  return {is_tchecker ? read_tchecker(file) : read_xta(file)};
+  if (format == model_format::tchecker)
+    return {read_tchecker(file)};
+  return {read_xta(file)};
 }
 
 } // namespace tdmacheck::language
