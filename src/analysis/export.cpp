@@ -84,8 +84,8 @@ std::string to_uppaal(const tdma::configuration& config, const protocol_model& p
 std::string to_tchecker(const tdma::configuration& config, const protocol_model& protocol, link_form links,
                         const budget& limits) {
   const tdma::topology& graph = config.graph();
-  // Each link takes about 1 kB, so more would pass the size of a file that can be read.
-  constexpr std::int64_t most_links = 200'000;
+  // Each link takes about 750 bytes of text, and soon after this the model passes the limit of operations.
+  constexpr std::int64_t most_links = 400'000;
   if (graph.link_count() > most_links)
     throw input_error("the network has {}, and the limit of export to TChecker is {}",
                       counted(graph.link_count(), "link"), with_thousands(most_links));

@@ -11,7 +11,7 @@ namespace tdmacheck::test {
 namespace {
 
 const std::string timing = " --frame 4 --k0 10 -t 2 --min 99 --max 100";
-const std::string long_line = " --topology line --nodes 70 -g 3" + timing;
+const std::string long_line = " --topology line --nodes 70 -g 3 --frame 70 --k0 12 -t 3 --ppm 1";
 
 /// A random tree, with some more links.
 std::string random_links(random& draw) {

@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include <vector>
+
 namespace tdmacheck::test {
 namespace {
 
@@ -14,7 +16,7 @@ const std::string sweep = "tdmacheck sweep" + grid;
 const std::vector<std::string> writers{unsafe + " --trace ",
                                        unsafe + " --report ",
                                        "tdmacheck export --to uppaal" + timing + " -g 2 --out ",
-                                       "tdmacheck solve guard" + timing + " --trace-above ",
+                                       "tdmacheck solve guard" + timing + " --trace ",
                                        sweep + " --out ",
                                        "tdmacheck merge rows.csv --out "};
 
@@ -103,7 +105,7 @@ TEST_CASE("sweep-parallel shows only this run, and reports on the whole grid") {
   CHECK(here.shell(script + grid + " --report page.html").status == 0);
   here.shell(sweep + " --out parts/all.csv --report whole.html");
   CHECK(here.read("page.html") == here.read("whole.html"));
-  CHECK(here.shell(script + grid + " --json").says("\"points\": 4"));
+  CHECK(here.shell(script + grid + " --json").says("\"points\":4"));
   for (const std::string& wrong : {script + grid + " --gaurd 2", script + timing + " -g 1..5",
                                    "TDMACHECK=./absent " + script + grid, script + grid + " --out x"}) {
     const finished failed = here.shell(wrong);
