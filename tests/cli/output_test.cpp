@@ -99,6 +99,13 @@ TEST_CASE("a sweep keeps others out of its file, and leaves no draft when it is 
   CHECK(second.out == "rows.csv\n");
 }
 
+TEST_CASE("a FIFO without a reader does not hold the program through a signal") {
+  const workspace here;
+  here.shell("mkfifo pipe");
+  for (const std::string& stopped : {"-s TERM 0.5 " + unsafe + " --trace", "-s INT 0.5 " + sweep + " --out"})
+    CHECK(here.shell("timeout --preserve-status -k 20 " + stopped + " pipe").status == 3);
+}
+
 TEST_CASE("sweep-parallel shows only this run, and reports on the whole grid") {
   const workspace here;
   const std::string script = "$ROOT/scripts/sweep-parallel 2 parts";
