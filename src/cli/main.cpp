@@ -5,6 +5,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <sstream>
+
 namespace tdmacheck::cli {
 namespace {
 
@@ -66,7 +68,9 @@ status run(int argc, char** argv) {
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& done) {
-    program.exit(done);
+    std::ostringstream text;
+    program.exit(done, text);
+    print(text.str());
     return status::yes;
   } catch (const CLI::ParseError& error) {
     throw input_error("{}; see 'tdmacheck --help'", error.what());

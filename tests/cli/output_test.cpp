@@ -86,6 +86,7 @@ TEST_CASE("a write that fails is an error, and leaves the old content") {
   const finished closed = here.shell("set -o pipefail; " + large + " --out /dev/stdout | true");
   CHECK(closed.status == 2);
   CHECK(closed.says("Broken pipe"));
+  CHECK(here.run("--help >&-").status == 2);
 }
 
 TEST_CASE("a sweep keeps others out of its file, and leaves no draft when it is killed") {
