@@ -20,8 +20,8 @@ struct slot_solution {
   std::optional<safe_range> guards{};
 };
 
-/// Looks for a collision-free assignment that needs a small guard. Of `config` only the topology and timing
-/// count.
+/// Looks for a collision-free assignment that needs a small guard. The slots of `config` are the one to beat.
+/// At a limit, the best so far is returned.
 slot_solution solve_slots(const tdma::configuration& config, const slot_options& options,
                           const budget& limits);
 

@@ -19,6 +19,13 @@ void refuse_any(const invocation& call, std::initializer_list<const char*> keys,
       given->refuse("{}", reason);
 }
 
+status outcome_of(const analysis::safe_range& found, const budget& limits) {
+  if (found.exact)
+    return found.smallest ? status::yes : status::no;
+  const bool cut_short = limits.expired() || found.doubt == limit_reached::by_memory;
+  return found.smallest && !cut_short ? status::yes : status::unknown;
+}
+
 status solve_for_slots(invocation call) {
   refuse_any(call, {"trace", "trace-above"}, "'solve slots' has no counterexample");
   call.given.erase("tsn");
@@ -80,7 +87,7 @@ status run_solve(const invocation& call) {
   if (page)
     write_text(*page, report::html::page_of(found, remarks));
   print(report::render(found, remarks, call.style));
-  return found.smallest ? status::yes : found.exact ? status::no : status::unknown;
+  return conclude(outcome_of(found, call.limits));
 }
 
 } // namespace tdmacheck::cli

@@ -85,10 +85,10 @@ std::optional<assignment> anneal(const slot_problem& problem, std::uint64_t seed
   dice random{std::mt19937_64(seed)};
 
   std::optional<assignment> best;
-  for (std::int64_t start = 0;
-       start < std::clamp<std::int64_t>(moves / 200, 1, 40) && (!best || !limits.expired()); ++start) {
-    std::vector<slot> tsn = wavefront(problem, random);
-    if (!remove_collisions(problem, tsn, random, limits))
+  for (std::int64_t start = 0; start < std::clamp<std::int64_t>(moves / 200, 1, 40) && !limits.expired();
+       ++start) {
+    std::vector<slot> tsn = wavefront(problem, random, limits);
+    if (tsn.empty() || !remove_collisions(problem, tsn, random, limits))
       break;
     if (const slot_quality quality = judge(problem, tsn); !best || quality < best->quality)
       best = {std::move(tsn), quality};

@@ -40,7 +40,7 @@ node_id near_centre(const tdma::topology& graph, node_id start, std::vector<std:
 
 } // namespace
 
-std::vector<slot> wavefront(const slot_problem& problem, dice& random) {
+std::vector<slot> wavefront(const slot_problem& problem, dice& random, const budget& limits) {
   const tdma::topology& graph = problem.graph;
   std::vector<slot> tsn(graph.size(), unset);
   std::vector<std::int64_t> hops(graph.size(), unset);
@@ -59,6 +59,8 @@ std::vector<slot> wavefront(const slot_problem& problem, dice& random) {
       offers.pop();
       if (tsn[node] != unset)
         continue;
+      if (limits.expired())
+        return {};
       taken.clear();
       for (const node_id rival : problem.rivals[node])
         taken.push_back(tsn[rival]);

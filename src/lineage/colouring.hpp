@@ -19,7 +19,8 @@ struct dice {
 
 /// Slots that rise outwards from one node of each component, so that nearly every node follows one nearer to
 /// it. If the slots suffice, all lineages then meet. Otherwise it may have collisions.
-std::vector<slot> wavefront(const slot_problem& problem, dice& random);
+/// Empty if time runs out.
+std::vector<slot> wavefront(const slot_problem& problem, dice& random, const budget& limits);
 
 /// Moves nodes out of collisions. False if some remain after a while.
 bool remove_collisions(const slot_problem& problem, std::vector<slot>& tsn, dice& random,
