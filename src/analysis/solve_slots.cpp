@@ -50,6 +50,13 @@ tdma::configuration with_slots(tdma::configuration config, std::vector<tdma::slo
   return config;
 }
 
+/// Leaves a quarter of the remaining time for checking and reporting a result.
+budget most_of(budget limits) {
+  if (const auto now = budget::clock::now(); limits.deadline)
+    limits.deadline = now + (*limits.deadline - now) * 3 / 4;
+  return limits;
+}
+
 /// The guards that the lineage bounds prove, both ends checked. That needs no counterexample and takes about
 /// linear time, so it gets a moment even after a limit.
 std::optional<safe_range> quickly_proved(tdma::configuration config, const budget& limits) {
@@ -76,21 +83,21 @@ std::optional<safe_range> quickly_proved(tdma::configuration config, const budge
 /// The exact range if the limits allow, and otherwise at least what is `known`.
 safe_range safe_guards(const tdma::configuration& config, std::optional<safe_range> known,
                        const budget& limits) {
-  if (known && limits.expired())
+  if (!known)
+    return solve(config, parameter::guard, {}, limits);
+  if (limits.expired())
     return std::move(*known);
-  safe_range found = solve(config, parameter::guard, {}, limits);
-  if (known && !found.smallest)
+  safe_range found = solve(config, parameter::guard, {}, most_of(limits));
+  if (!found.smallest)
     return std::move(*known);
-  if (known && found.largest->safe.digits < known->largest->safe.digits)
+  if (found.largest->safe.digits < known->largest->safe.digits)
     found.largest = std::move(known->largest);
   return found;
 }
 
 std::optional<lineage::assignment> search(const tdma::configuration& config, const slot_options& options,
                                           const budget& limits) {
-  budget searching = limits; // Leave time to check the result.
-  if (const auto now = budget::clock::now(); limits.deadline)
-    searching.deadline = now + (*limits.deadline - now) * 3 / 4;
+  const budget searching = most_of(limits);
   if (searching.expired())
     return std::nullopt;
   const lineage::slot_problem problem(config.graph(), config.time, options.available);

@@ -31,7 +31,7 @@ TEST_CASE("limits: a command that waits for a FIFO ends at its time limit or a s
 }
 
 TEST_CASE("limits: reading a file obeys the memory limit") {
-  check_unknown(workspace().shell(program + "verify /dev/zero --memory-limit 20MB --json"),
+  check_unknown(workspace().shell("yes | " + program + "verify /dev/stdin --memory-limit 20MB --json"),
                 "the memory limit was reached");
 }
 
@@ -53,6 +53,15 @@ TEST_CASE("limits: solve slots gives its best so far, which check accepts") {
     const std::string guard = json::parse(done.out).at("guard").dump();
     CHECK(here.run("check" + site + "--tsn slots.csv --guard " + guard).status == 0);
   }
+}
+
+TEST_CASE("limits: solve exits 0 only if it has found the boundary") {
+  const finished done =
+      workspace().shell(program + "solve ppm" + timing + "--nodes 1000 --time-limit 0.5 --json");
+  if (json::parse(done.out).value("exact", false))
+    CHECK(done.status == 0);
+  else
+    CHECK(done.status == 3);
 }
 
 TEST_CASE("limits: a cgroup's memory.high counts, as do its ancestors") {
