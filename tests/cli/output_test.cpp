@@ -1,6 +1,7 @@
 #include "common/workspace.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <vector>
 
@@ -29,13 +30,13 @@ TEST_CASE("every output adds to an open descriptor, and what is printed follows 
     const std::string content = here.read("plain");
     REQUIRE(!content.empty());
     for (const std::string name : {"/dev/stdout", "/dev/fd/1", "/proc/self/fd/1", "log"}) {
-      CHECK(here.shell("echo old > log; " + writer + name + " >> log").status == plain.status);
+      CHECK(here.shell(fmt::format("echo old > log; {}{} >> log", writer, name)).status == plain.status);
       CHECK(here.read("log") == "old\n" + content + plain.out);
     }
     CHECK(here.shell(writer + "/dev/stdout").out == content + plain.out);
     CHECK(here.shell(writer + "/dev/stdout | cat").out == content + plain.out);
     for (const std::string redirected : {"/dev/stderr 2>> log", "/dev/fd/7 7>> log"}) {
-      CHECK(here.shell("echo old > log; " + writer + redirected).out == plain.out);
+      CHECK(here.shell(fmt::format("echo old > log; {}{}", writer, redirected)).out == plain.out);
       CHECK(here.read("log") == "old\n" + content);
     }
     CHECK(here.shell(writer + "/dev/fd/7 7< log").says("not open for writing"));
@@ -55,8 +56,8 @@ TEST_CASE("every output follows links, keeps hard links and modes, and spares a 
     const std::string content = here.read("d/plain");
     here.shell("ln -s e/next d/link; ln -s ../new d/e/next; " + writer + "d/link");
     CHECK(here.read("d/new") == content);
-    here.shell("touch d/one d/private; ln d/one d/two; chmod 640 d/private; " + writer + "d/one; " + writer +
-               "d/private");
+    here.shell(fmt::format(
+        "touch d/one d/private; ln d/one d/two; chmod 640 d/private; {0}d/one; {0}d/private", writer));
     CHECK(here.read("d/two") == content);
     CHECK(here.shell("stat -c %a d/private; readlink d/link").out == "640\ne/next\n");
 
@@ -78,7 +79,8 @@ TEST_CASE("a write that fails is an error, and leaves the old content") {
   const workspace here;
   const std::string large = "tdmacheck export --to tchecker --nodes 60 --frame 60 --k0 10 -g 2 -t 2 --ppm 1";
   for (const std::string prepare : {"echo old > d/f", "ln d/f link"}) {
-    const finished full = here.shell("mkdir -p d; " + prepare + "; ulimit -f 1; " + large + " --out d/f");
+    const finished full =
+        here.shell(fmt::format("mkdir -p d; {}; ulimit -f 1; {} --out d/f", prepare, large));
     CHECK(full.status == 2);
     CHECK(full.says("File too large"));
     CHECK(here.shell("cat d/*").out == "old\n");
@@ -114,8 +116,10 @@ TEST_CASE("sweep-parallel shows only this run, and reports on the whole grid") {
   here.shell(sweep + " --out parts/all.csv --report whole.html");
   CHECK(here.read("page.html") == here.read("whole.html"));
   CHECK(here.shell(script + grid + " --json").says("\"points\":4"));
-  for (const std::string& wrong : {script + grid + " --gaurd 2", script + timing + " -g 1..5",
-                                   "TDMACHECK=./absent " + script + grid, script + grid + " --out x"}) {
+  const std::vector<std::string> wrong_commands{script + grid + " --gaurd 2", script + timing + " -g 1..5",
+                                                "TDMACHECK=./absent " + script + grid,
+                                                script + grid + " --out x"};
+  for (const std::string& wrong : wrong_commands) {
     const finished failed = here.shell(wrong);
     CHECK(failed.status == 2);
     CHECK(failed.out.empty());
