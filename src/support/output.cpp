@@ -48,6 +48,12 @@ file_handle open_stream(const destination& to) {
   return checked(open(to.name.c_str(), O_WRONLY | O_NOCTTY | O_CLOEXEC), to);
 }
 
+std::optional<standard_output_write> mark_if_standard_output(const destination& to) {
+  if (to.descriptor != STDOUT_FILENO)
+    return std::nullopt;
+  return std::optional<standard_output_write>(std::in_place);
+}
+
 file_handle open_scratch_file(const destination& to) {
   std::string name = fs::temp_directory_path() / "tdmacheck-XXXXXX";
   file_handle scratch = checked(mkostemp(name.data(), O_CLOEXEC), to);
@@ -139,6 +145,7 @@ void output::copy_draft_to(int descriptor) const {
 }
 
 void output::copy_draft_over_old() {
+  const auto until_whole = hold_off_exit();
   const off_t size = lseek(written_.get(), 0, SEEK_END);
   // With the room taken first, a full disk leaves the old content.
   if (size > 0 && fallocate(old_.get(), FALLOC_FL_KEEP_SIZE, 0, size) != 0 && errno != EOPNOTSUPP)
@@ -180,6 +187,7 @@ void output::publish() {
 
 void output::finish() {
   if (is_stream()) {
+    const auto paced_by_reader = mark_if_standard_output(to_);
     copy_draft_to(open_stream(to_).get());
     return;
   }
@@ -191,6 +199,7 @@ void output::finish() {
 void write_text(const fs::path& file, std::string_view text) {
   const destination to(file);
   if (to.is_stream) {
+    const auto paced_by_reader = mark_if_standard_output(to);
     write_all(open_stream(to).get(), text, to);
     return;
   }

@@ -24,6 +24,8 @@ unfinished_file::~unfinished_file() {
   drafts.erase(entry_);
 }
 
+std::unique_lock<std::mutex> hold_off_exit() { return std::unique_lock(drafts_lock); }
+
 void remove_unfinished_files() {
   drafts_lock.lock();
   for (const std::filesystem::path& draft : drafts)

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <list>
+#include <mutex>
 
 /// What a program must know of the output under way, if it is to end without unwinding.
 namespace tdmacheck {
@@ -17,6 +18,9 @@ public:
 private:
   std::list<std::filesystem::path>::iterator entry_;
 };
+
+/// Keeps the program alive while a file is overwritten in place. Start no draft while holding it.
+[[nodiscard]] std::unique_lock<std::mutex> hold_off_exit();
 
 /// The last step before an exit: any thread that then starts or finishes a draft waits for good.
 void remove_unfinished_files();

@@ -41,6 +41,7 @@ TEST_CASE("limits: a finished result waits for a slow reader") {
   const std::string whole = here.shell(command).out;
   REQUIRE(whole.size() > 65536); // More than a pipe holds.
   CHECK(here.shell(command + " --time-limit 2 | (sleep 4; cat)").out == whole);
+  CHECK(here.shell(command + " --time-limit 2 --out /dev/stdout | (sleep 4; cat)").out == whole);
 }
 
 TEST_CASE("limits: solve slots gives its best so far, which check accepts") {
