@@ -2,10 +2,7 @@
 
 namespace tdmacheck::cli {
 
-bool is_set(const tdma::settings& given, std::string_view key) {
-  const tdma::setting* found = given.find(key);
-  return found != nullptr && found->choice({"false", "true"}) == 1;
-}
+bool is_set(const tdma::settings& given, std::string_view key) { return given.is_set(key); }
 
 explore::search_options search_options_of(const tdma::settings& given) {
   explore::search_options options{.merge = !is_set(given, "no-merge"),

@@ -1,5 +1,7 @@
 #include "support/cell_numbers.hpp"
 
+#include "support/text.hpp"
+
 #include <boost/algorithm/string/replace.hpp>
 
 #include <algorithm>
@@ -88,6 +90,39 @@ std::vector<std::optional<std::string>> plain_numbers(std::span<const std::strin
       std::erase(*added, '.');
   }
   return plain;
+}
+
+std::optional<scaled_number> scaled(std::string_view cell, int places) {
+  constexpr std::int64_t most_whole_digits = 60;
+  constexpr std::int64_t largest_exponent = 9999;
+  std::string digits = with_decimal_point(cell);
+  std::optional<std::int64_t> exponent = 0;
+  if (const std::size_t e = digits.find_first_of("eE"); e != none) {
+    exponent = parse_integer(digits.substr(digits[e + 1] == '+' ? e + 2 : e + 1));
+    digits.resize(e);
+  }
+  const bool negative = digits.starts_with('-');
+  if (negative || digits.starts_with('+'))
+    digits.erase(0, 1);
+  const std::size_t point = std::min(digits.find('.'), digits.size());
+  digits.erase(point, 1);
+  if (!exponent || *exponent < -largest_exponent || *exponent > largest_exponent || digits.empty() ||
+      digits.find_first_not_of("0123456789") != none)
+    return std::nullopt;
+  const std::size_t zeros = digits.find_first_not_of('0');
+  if (zeros == none)
+    return scaled_number{.digits = "0", .exact = true};
+  digits.erase(0, zeros);
+  const std::int64_t whole_digits =
+      static_cast<std::int64_t>(point) - static_cast<std::int64_t>(zeros) + *exponent;
+  if (whole_digits > most_whole_digits)
+    return std::nullopt;
+  if (whole_digits + places <= 0)
+    return scaled_number{.digits = "0", .exact = false};
+  const auto length = static_cast<std::size_t>(whole_digits + places);
+  const bool exact = digits.find_first_not_of('0', length) == none;
+  digits.resize(length, '0');
+  return scaled_number{.digits = negative ? "-" + digits : digits, .exact = exact};
 }
 
 std::optional<std::string> whole_number(std::string_view cell) {

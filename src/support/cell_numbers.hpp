@@ -21,6 +21,17 @@ std::string with_decimal_point(std::string_view number);
 std::vector<std::optional<std::string>> plain_numbers(std::span<const std::string_view> numbers,
                                                       char cell_separator);
 
+struct scaled_number {
+  /// A whole number of any length, without leading zeros.
+  std::string digits;
+  /// Whether only zeros were cut off.
+  bool exact;
+};
+
+/// A decimal of any length, perhaps with an exponent, times 10^places. Nothing for other text, or from 10^60
+/// on.
+std::optional<scaled_number> scaled(std::string_view cell, int places);
+
 /// "12" for "12", "12.0" or "12,0", of any length. Nothing for "1,000", or for "1E+15", which may be rounded.
 std::optional<std::string> whole_number(std::string_view cell);
 

@@ -163,6 +163,11 @@ std::optional<std::vector<std::string>> cells_with_bare_quotes(std::string_view 
   return parse_row(std::string(text), separator, 0);
 }
 
+/// A semicolon or comma that ends a line, as in "0 1;", is no part of the last cell.
+std::string_view without_end_mark(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(";, \t") + 1);
+}
+
 /// Files that were joined repeat their titles and headers. A repeated link is no loss.
 void drop_repeated_headings(std::vector<table::row>& rows) {
   std::vector<table::row> headings;
@@ -191,11 +196,13 @@ bool ends_in_quotes(std::string_view line, bool starts_in_quotes) {
     return k < line.size() && letters.find(line[k]) != std::string_view::npos;
   };
   bool open = starts_in_quotes;
+  std::string_view before_opening = ",;\t| \"";
   for (std::size_t k = 0; k < line.size(); ++k)
     if (line[k] == '"')
-      open = !open && (k == 0 || is_at(k - 1, ",;\t| \""));
+      open = !open && (k == 0 || is_at(k - 1, before_opening));
     else if (!open && line[k] == '#' && is_at(k - 1, " \t") && is_at(k + 1, " \t"))
-      break; // A quotation mark in a comment must not swallow the rows below.
+      before_opening =
+          ",;\t|\""; // This may be a comment, whose quoted words must not swallow the rows below.
   return open;
 }
 
@@ -246,7 +253,8 @@ table parse_table(std::string_view text, std::string_view file) {
   result.separator = separator_of(lines);
   std::vector<table::row> comments;
   for (const line& l : lines) {
-    std::optional<std::vector<std::string>> cells = cells_of(std::string(l.text), result.separator);
+    std::optional<std::vector<std::string>> cells =
+        cells_of(std::string(without_end_mark(l.text)), result.separator);
     if (l.comment) {
       if (cells && cells->size() > 1 && cells->front().find_first_not_of("# ") == 1)
         comments.push_back({l.number, std::move(*cells)});

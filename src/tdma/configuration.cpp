@@ -82,6 +82,7 @@ std::optional<std::string> broken_rule(const timing& time, const layout& net) {
 
 std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks) {
   topology graph = resolve_topology(given, remarks);
+  check_connected(graph, given);
   std::vector<slot> tsn = resolve_slots(given.find("tsn"), graph);
   return std::make_shared<const layout>(std::move(graph), std::move(tsn));
 }

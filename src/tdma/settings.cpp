@@ -50,7 +50,8 @@ std::string text_of(const toml::node& value, written_numbers& numbers, const set
   std::vector<std::string> items;
   for (const toml::node& item : *value.as_array())
     items.push_back(text_of(item, numbers, within));
-  return join(items, ",");
+  // A column's name may have a comma.
+  return join(items, within.key == "column" || within.key == "ignore" ? "\n" : ",");
 }
 
 /// toml++ recurses without a limit on the parts of a dotted key.
@@ -159,7 +160,7 @@ void settings::override_with(const settings& flags) {
         std::ranges::count(std::array{"clique", "line", "ring", "star"}, lower_case(topology->text)) != 0;
     if (!counted_by_user)
       erase("nodes");
-    for (const char* of_the_old_file : {"range", "threshold", "one-way"})
+    for (const char* of_the_old_file : topology_file_keys)
       if (counted_by_user || lower_case(topology->text).starts_with("grid:"))
         erase(of_the_old_file);
   }
@@ -170,6 +171,19 @@ void settings::override_with(const settings& flags) {
 const setting* settings::find(std::string_view key) const {
   const auto found = values_.find(key);
   return found == values_.end() ? nullptr : &found->second;
+}
+
+bool settings::is_set(std::string_view key) const {
+  const setting* found = find(key);
+  return found != nullptr && found->choice({"false", "true"}) == 1;
+}
+
+std::vector<setting> settings::each(std::string_view key) const {
+  std::vector<setting> items;
+  if (const setting* all = find(key))
+    for (const std::string& line : split(all->text, "\n"))
+      items.push_back({.key = all->key, .text = line, .origin = all->origin, .base = all->base});
+  return items;
 }
 
 const setting& settings::required(std::string_view key) const {

@@ -3,9 +3,11 @@
 #include "support/input_error.hpp"
 #include "support/numbers.hpp"
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <span>
+#include <vector>
 
 namespace tdmacheck::tdma {
 
@@ -32,6 +34,9 @@ struct setting {
   }
 };
 
+/// The keys that say how to read a topology's file.
+inline constexpr std::array topology_file_keys{"range", "threshold", "one-way", "column", "ignore"};
+
 /// The values of a configuration file and of the flags over it, by long flag name.
 class settings {
 public:
@@ -44,6 +49,10 @@ public:
   void override_with(const settings& flags);
 
   [[nodiscard]] const setting* find(std::string_view key) const;
+  /// Whether a switch is on.
+  [[nodiscard]] bool is_set(std::string_view key) const;
+  /// The values of a flag that may be repeated, which are kept a line each.
+  [[nodiscard]] std::vector<setting> each(std::string_view key) const;
   [[nodiscard]] const setting& required(std::string_view key) const;
   [[nodiscard]] const std::map<std::string, setting, std::less<>>& all() const { return values_; }
 

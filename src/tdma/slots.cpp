@@ -28,10 +28,12 @@ std::vector<slot> from_list(const setting& tsn, const topology& graph) {
 /// Exact names, and each loose spelling that only one node has.
 class node_finder {
 public:
-  explicit node_finder(const topology& graph) : exact_(graph.ids()) {
-    for (node_id k = 0; k < graph.size(); ++k)
-      if (const auto [entry, is_new] = loose_.try_emplace(loosely(graph.names[k]), k); !is_new)
+  explicit node_finder(std::span<const std::string> names) {
+    for (node_id k = 0; k < names.size(); ++k) {
+      exact_.emplace(names[k], k);
+      if (const auto [entry, is_new] = loose_.try_emplace(loosely(names[k]), k); !is_new)
         entry->second = std::nullopt;
+    }
   }
 
   [[nodiscard]] std::optional<node_id> find(const std::string& name) const {
@@ -45,6 +47,32 @@ private:
   std::unordered_map<std::string, node_id> exact_;
   std::unordered_map<std::string, std::optional<node_id>> loose_;
 };
+
+/// A table may call the nodes by their names or by the ids beside them, as long as it is clear by which.
+node_finder finder_for(std::span<const table::row> body, std::size_t column, const topology& graph,
+                       const std::string& file) {
+  node_finder by_name(graph.names);
+  if (graph.file_ids.empty())
+    return by_name;
+  node_finder by_id(graph.file_ids);
+  bool names_fit = true;
+  bool agree = true;
+  for (const table::row& r : body) {
+    const std::string name(r.cell(column));
+    if (name.empty())
+      continue;
+    if (!by_id.find(name))
+      return by_name;
+    names_fit = names_fit && by_name.find(name);
+    agree = agree && by_name.find(name) == by_id.find(name);
+  }
+  if (names_fit && !agree)
+    throw input_error(
+        "{}: its nodes may be the names or the ids of {}, which differ; give --column node=name for "
+        "the names, or --ignore name for the ids (NodeLabel, for yEd)",
+        file, graph.source);
+  return by_id;
+}
 
 std::vector<slot> from_file(const std::string& file, const topology& graph) {
   table content = parse_table(read_text(file), file);
@@ -62,8 +90,9 @@ std::vector<slot> from_file(const std::string& file, const topology& graph) {
 
   constexpr slot unset = -1;
   std::vector<slot> slots(graph.size(), unset);
-  const node_finder names(graph);
-  for (const table::row& r : std::span(header + 1, content.rows.end())) {
+  const std::span body(header + 1, content.rows.end());
+  const node_finder names = finder_for(body, nodes, graph, file);
+  for (const table::row& r : body) {
     const std::string name(r.cell(nodes));
     if (name.empty() && &r == &header[1] &&
         !parse_decimal(with_decimal_point(r.cell(numbers)))) // A row of units.

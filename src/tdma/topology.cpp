@@ -1,7 +1,7 @@
 #include "tdma/topology.hpp"
 
 #include "support/text.hpp"
-#include "tdma/topology_file.hpp"
+#include "tdma/readers/readers.hpp"
 
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
@@ -126,8 +126,12 @@ std::vector<std::string> topology::names_of(std::span<const node_id> nodes) cons
   return result;
 }
 
+bool is_name(std::string_view name) {
+  return !name.empty() && std::ranges::none_of(name, [](unsigned char letter) { return letter < ' '; });
+}
+
 void check_name(std::string_view name, std::string_view file) {
-  if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return letter < ' '; }))
+  if (!is_name(name))
     throw input_error("{}: a node's name is empty, or has a line break or another control character", file);
 }
 
@@ -146,7 +150,7 @@ std::string loosely(std::string_view name) {
   if (const std::size_t comment = text.find(" # ");
       comment != std::string::npos && !parse_integer(text.substr(comment + 3)))
     text.resize(comment);
-  if (text.ends_with(':'))
+  if (text.ends_with(':') || text.ends_with(';') || text.ends_with(','))
     text.pop_back();
   return join(split(text, " \"()[]"), " ");
 }
@@ -156,7 +160,7 @@ topology resolve_topology(const settings& given, notes& remarks) {
   const std::string shape = chosen == nullptr ? "clique" : lower_case(chosen->text);
   const bool is_regular = shape == "clique" || shape == "line" || shape == "ring" || shape == "star";
   const bool is_grid = shape.starts_with("grid:");
-  for (const char* key : {"range", "threshold", "one-way"})
+  for (const char* key : topology_file_keys)
     if (const setting* extra = given.find(key); extra != nullptr && (is_regular || is_grid))
       extra->refuse("this applies to a topology file, not to a built-in topology");
   if (is_regular)
@@ -169,6 +173,28 @@ topology resolve_topology(const settings& given, notes& remarks) {
       nodes != nullptr && nodes->integer(2, max_nodes) != result.size())
     nodes->refuse("the topology {} has {}", chosen->text, counted(result.size(), "node"));
   return result;
+}
+
+void check_connected(const topology& graph, const settings& given) {
+  if (given.is_set("allow-disconnected") || graph.built_in)
+    return;
+  std::vector<std::vector<node_id>> parts = graph.components();
+  if (parts.size() == 1)
+    return;
+  // The slip is most likely in the smallest.
+  std::ranges::stable_sort(parts, {}, &std::vector<node_id>::size);
+  constexpr std::size_t most_named = 8;
+  std::vector<std::string> named;
+  for (const std::vector<node_id>& part : parts)
+    named.push_back(fmt::format("{{{}}}", enumerate(graph.names_of(part), most_named)));
+  std::string advice = "look for a missing link, a misspelt name or a header that was read as a link";
+  if (given.find("range") != nullptr)
+    advice = "see that --range is in the unit of the positions";
+  else if (given.find("threshold") != nullptr)
+    advice = "look for a missing link, or lower --threshold";
+  throw input_error("{}: the network {}falls into {} parts, {}; {}, or give --allow-disconnected",
+                    graph.description(), graph.link_count() == 0 ? "has no links and " : "",
+                    with_thousands(std::ssize(parts)), enumerate(named, most_named), advice);
 }
 
 } // namespace tdmacheck::tdma

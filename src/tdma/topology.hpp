@@ -25,6 +25,8 @@ struct topology {
   /// The settings that chose a file's links, such as "range 8".
   std::vector<std::string> chosen_by;
   std::vector<std::string> names;
+  /// What a file calls the nodes where it has other names beside these ids; else empty.
+  std::vector<std::string> file_ids;
   /// Each in node order.
   std::vector<std::vector<node_id>> neighbours;
   /// Of every node, or empty. Only pictures use them.
@@ -40,6 +42,7 @@ struct topology {
   [[nodiscard]] std::vector<std::string> names_of(std::span<const node_id> nodes) const;
 };
 
+bool is_name(std::string_view name);
 void check_name(std::string_view name, std::string_view file);
 
 /// A name as it survives typing and a spreadsheet: without letter case, invisible letters, a choice of how to
@@ -51,5 +54,8 @@ std::string loosely(std::string_view name);
 using notes = std::vector<std::string>;
 
 topology resolve_topology(const settings& given, notes& remarks);
+
+/// Refuses a topology that falls into parts, unless --allow-disconnected is given.
+void check_connected(const topology& graph, const settings& given);
 
 } // namespace tdmacheck::tdma

@@ -1,7 +1,7 @@
 #include "common/random.hpp"
 #include "common/workspace.hpp"
 #include "support/text.hpp"
-#include "tdma/topology_file.hpp"
+#include "tdma/readers/readers.hpp"
 
 #include <doctest/doctest.h>
 
@@ -32,8 +32,8 @@ private:
   }
 
   std::string attributes() {
-    return one_of(
-        {"[]", "[pdr=0.2]", "[pdr=\"0.9\", color=\"#f00\"]", "[label=<x<br/><b>--</b>>; pdr=1][style=bold]"});
+    return one_of({"[]", "[pdr=0.2]", "[key=k]", "[key=k, pdr=0.4]", "[pdr=\"0.9\", color=\"#f00\"]",
+                   "[label=<x<br/><b>--</b>>; pdr=1][style=bold]"});
   }
 
   std::string end(int depth) {
@@ -76,13 +76,14 @@ std::string summary(std::vector<std::string> lines) {
 }
 
 std::string read_here(const std::string& text) try {
-  tdma::drawn_graph graph{"g"};
+  tdma::raw_graph graph("g", {});
   tdma::read_dot(text, graph);
   std::vector<std::string> lines;
   for (const std::string& name : graph.names)
     lines.push_back("N " + name);
-  for (const tdma::drawn_graph::arc& a : graph.arcs)
-    lines.push_back(fmt::format("E {}|{}|{}", graph.names[a.from], graph.names[a.to], a.ratio));
+  for (const tdma::raw_graph::arc& a : graph.arcs)
+    lines.push_back(
+        fmt::format("E {}|{}|{}", graph.names[a.from], graph.names[a.to], a.values[tdma::role::ratio]));
   return summary(lines);
 } catch (const input_error& error) {
   return std::string(error.what()).ends_with("linked to itself") ? "loop" : error.what();

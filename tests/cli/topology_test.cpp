@@ -117,7 +117,7 @@ TEST_CASE("a table as a spreadsheet saves it") {
   w.write("places.csv", "\xEF\xBB\xBF"
                         "Survey;;\r\n\r\nNODE;X;Y\r\n;m;m\r\n\"Zo\xC3\xAB\";\xE2\x88\x92"
                         "2,5;0\r\n;;\r\nb;2,5;0\r\nc;7,6;0\r\n");
-  CHECK(w.run("check --topology places.csv --range 5" + flags).says(R"("nodes":3,"links":1)"));
+  CHECK(w.run("check --topology places.csv --allow-disconnected --range 5" + flags).says(R"("nodes":3,"links":1)"));
   w.write("links.csv", "source,target\n");
   CHECK(w.run("check --topology links.csv" + flags)
             .says("links.csv:1: the file has a header, but no link below it"));
@@ -164,12 +164,13 @@ TEST_CASE("cells that have shifted to the right are refused") {
   CHECK(has(read("r.csv", "src,dst,pdr\na,b,0,9\nb,a,0,9\n", "--threshold 0.5"), "r.csv:2: '9' stands"));
   CHECK(has(read("r.txt", "from to\nRoom 1 Room 2\n"), "r.txt:2: the line has more words"));
   CHECK(read("p.csv", "node,x,y\na,1,2,by the door\nb,1,3\n", "--range 1") == "a b | a-b");
-  CHECK(read("r.txt", "from to\na b 2.5\n") == "a b | a-b");
+  CHECK(has(read("r.txt", "from to\na b 2.5\n"), "--ignore 3"));
+  CHECK(read("r.txt", "from to\na b 2.5\n", "--ignore 3") == "a b | a-b");
 }
 
 TEST_CASE("a header may be a comment, or have more words") {
   CHECK(read("p.txt", "# x y z\n1 0 0\n9 0 0\n2 0 0\n", "--range 1") == "0 1 2 | 0-2");
-  CHECK(read("p.txt", "# x y coordinates\n1 0 0\n9 0 1\n2 0 3\n", "--range 1") == "1 2 9 | 1-9");
+  CHECK(has(read("p.txt", "# x y coordinates\n1 0 0\n9 0 1\n2 0 3\n", "--range 1"), "'coordinates' has"));
   CHECK(has(read("r.txt", "# src dst pdr\n0 1 0.0\n"), "--threshold"));
   for (const std::string header :
        {"Source Node,Target Node", "from_id,to_id", "FromNodeId,ToNodeId", "TX MAC,RX MAC"})
@@ -187,7 +188,7 @@ TEST_CASE("a name in another spelling finds its slot, and is refused among links
   CHECK(has(read("e.csv", "Hub,7\n8,hub\n"), "e.csv:2: 'Hub' and 'hub' look like two spellings"));
   CHECK(has(read("e.csv", "6,7\n07,8\n"), "e.csv:2: '7' and '07' look like two spellings"));
   w.write("links.csv", "von,nach\nHub,7\n8,Hub\n");
-  CHECK(w.run(check).says("a link between von and nach"));
+  CHECK(w.run(check).says("2 parts, {von and nach}"));
   w.write("both.dot", "graph { Hub -- hub }");
   w.write("slots.csv", "node,slot\nHUB,5\n");
   CHECK(w.run(check + " --topology both.dot --tsn slots.csv").says("no node 'HUB'"));
@@ -218,7 +219,7 @@ TEST_CASE("an edge to a subgraph reaches the nodes of its edges, and a default k
       has(read("g.dot", "graph {\n a -- b\n b -> c }"), "g.dot:3: this is not valid DOT: a graph has edges"));
   CHECK(has(read("g.dot", "graph " + std::string(101, '{')), "limit of 100 levels"));
   CHECK(read("g.graphml",
-             "<graphml><key id='r' for='node' attr.name='aspect ratio'><default>1</default></key>"
+             "<graphml><key id='r' for='node' attr.name='ratio'><default>1</default></key>"
              "<graph><edge source='a' target='b'/></graph></graphml>") == "a b | a-b");
 }
 
@@ -238,12 +239,12 @@ TEST_CASE("a message quotes no escape sequence") {
 
 TEST_CASE("only one column holds the delivery ratios, and losses are none") {
   CHECK(has(read("r.csv", "src,dst,pdr,pdr_std\na,b,0.9,0.1\nb,a,0.9,0.1\n", "--threshold 0.5"),
-            "both 'pdr' and 'pdr_std'"));
+            "--ignore pdr_std"));
   CHECK(has(read("r.dot", "graph { a -- b [pdr=1]; b -- c [prr=0] }", "--threshold 0.5"),
             "both 'pdr' and 'prr'"));
-  CHECK(has(read("r.csv", "src,dst,Loss ratio\na,b,0.1\nb,a,0.1\n", "--threshold 0.5"), "not of deliveries"));
+  CHECK(has(read("r.csv", "src,dst,Loss ratio\na,b,0.1\nb,a,0.1\n", "--threshold 0.5"), "'Loss ratio' has the value"));
   for (const char* list :
-       {"weight,PDR (%),src,dst\n0,90,a,b\n0,90,b,a\n1,10,b,c\n", "src,dst,quality\na,b,0.9\nb,a,1\nb,c,0\n",
+       {"weight,PDR (%),src,dst\n0,90,a,b\n0,90,b,a\n1,10,b,c\n", "src,dst,Packet reception rate\na,b,0.9\nb,a,1\nb,c,0\n",
         "a b {'pdr': 0.9, 'weight': 0}\nb a {'weight': 0, 'pdr': 1}\nb c {'pdr': 0.1}\n"})
     CHECK(read("r.csv", list, "--threshold 0.5") == "a b c | a-b");
 }
@@ -296,22 +297,106 @@ TEST_CASE("an adjacency matrix is not read as a list") {
 }
 
 TEST_CASE("a column is used only if no other could be meant") {
-  const auto placed = [](const std::string& header) {
-    return read("p.csv", header + "\na,0,0,0\nb,9,1,0\n", "--range 1");
+  const auto placed = [](const std::string& header, const std::string& flags = "") {
+    return read("p.csv", header + "\na,0,0,0\nb,9,1,0\n", "--range 1 " + flags);
   };
-  CHECK(placed("node,x error,x (m),y (m)") == "a b | a-b");
+  CHECK(placed("node,x_error,x (m),y (m)", "--ignore x_error") == "a b | a-b");
   CHECK(placed("node,Height (m),x,y") == "a b |");
-  CHECK(placed("node,ceiling height,x,y") == "a b | a-b");
-  CHECK(has(placed("node,x old,x new,y"), "both 'x old' and 'x new'"));
+  CHECK(has(placed("node,ceiling height,x,y"), "--ignore 'ceiling height'"));
+  CHECK(has(placed("node,x old,x new,y"), "--column x=NAME"));
   CHECK(has(placed("node,x,x,y"), "both 'x' and 'x'"));
   CHECK(has(placed("node,x [m],y [m],z [cm]"), "different units"));
-  CHECK(has(read("e.csv", "from,to,From,To\na,b,c,d\n"), "two columns called from"));
+  CHECK(has(read("e.csv", "from,to,From,To\na,b,c,d\n"), "both 'from' and 'From'"));
   for (const std::string header : {"id,u,v", ",u,v"})
-    CHECK(has(read("e.csv", header + "\n0,1,2\n1,2,3\n"), "e.csv:1: the first column seems to number"));
+    CHECK(read("e.csv", header + "\n0,1,2\n1,2,3\n") == "1 2 3 | 1-2 2-3");
 }
 
 TEST_CASE("lists of neighbours and printed pairs are not read as names") {
   CHECK(has(read("e.csv", "node;neighbour\na;b, c\nb;c\n"), "e.csv:2: 'b, c' looks like several nodes"));
   for (const char* list : {"0: 1\n1: 2\n", "(0, 1)\n(1, 2)\n", "[0, 1],\n[1, 2],\n"})
     CHECK(has(read("e.txt", list), "two spellings of one name"));
+}
+
+TEST_CASE("a number or truth value that is not understood is refused in every format, until a flag settles it") {
+  for (const std::string value : {"0", "0.5", "-85 dBm", "90%", "1e-3", "FALSE", "no"})
+    for (const char* form :
+         {"from,to,q\na,b,\nb,c,{0}\n", "a b {{}}\nb c {{'note': 'x, y: z', 'q': {0}}}\n",
+          "graph {{ a -- b; b -- c [q=\"{0}\"] }}", "graph {{ node [q=\"{0}\"]; a -- b -- c }}",
+          "graph {{ q=\"{0}\"; a -- b -- c }}",
+          "<graphml><key id='q'/><graph><edge source='a' target='b'/>"
+          "<edge source='b' target='c'><data key='q'>{0}</data></edge></graph></graphml>"}) {
+      const std::string content = fmt::format(fmt::runtime(form), value);
+      CAPTURE(content);
+      CHECK(has(read("net", content), "--ignore q"));
+      CHECK(read("net", content, "--ignore Q") == "a b c | a-b b-c");
+      CHECK(read("net", fmt::format(fmt::runtime(form), "red")) == "a b c | a-b b-c");
+    }
+  CHECK(has(read("p", "node,x,y,ppm\na,0,0,20\nb,0,1,9\n", "--range 1"), "tolerances per node are not read"));
+}
+
+TEST_CASE("--column and --ignore repeat, are keys of a configuration, and must name something") {
+  const test::workspace here;
+  here.write("l.csv", "Von;Nach;\"Güte, neu\";Kanal;Raum\na;b;0,9;11;Flur\nb;a;1;11;Flur\nb;c;0;11;Hof\n");
+  here.write("c.toml", "topology = 'l.csv'\ncolumn = ['source=Von', 'target=nach', 'ratio=Güte, neu']\n"
+                       "ignore = 'Kanal'\nthreshold = 0.5\nallow-disconnected = true\n");
+  const std::string check = "check --frame 100 --k0 29 --guard 8 --tail 2 --ppm 20 --json ";
+  const test::finished done = here.run(check + "c.toml");
+  CHECK(done.says(R"("nodes":3,"links":1)"));
+  CHECK(done.says("Unused in l.csv: 'Kanal' and 'Raum'."));
+  CHECK(here.run(check + "c.toml --ignore Kanal --ignore Rum").says("--ignore Rum: l.csv has no such column"));
+  CHECK(here.run(check + "c.toml --column colour=Raum").says("expected ROLE=NAME"));
+}
+
+TEST_CASE("a file without a header is read only where it has one reading") {
+  for (const char* weighted : {"a b 1\nb c 1\na c 0\n", "a b 0.9\nb c 0.1\n", "a b 99.5\nb c 98\na c 2\n",
+                               "0 1 2\n1 3 4\n", "0 1 2\n1 3\n", "a b c\nb d e\n"})
+    CHECK_MESSAGE(has(read("e", weighted), "--ignore 3"), weighted);
+  CHECK(read("e", "a b 0.9\nb c 0.1\n", "--ignore 3") == "a b c | a-b b-c");
+  CHECK(read("e", "a b 1\nb c 1\na c 1\n") == "a b c | a-b a-c b-c");
+  CHECK(read("e", "0 1;\n1 2;\n") == "0 1 2 | 0-1 1-2");
+  CHECK(has(read("e", "3 2\n1 2\n1 3\n"), "may count the nodes and links"));
+  CHECK(read("e", "3 2\n1 2\n1 3\n", "--column source=1") == "1 2 3 | 1-2 1-3 2-3");
+  const std::string numbers = "0 0 0\n5 0 0\n";
+  CHECK(has(read("p", numbers, "--range 1"), "--column node=1"));
+  CHECK(read("p", numbers, "--range 1 --column node=1") == "0 5 | 0-5");
+  CHECK(read("p", numbers, "--range 1 --column x=1") == "0 1 |");
+  CHECK(read("p", "1 7 2\n2 7 3\n3 9 9\n", "--range 1") == "1 2 3 | 1-2");
+}
+
+TEST_CASE("a network in parts is refused by every command, unless that is allowed") {
+  const test::workspace here;
+  here.write("e", "a b\nc d\nd e\n");
+  const std::string flags = " --topology e --frame 10 --k0 29 --guard 8 --tail 2 --ppm 20";
+  for (const std::string command : {"check", "sweep", "solve guard", "solve slots", "export --to uppaal", "prove gmac-clique"}) {
+    const test::finished done = here.run(command + flags);
+    CHECK(done.status == 2);
+    CHECK_MESSAGE(done.says("2 parts, {a and b} and {c, d and e}"), command);
+  }
+  CHECK(here.run("check --allow-disconnected --guard 1 --trace t.json" + flags + " --guard 1").status == 1);
+  CHECK(here.run("replay t.json").status == 0);
+}
+
+TEST_CASE("names beside ids name the nodes, and a table of slots may use either if it is clear which") {
+  const test::workspace here;
+  const std::string check = "check --frame 100 --k0 29 --guard 8 --tail 2 --ppm 20 --json --topology g --tsn s";
+  here.write("s", "node,slot\n0,4\n1,5\n");
+  here.write("g", "graph { 0 [name=gw]; 1 [name=leaf]; 1 -- 0 }");
+  CHECK(here.run(check).says(R"("tsn":[4,5])"));
+  CHECK(here.run(check).says(R"("names":["gw","leaf"])"));
+  here.write("g", "graph { 0 [name=1]; 1 [name=0]; 1 -- 0 }");
+  CHECK(here.run(check).says("the names or the ids"));
+  CHECK(here.run(check + " --column node=name").says(R"("tsn":[4,5])"));
+  CHECK(read("g", "graph { 0 [name=a]; 1 [name=a]; 1 -- 0 }") == "0 1 | 0-1");
+}
+
+TEST_CASE("yEd's arrows give the direction, and a ratio may have any length") {
+  const auto drawn = [](const std::string& arrows) {
+    return read("g", "<graphml><graph edgedefault='directed'><edge source='a' target='b'><data key='d'>"
+                     "<y:Arrows " + arrows + "/></data></edge></graph></graphml>");
+  };
+  CHECK(drawn("source='none' target='none'") == "a b | a-b");
+  CHECK(drawn("source='standard' target='standard'") == "a b | a-b");
+  CHECK(has(drawn("source='standard' target='none'"), "b -> a"));
+  CHECK(read("g", "graph { a -- b [pdr=5e-01]; b -- c [pdr=0.4" + std::string(99, '9') + "]; a -- c [pdr=3.3333333333333335e-300] }",
+             "--threshold 0.5") == "a b c | a-b");
 }

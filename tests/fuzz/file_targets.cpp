@@ -43,9 +43,12 @@ void read_topology(const std::string& input) {
            {{"topology", file}},
            {{"topology", file}, {"range", "6"}},
            {{"topology", file}, {"threshold", "0.5"}, {"one-way", "mirror"}},
+           {{"topology", file}, {"column", "source=1"}, {"ignore", "3"}},
+           {{"topology", file}, {"range", "6"}, {"column", "x=1"}},
            {{"nodes", "3"}, {"tsn", file}}})
     attempt([&] {
       tdma::settings given;
+      given.set({"allow-disconnected", "true"});
       for (const tdma::setting& flag : flags)
         given.set(flag);
       tdma::notes remarks;

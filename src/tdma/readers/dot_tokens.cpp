@@ -1,4 +1,4 @@
-#include "tdma/dot_tokens.hpp"
+#include "tdma/readers/dot_tokens.hpp"
 
 #include "support/text.hpp"
 
@@ -18,7 +18,7 @@ bool is_word(char letter) {
 /// Graphviz reads room-1, 1a and 10.0.0.1 as several names each, which nobody means.
 bool falls_apart(std::string_view word) {
   if (word.find_first_of("0123456789.-") != 0)
-    return word.find_first_of("-.") != none;
+    return word.find_first_of("+-.") != none;
   return word.find_first_not_of("0123456789.", 1) != none || std::ranges::count(word, '.') > 1;
 }
 
@@ -123,7 +123,9 @@ void dot_tokens::read_word() {
            (is_word(rest_[k]) || (rest_[k] == '-' && k + 1 < rest_.size() && is_word(rest_[k + 1])));
   };
   std::size_t end = 0;
-  while (goes_on(end))
+  // igraph does not quote a number such as 1e+20.
+  const auto is_exponent_sign = [&](std::size_t k) { return k > 1 && rest_.substr(k - 1).starts_with("e+"); };
+  while (goes_on(end) || is_exponent_sign(end))
     ++end;
   token_ = take(std::max<std::size_t>(end, 1));
   const std::string lower = lower_case(token_);
