@@ -117,7 +117,8 @@ TEST_CASE("a table as a spreadsheet saves it") {
   w.write("places.csv", "\xEF\xBB\xBF"
                         "Survey;;\r\n\r\nNODE;X;Y\r\n;m;m\r\n\"Zo\xC3\xAB\";\xE2\x88\x92"
                         "2,5;0\r\n;;\r\nb;2,5;0\r\nc;7,6;0\r\n");
-  CHECK(w.run("check --topology places.csv --allow-disconnected --range 5" + flags).says(R"("nodes":3,"links":1)"));
+  CHECK(w.run("check --topology places.csv --allow-disconnected --range 5" + flags)
+            .says(R"("nodes":3,"links":1)"));
   w.write("links.csv", "source,target\n");
   CHECK(w.run("check --topology links.csv" + flags)
             .says("links.csv:1: the file has a header, but no link below it"));
@@ -218,9 +219,8 @@ TEST_CASE("an edge to a subgraph reaches the nodes of its edges, and a default k
   CHECK(
       has(read("g.dot", "graph {\n a -- b\n b -> c }"), "g.dot:3: this is not valid DOT: a graph has edges"));
   CHECK(has(read("g.dot", "graph " + std::string(101, '{')), "limit of 100 levels"));
-  CHECK(read("g.graphml",
-             "<graphml><key id='r' for='node' attr.name='ratio'><default>1</default></key>"
-             "<graph><edge source='a' target='b'/></graph></graphml>") == "a b | a-b");
+  CHECK(read("g.graphml", "<graphml><key id='r' for='node' attr.name='ratio'><default>1</default></key>"
+                          "<graph><edge source='a' target='b'/></graph></graphml>") == "a b | a-b");
 }
 
 TEST_CASE("a row of totals is no node, and a row of units no link") {
@@ -242,10 +242,11 @@ TEST_CASE("only one column holds the delivery ratios, and losses are none") {
             "--ignore pdr_std"));
   CHECK(has(read("r.dot", "graph { a -- b [pdr=1]; b -- c [prr=0] }", "--threshold 0.5"),
             "both 'pdr' and 'prr'"));
-  CHECK(has(read("r.csv", "src,dst,Loss ratio\na,b,0.1\nb,a,0.1\n", "--threshold 0.5"), "'Loss ratio' has the value"));
-  for (const char* list :
-       {"weight,PDR (%),src,dst\n0,90,a,b\n0,90,b,a\n1,10,b,c\n", "src,dst,Packet reception rate\na,b,0.9\nb,a,1\nb,c,0\n",
-        "a b {'pdr': 0.9, 'weight': 0}\nb a {'weight': 0, 'pdr': 1}\nb c {'pdr': 0.1}\n"})
+  CHECK(has(read("r.csv", "src,dst,Loss ratio\na,b,0.1\nb,a,0.1\n", "--threshold 0.5"),
+            "'Loss ratio' has the value"));
+  for (const char* list : {"weight,PDR (%),src,dst\n0,90,a,b\n0,90,b,a\n1,10,b,c\n",
+                           "src,dst,Packet reception rate\na,b,0.9\nb,a,1\nb,c,0\n",
+                           "a b {'pdr': 0.9, 'weight': 0}\nb a {'weight': 0, 'pdr': 1}\nb c {'pdr': 0.1}\n"})
     CHECK(read("r.csv", list, "--threshold 0.5") == "a b c | a-b");
 }
 
@@ -317,7 +318,8 @@ TEST_CASE("lists of neighbours and printed pairs are not read as names") {
     CHECK(has(read("e.txt", list), "two spellings of one name"));
 }
 
-TEST_CASE("a number or truth value that is not understood is refused in every format, until a flag settles it") {
+TEST_CASE(
+    "a number or truth value that is not understood is refused in every format, until a flag settles it") {
   for (const std::string value : {"0", "0.5", "-85 dBm", "90%", "1e-3", "FALSE", "no"})
     for (const char* form :
          {"from,to,q\na,b,\nb,c,{0}\n", "a b {{}}\nb c {{'note': 'x, y: z', 'q': {0}}}\n",
@@ -343,7 +345,8 @@ TEST_CASE("--column and --ignore repeat, are keys of a configuration, and must n
   const test::finished done = here.run(check + "c.toml");
   CHECK(done.says(R"("nodes":3,"links":1)"));
   CHECK(done.says("Unused in l.csv: 'Kanal' and 'Raum'."));
-  CHECK(here.run(check + "c.toml --ignore Kanal --ignore Rum").says("--ignore Rum: l.csv has no such column"));
+  CHECK(
+      here.run(check + "c.toml --ignore Kanal --ignore Rum").says("--ignore Rum: l.csv has no such column"));
   CHECK(here.run(check + "c.toml --column colour=Raum").says("expected ROLE=NAME"));
 }
 
@@ -367,7 +370,8 @@ TEST_CASE("a network in parts is refused by every command, unless that is allowe
   const test::workspace here;
   here.write("e", "a b\nc d\nd e\n");
   const std::string flags = " --topology e --frame 10 --k0 29 --guard 8 --tail 2 --ppm 20";
-  for (const std::string command : {"check", "sweep", "solve guard", "solve slots", "export --to uppaal", "prove gmac-clique"}) {
+  for (const std::string command :
+       {"check", "sweep", "solve guard", "solve slots", "export --to uppaal", "prove gmac-clique"}) {
     const test::finished done = here.run(command + flags);
     CHECK(done.status == 2);
     CHECK_MESSAGE(done.says("2 parts, {a and b} and {c, d and e}"), command);
@@ -378,7 +382,8 @@ TEST_CASE("a network in parts is refused by every command, unless that is allowe
 
 TEST_CASE("names beside ids name the nodes, and a table of slots may use either if it is clear which") {
   const test::workspace here;
-  const std::string check = "check --frame 100 --k0 29 --guard 8 --tail 2 --ppm 20 --json --topology g --tsn s";
+  const std::string check =
+      "check --frame 100 --k0 29 --guard 8 --tail 2 --ppm 20 --json --topology g --tsn s";
   here.write("s", "node,slot\n0,4\n1,5\n");
   here.write("g", "graph { 0 [name=gw]; 1 [name=leaf]; 1 -- 0 }");
   CHECK(here.run(check).says(R"("tsn":[4,5])"));
@@ -392,11 +397,14 @@ TEST_CASE("names beside ids name the nodes, and a table of slots may use either 
 TEST_CASE("yEd's arrows give the direction, and a ratio may have any length") {
   const auto drawn = [](const std::string& arrows) {
     return read("g", "<graphml><graph edgedefault='directed'><edge source='a' target='b'><data key='d'>"
-                     "<y:Arrows " + arrows + "/></data></edge></graph></graphml>");
+                     "<y:Arrows " +
+                         arrows + "/></data></edge></graph></graphml>");
   };
   CHECK(drawn("source='none' target='none'") == "a b | a-b");
   CHECK(drawn("source='standard' target='standard'") == "a b | a-b");
   CHECK(has(drawn("source='standard' target='none'"), "b -> a"));
-  CHECK(read("g", "graph { a -- b [pdr=5e-01]; b -- c [pdr=0.4" + std::string(99, '9') + "]; a -- c [pdr=3.3333333333333335e-300] }",
+  CHECK(read("g",
+             "graph { a -- b [pdr=5e-01]; b -- c [pdr=0.4" + std::string(99, '9') +
+                 "]; a -- c [pdr=3.3333333333333335e-300] }",
              "--threshold 0.5") == "a b c | a-b");
 }

@@ -9,7 +9,11 @@
 namespace tdmacheck::tdma {
 namespace {
 
-bool has_no_number(const table::row& r) { return std::ranges::none_of(r.cells, looks_numeric); }
+/// Such as ",m,m". It has a gap, since names have no unit.
+bool is_row_of_units(const table::row& r, const table::row& header) {
+  const bool has_gap = r.cells.size() < header.cells.size() || std::ranges::count(r.cells, "") != 0;
+  return has_gap && std::ranges::all_of(r.cells, is_unit);
+}
 
 /// Whether a row above a table without a header has neither its shape nor any of its names.
 bool is_title(const table::row& r, row_span below) {
@@ -47,9 +51,7 @@ sheet::sheet(const table& content, subject of, const header_test& is_header, leg
     body = rows.subspan(above);
   }
   titles = rows.first(above);
-  // A row of units, such as ",m,m".
-  if (header != nullptr && !body.empty() && body[0].cell(0).empty() && has_no_number(body[0]) &&
-      std::ranges::any_of(body[0].cells, is_unit)) {
+  if (header != nullptr && !body.empty() && is_row_of_units(body[0], *header)) {
     units = &body[0];
     body = body.subspan(1);
   }

@@ -2,6 +2,8 @@
 #include "support/text.hpp"
 #include "tdma/readers/readers.hpp"
 
+#include <boost/pending/disjoint_sets.hpp>
+
 #include <algorithm>
 
 namespace tdmacheck::tdma {
@@ -27,6 +29,16 @@ std::optional<std::int64_t> ratio_of(std::string_view text, bool exact) {
   return ratio;
 }
 
+bool has_cycle(const raw_graph& graph) {
+  boost::disjoint_sets_with_storage<> parts(graph.nodes.size());
+  for (const raw_graph::arc& a : graph.arcs) {
+    if (parts.find_set(a.from) == parts.find_set(a.to))
+      return true;
+    parts.union_set(a.from, a.to);
+  }
+  return false;
+}
+
 /// A weight may be a length, but also a ratio, a cost or a flag by which a link is none. It cannot be that
 /// where all links have the same, or where weights above 1 are on a tree, which needs every link.
 void check_weights_idle(const raw_graph& graph, const field& weights) {
@@ -49,11 +61,9 @@ void check_weights_idle(const raw_graph& graph, const field& weights) {
   }
   if (first == nullptr)
     return;
-  // With so few links, any other graph falls into parts.
-  const bool is_tree = graph.arcs.size() < graph.nodes.size();
   const bool may_be_nodes = !weights.named && all_whole && some_above_one;
   const bool all_one = alike && ratio_of(first->values[role::weight], false) == whole;
-  if (may_be_nodes || !(all_one || (some_above_one && (alike || is_tree))))
+  if (may_be_nodes || !(all_one || (some_above_one && (alike || !has_cycle(graph)))))
     graph.fields.refuse(weights, first->values[role::weight], first->line);
 }
 

@@ -18,13 +18,15 @@ constexpr word_list units = " mm cm dm m km ft feet yd px metres meters ";
 constexpr word_list harmless =
     " distance dist length rows samples slot id index key name note notes comment comments remark remarks"
     " description date time timestamp color colour mac ip address serial room lat latitude lon longitude ";
-/// What Graphviz and Gephi use to draw, as far as it can be a number or a truth value.
+/// What Graphviz and Gephi use to draw, as far as it can be a number or a truth value: any element, and then
+/// nodes and graphs only. The margin of a link is something else.
 constexpr word_list drawing =
-    " arrowsize b bb bgcolor center colorscheme compound concentrate constraint decorate dpi esep fillcolor"
-    " fixedsize fontcolor fontsize forcelabels g headclip headlp height labelangle labeldistance labelfloat"
-    " labelfontsize len lheight lp lwidth margin maxiter mindist minlen newrank nodesep normalize orientation"
-    " overlap pack pad page penwidth peripheries pin pos r ranksep ratio rects regular rotate scale sep sides"
-    " size splines start tailclip taillp tooltip width xdotversion xlp ";
+    " arrowsize colorscheme constraint decorate fillcolor fontcolor fontsize headclip headlp labelangle"
+    " labeldistance labelfloat labelfontsize len lp minlen penwidth pos tailclip taillp tooltip width xlp ";
+constexpr word_list node_drawing =
+    " b bb bgcolor center compound concentrate dpi esep fixedsize forcelabels g height label lheight lwidth"
+    " margin maxiter mindist newrank nodesep normalize orientation overlap pack pad page peripheries pin r"
+    " ranksep ratio rects regular rotate scale sep sides size splines start xdotversion xlabel ";
 constexpr word_list truth_values =
     " true false t f yes no y n on off up down x ✓ ✔ ✗ ✘ active inactive enabled disabled connected"
     " disconnected dead broken failed inf -inf infinity wahr falsch ja nein vrai faux oui non waar onwaar nee"
@@ -107,9 +109,9 @@ role usual_role(subject of, std::string_view name) {
   if (found != role::unknown)
     return found;
   const std::string whole = without(parts, " in link edge ");
-  // A number in the label of an edge is often its ratio.
-  const bool is_caption = of != subject::arc && is_in(" label xlabel ", whole);
-  if (is_in(harmless, whole) || is_caption || (of != subject::place && is_in(drawing, whole)))
+  if (is_in(harmless, whole) || (of != subject::place && is_in(drawing, whole)))
+    return role::unused;
+  if ((of == subject::node || of == subject::graph) && is_in(node_drawing, whole))
     return role::unused;
   return role::unknown;
 }
@@ -127,8 +129,7 @@ bool is_value(std::string_view cell) {
 }
 
 bool is_unit(std::string_view cell) {
-  return has_any(words_of(cell), units) || has_any(words_of(cell), " db dbm ppm ") ||
-         cell.find('%') != std::string_view::npos;
+  return without(words_of(cell), " db dbm ppm s ms percent unit units ").empty();
 }
 
 std::string unit_of(std::string_view name) {

@@ -11,7 +11,7 @@ role usual_role(subject of, std::string_view name);
 /// Whether a cell is a number, perhaps with a unit, a list of numbers, or a truth value.
 bool is_value(std::string_view cell);
 
-/// Whether a cell of a row below the header may be a unit.
+/// Whether a cell has nothing but units and punctuation.
 bool is_unit(std::string_view cell);
 
 /// The unit of length in a column's name; empty if it has none.
