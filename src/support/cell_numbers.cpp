@@ -37,6 +37,8 @@ bool looks_numeric(std::string_view cell) {
 
 std::string with_decimal_point(std::string_view number) {
   std::string result(number);
+  if (number.find_first_not_of("0123456789.-") == none)
+    return result;
   if (constexpr std::string_view minus = "−"; result.starts_with(minus))
     result.replace(0, minus.size(), 1, '-');
   std::string spaced = result;

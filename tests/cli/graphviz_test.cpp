@@ -17,6 +17,7 @@ public:
 
   std::string graph() {
     const std::string strict = one_of({"", "strict "});
+    strict_ = !strict.empty();
     return strict + (directed_ ? "DiGraph g " : "graph ") + body(0) + "\n";
   }
 
@@ -31,9 +32,12 @@ private:
     return fmt::format(fmt::runtime(form), draw_.between(0, 11));
   }
 
+  /// `ratio` is for drawing on nodes and graphs, so it may stand anywhere.
   std::string attributes() {
-    return one_of({"[]", "[pdr=0.2]", "[key=k]", "[key=k, pdr=0.4]", "[pdr=\"0.9\", color=\"#f00\"]",
-                   "[label=<x<br/><b>--</b>>; pdr=1][style=bold]"});
+    if (!strict_ && draw_.one_in(3))
+      return one_of({"[key=k]", "[key=k, ratio=0.4]", "[key=l, ratio=0.3]"});
+    return one_of({"[]", "[ratio=0.2]", "[ratio=\"0.9\", color=\"#f00\"]",
+                   "[label=<x<br/><b>--</b>>; ratio=1][style=bold]"});
   }
 
   std::string end(int depth) {
@@ -64,6 +68,7 @@ private:
 
   test::random draw_;
   bool directed_;
+  bool strict_ = false;
 };
 
 /// Lines of "N name" in order, then of "E end|end|ratio" sorted and each once; or "loop".
@@ -99,7 +104,7 @@ TEST_CASE("random DOT files have the nodes, links and ratios that Graphviz finds
   here.write("all.dot", join(graphs, ""));
   here.write("list.gvpr", R"(BEG_G { printf("@G\n"); } N { printf("N %s\n", name); }
     E { if (tail == head) printf("loop\n");
-        else printf("E %s|%s|%s\n", tail.name, head.name, isAttr($G, "E", "pdr") ? aget($, "pdr") : ""); })");
+        else printf("E %s|%s|%s\n", tail.name, head.name, isAttr($G, "E", "ratio") ? aget($, "ratio") : ""); })");
   const test::finished peer = here.shell("gvpr -f list.gvpr all.dot");
   const std::vector<std::string> listings = split(peer.out, "@");
   REQUIRE_MESSAGE(listings.size() == graphs.size(), peer.err);

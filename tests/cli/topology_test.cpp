@@ -163,7 +163,7 @@ TEST_CASE("cells that have shifted to the right are refused") {
   CHECK(has(read("p.csv", "node,x,y\na,1,5,2,5\nb,1,2\n", "--range 1"), "p.csv:2: '2' stands to the right"));
   CHECK(has(read("p.txt", "node x y\nRoom 1 3 4\nHall 2 3 5\n", "--range 1"), "p.txt:2: '4' stands"));
   CHECK(has(read("r.csv", "src,dst,pdr\na,b,0,9\nb,a,0,9\n", "--threshold 0.5"), "r.csv:2: '9' stands"));
-  CHECK(has(read("r.txt", "from to\nRoom 1 Room 2\n"), "r.txt:2: the line has more words"));
+  CHECK(has(read("r.txt", "from to\nRoom 1 Room 2\n"), "r.txt:2: 'Room' stands"));
   CHECK(read("p.csv", "node,x,y\na,1,2,by the door\nb,1,3\n", "--range 1") == "a b | a-b");
   CHECK(has(read("r.txt", "from to\na b 2.5\n"), "--ignore 3"));
   CHECK(read("r.txt", "from to\na b 2.5\n", "--ignore 3") == "a b | a-b");

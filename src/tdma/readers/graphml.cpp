@@ -13,7 +13,7 @@ namespace {
 pugi::xml_node find_graphic(pugi::xml_node within, std::string_view wanted) {
   return within.find_node([&](pugi::xml_node element) {
     const std::string_view name = element.name();
-    return name.substr(name.find(':') + 1) == wanted;
+    return name.ends_with(wanted) && name.substr(name.find(':') + 1) == wanted;
   });
 }
 

@@ -180,26 +180,22 @@ void check_header_on_top(const sheet& list, std::size_t from, std::size_t to, co
                         graph.file, list.body[k].line);
 }
 
-/// Only its links declare a node here, so a slip of the hand would split one in two.
-void check_spellings(const raw_graph& graph) {
+/// Only its links declare a node here, so a slip of the hand would split one in two, and a cell that lists
+/// several neighbours would pass for one more.
+void check_names(const raw_graph& graph) {
   std::unordered_map<std::string, node_id> first_spelling;
-  for (const raw_graph::arc& a : graph.arcs)
-    for (const node_id k : {a.from, a.to})
-      if (const node_id first = first_spelling.try_emplace(loosely(graph.names[k]), k).first->second;
-          first != k)
-        throw input_error("{}: '{}' and '{}' look like two spellings of one name; spell them alike if they "
-                          "are one node, and rename one if not",
-                          graph.fields.where(a.line), graph.names[first], graph.names[k]);
-}
-
-/// A cell that lists several neighbours would pass for one more node.
-void check_single_names(const raw_graph& graph) {
-  for (const raw_graph::arc& a : graph.arcs)
-    if (const std::vector<std::string> parts = split(graph.names[a.to], ",;|/ ");
+  for (node_id k = 0; k < graph.names.size(); ++k) {
+    const std::string& name = graph.names[k];
+    const auto where = [&] { return graph.fields.where(graph.nodes[k].line); };
+    if (const node_id first = first_spelling.try_emplace(loosely(name), k).first->second; first != k)
+      throw input_error("{}: '{}' and '{}' look like two spellings of one name; spell them alike if they "
+                        "are one node, and rename one if not",
+                        where(), graph.names[first], name);
+    if (const std::vector<std::string> parts = split(name, ",;|/ ");
         parts.size() > 1 &&
         std::ranges::all_of(parts, [&](const std::string& part) { return graph.ids.contains(part); }))
-      throw input_error("{}: '{}' looks like several nodes; give each link a line of its own",
-                        graph.fields.where(a.line), graph.names[a.to]);
+      throw input_error("{}: '{}' looks like several nodes; give each link a line of its own", where(), name);
+  }
 }
 
 /// A list that has links in both directions is directed data, in which the others are one-way.
@@ -231,10 +227,8 @@ void read_links(std::string_view text, bool directed, raw_graph& graph, notes& r
     return !dictionaries.contains(r.line) && is_link_header(r, below, graph.fields);
   };
   sheet list(content, subject::arc, is_header, graph.fields);
-  if (list.body.empty() && list.header != nullptr)
-    throw input_error("{}:{}: the file has a header, but no link below it", graph.file, list.header->line);
-  if (list.body.empty())
-    return;
+  if (content.rows.empty())
+    throw input_error("{}: the file is empty, but a network needs at least 2 nodes", graph.file);
   if (list.header == nullptr) {
     list.deal_out({role::source, role::target});
     if (!graph.fields.is_given(role::ratio) && list.column_with(role::unknown) == 2U)
@@ -263,8 +257,9 @@ void read_links(std::string_view text, bool directed, raw_graph& graph, notes& r
     graph.add(std::move(added));
   }
   check_header_on_top(list, from, to, graph);
-  check_spellings(graph);
-  check_single_names(graph);
+  if (list.body.empty())
+    throw input_error("{}:{}: the file has a header, but no link below it", graph.file, list.header->line);
+  check_names(graph);
   list.list_titles(remarks);
   if (!directed)
     judge_direction(graph, list.header != nullptr, remarks);

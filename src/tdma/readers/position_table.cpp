@@ -110,11 +110,14 @@ integer coordinate_of(const table::row& r, std::size_t column, const std::option
 /// Only nodes in touching cubes of the range's size can be linked.
 void link_within(const std::vector<point>& points, const integer& range, raw_graph& graph) {
   const integer squared = range * range;
+  const bool flat = std::ranges::all_of(points, [](const point& p) { return p[2] == 0; });
   std::map<point, std::vector<node_id>> cubes;
   for (node_id i = 0; i < points.size(); ++i) {
     const point& p = points[i];
     const point home{p[0] / range, p[1] / range, p[2] / range};
     for (int k = 0; k < 27; ++k) {
+      if (flat && k / 9 != 1)
+        continue;
       const auto cube = cubes.find({home[0] + k % 3 - 1, home[1] + k / 3 % 3 - 1, home[2] + k / 9 - 1});
       if (cube == cubes.end())
         continue;

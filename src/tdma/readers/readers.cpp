@@ -41,6 +41,8 @@ std::vector<std::string> adopt_names(raw_graph& graph) {
 
 /// Nothing where a coordinate is no number, since only pictures use them.
 std::optional<std::array<double, 2>> position_of(const role_values& values) {
+  if (values[role::point].empty() && values[role::y].empty())
+    return std::nullopt;
   std::vector<std::string> written = split(values[role::point], "()[],!");
   if (written.size() < 2)
     written = {with_decimal_point(values[role::x]), with_decimal_point(values[role::y])};
@@ -59,9 +61,12 @@ topology in_node_order(const raw_graph& graph, std::vector<link> links, std::spa
                        const std::string& source) {
   std::vector<node_id> order(graph.names.size());
   std::iota(order.begin(), order.end(), 0);
-  if (std::ranges::all_of(graph.names,
-                          [](const std::string& name) { return parse_integer(name).has_value(); }))
-    std::ranges::stable_sort(order, {}, [&](node_id k) { return *parse_integer(graph.names[k]); });
+  std::vector<std::int64_t> numbers;
+  for (const std::string& name : graph.names)
+    if (const std::optional<std::int64_t> number = parse_integer(name))
+      numbers.push_back(*number);
+  if (numbers.size() == order.size())
+    std::ranges::stable_sort(order, {}, [&](node_id k) { return numbers[k]; });
   std::vector<node_id> place(order.size());
   std::vector<std::string> names;
   for (const node_id k : order) {
@@ -100,9 +105,10 @@ node_id raw_graph::node(std::string_view spelling, std::size_t line) {
   const std::string_view name = trim(spelling);
   const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<node_id>(names.size()));
   if (is_new) {
-    check_name(name, fields.where(line));
+    if (!is_name(name))
+      check_name(name, fields.where(line));
     names.emplace_back(name);
-    nodes.push_back({.spelling = std::string(spelling)});
+    nodes.push_back({.spelling = std::string(spelling), .line = line});
   }
   if (const std::string& first = nodes[entry->second].spelling; first != spelling)
     throw input_error("{}: '{}' and '{}' differ only in the spaces around them", fields.where(line), first,

@@ -12,6 +12,8 @@ struct raw_graph {
     /// Before trimming. DOT and GraphML tell "a" from "a ", but a table of slots cannot.
     std::string spelling;
     role_values values{};
+    /// Of its first mention.
+    std::size_t line = 0;
   };
   struct arc {
     node_id from;

@@ -3,6 +3,7 @@
 #include "tdma/readers/readers.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
+#include <boost/unordered_map.hpp>
 
 #include <algorithm>
 
@@ -90,7 +91,7 @@ std::vector<const raw_graph::arc*> good_arcs(raw_graph& graph, const setting* th
   if (ratios != nullptr)
     graph.fields.leave_unused(role::weight);
   const role measure = ratios != nullptr ? role::ratio : role::weight;
-  std::map<link, bool> judged;
+  boost::unordered_map<link, bool> judged(graph.arcs.size());
   for (const raw_graph::arc& a : graph.arcs) {
     const auto name = [&] {
       return fmt::format("{}: the link from {} to {}", graph.fields.where(a.line), graph.names[a.from],
