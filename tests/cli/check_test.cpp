@@ -59,7 +59,7 @@ TEST_CASE("a file's paths are relative to it, its decimals are exact, and flags 
   here.write("site/slots.csv", "node,slot\na,0\nb,1\nc,2\nx,0\ny,1\n");
   here.write("site/net.toml",
              "topology = 'links.txt'\ntsn = 'slots.csv'\nframe = 3\nk0 = 12\nGuard = 4\ntail = 2\n"
-             "min = 0.999_999_999_999_9\nmax = 1.0\n");
+             "min = 0.999_999_999_999_9\nmax = 1.0\nallow_disconnected = true\n");
   json result = json::parse(here.run("check site/net.toml --json --time-limit 0.2").out);
   CHECK(result["config"]["min"] == 9'999'999'999'999);
   CHECK(result["config"]["tsn"] == json{1, 0, 2, 0, 1});

@@ -3,7 +3,6 @@
 #include "tdma/readers/readers.hpp"
 
 #include <boost/pending/disjoint_sets.hpp>
-#include <boost/unordered_map.hpp>
 
 #include <algorithm>
 
@@ -91,28 +90,31 @@ std::vector<const raw_graph::arc*> good_arcs(raw_graph& graph, const setting* th
   if (ratios != nullptr)
     graph.fields.leave_unused(role::weight);
   const role measure = ratios != nullptr ? role::ratio : role::weight;
-  boost::unordered_map<link, bool> judged(graph.arcs.size());
+  const auto name = [&](const raw_graph::arc& a) {
+    return fmt::format("{}: the link from {} to {}", graph.fields.where(a.line), graph.names[a.from],
+                       graph.names[a.to]);
+  };
+  std::vector<link> bad;
   for (const raw_graph::arc& a : graph.arcs) {
-    const auto name = [&] {
-      return fmt::format("{}: the link from {} to {}", graph.fields.where(a.line), graph.names[a.from],
-                         graph.names[a.to]);
-    };
     if (a.values[measure].empty())
-      throw input_error("{} has no delivery ratio, which --threshold needs", name());
+      throw input_error("{} has no delivery ratio, which --threshold needs", name(a));
     const std::optional<std::int64_t> ratio = ratio_of(a.values[measure], false);
     if (!ratio)
       throw input_error("{} has '{:.40}' where --threshold needs a delivery ratio from 0 to 1, or a "
                         "percentage marked with %",
-                        name(), a.values[measure]);
-    link ends{a.from, a.to};
-    if (!a.directed)
-      ends = std::minmax(a.from, a.to);
-    const bool counts = *ratio >= *least;
-    if (judged.try_emplace(ends, counts).first->second != counts)
-      throw input_error("{} is listed both above and below the threshold", name());
-    if (counts)
+                        name(a), a.values[measure]);
+    if (*ratio >= *least) {
       good.push_back(&a);
+      continue;
+    }
+    bad.emplace_back(a.from, a.to);
+    if (!a.directed)
+      bad.emplace_back(a.to, a.from);
   }
+  std::ranges::sort(bad);
+  for (const raw_graph::arc* a : good)
+    if (std::ranges::binary_search(bad, link{a->from, a->to}))
+      throw input_error("{} is listed both above and below the threshold", name(*a));
   return good;
 }
 
