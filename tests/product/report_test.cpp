@@ -84,7 +84,8 @@ TEST_CASE("long names of close nodes do not overlap") {
               std::to_string(k / 20 * 2) + "\n";
   w.write("places.csv", places);
   const json seen =
-      rendered(w, "check --frame 1129 --k0 200 --guard 30 --tail 2 --ppm 20 --topology places.csv --range 2");
+      rendered(w, "check --frame 1129 --k0 200 --guard 30 --tail 2 --ppm 20 --topology places.csv --range 2 "
+                  "--allow-disconnected");
   CHECK(seen["name"] >= 15);
   CHECK(seen["facts"].get<std::string>().find("places.csv (range 2)") != std::string::npos);
   CHECK(w.read("page.html").find("There is no room for " + std::to_string(41 - seen["name"].get<int>())) !=
