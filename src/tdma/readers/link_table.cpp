@@ -106,14 +106,15 @@ bool starts_with_counts(row_span rows) {
   std::set<std::string_view> nodes;
   for (const table::row& r : rows.subspan(1))
     nodes.insert({r.cell(0), r.cell(1)});
-  return first == std::ssize(nodes) || second == std::ssize(nodes);
+  // Nodes without links would count too.
+  return (second == links && first >= std::ssize(nodes)) || (first == links && second == std::ssize(nodes));
 }
 
 /// A list without a header is read only where it cannot be anything else.
 void check_one_reading(const sheet& list, const legend& fields) {
   const table::row& first = list.body[0];
   const std::string top = fields.where(first.line);
-  if (is_position_header(first, fields))
+  if (is_position_header(first, fields) && looks_numeric(list.body.back().cell(1)))
     throw input_error("{}: the file has positions; give the radio's reach with --range", top);
   const auto is_bit = [](const std::string& cell) { return cell == "0" || cell == "1"; };
   if (list.body.size() > 2 &&

@@ -125,7 +125,7 @@ bool is_value(std::string_view cell) {
     return true;
   // As in "±20 ppm" or "-85dBm", but not in "room 2" or "2 doors down".
   const std::size_t unit = std::min(cell.find_first_not_of("0123456789.,/ ", digit), cell.size());
-  return cell.substr(0, digit).find_first_not_of("+-−±~≈<>≤≥=./ ") == none && cell.find(' ', unit) == none;
+  return cell.substr(0, digit).find_first_not_of("+-−–±~≈<>≤≥=./ ") == none && cell.find(' ', unit) == none;
 }
 
 bool is_unit(std::string_view cell) {
