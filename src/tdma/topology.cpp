@@ -185,6 +185,7 @@ void check_connected(const topology& graph, const settings& given) {
   std::ranges::stable_sort(parts, {}, &std::vector<node_id>::size);
   constexpr std::size_t most_named = 8;
   std::vector<std::string> named;
+  named.reserve(parts.size());
   for (const std::vector<node_id>& part : parts)
     named.push_back(fmt::format("{{{}}}", enumerate(graph.names_of(part), most_named)));
   std::string advice = "look for a missing link, a misspelt name or a header that was read as a link";
