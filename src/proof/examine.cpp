@@ -15,6 +15,8 @@ using end = explore::outcome::end;
 using state = model::simulator::state;
 
 constexpr std::uint64_t most_visited = 400'000;
+/// Exact zones seldom cover each other, so that storing them takes quadratic time.
+constexpr std::uint64_t most_visited_exactly = 20'000;
 
 std::string fraction(std::int64_t value, std::int64_t scale) {
   const std::int64_t common = std::gcd(value, scale);
@@ -111,7 +113,7 @@ std::optional<bool> is_reachable(const valuation& wanted, const model::network& 
     return zone::dbm(z).constrain(clocks) ? std::optional(clocks) : std::nullopt;
   };
   return answer_of(explore::search(net, {.inspect = inspect, .needs = explore::precision::exact},
-                                   {.want_run = false, .max_visited = most_visited}, limits));
+                                   {.want_run = false, .max_visited = most_visited_exactly}, limits));
 }
 
 } // namespace
