@@ -10,7 +10,7 @@ model::term_id term_of(const std::string& expression, model::instance& protocol)
   return protocol.integer(language::read_query({"the invariant", "E<> " + expression}).operands[0]);
 }
 
-std::string nodes_text(const std::vector<tdma::node_id>& nodes, const tdma::topology& graph) {
+std::string nodes_text(const std::vector<gmac::node_id>& nodes, const gmac::topology& graph) {
   if (nodes.size() == 1)
     return "node " + graph.names[nodes[0]];
   return "nodes " + enumerate(graph.names_of(nodes));
@@ -18,7 +18,7 @@ std::string nodes_text(const std::vector<tdma::node_id>& nodes, const tdma::topo
 
 } // namespace
 
-activity::activity(model::instance& protocol, const tdma::configuration& config)
+activity::activity(model::instance& protocol, const gmac::configuration& config)
     : config_(config), nodes_(config.graph().size()) {
   for (std::size_t i = 0; i < nodes_.size(); ++i) {
     nodes_[i].sending = term_of(fmt::format("Radio({}).SENDING", i), protocol);
@@ -43,9 +43,9 @@ void activity::observe(model::machine& state) {
 }
 
 std::optional<std::string> activity::what_never_happens() const {
-  std::vector<tdma::node_id> silent;
-  std::vector<tdma::node_id> frozen;
-  for (tdma::node_id i = 0; i < nodes_.size(); ++i) {
+  std::vector<gmac::node_id> silent;
+  std::vector<gmac::node_id> frozen;
+  for (gmac::node_id i = 0; i < nodes_.size(); ++i) {
     if (!nodes_[i].has_sent)
       silent.push_back(i);
     if (!nodes_[i].has_changed_slot && config_.time.frame > 1)

@@ -2,7 +2,7 @@
 
 #include "model/instance.hpp"
 #include "model/machine.hpp"
-#include "tdma/configuration.hpp"
+#include "protocols/gmac/configuration.hpp"
 
 #include <atomic>
 
@@ -13,7 +13,7 @@ namespace tdmacheck::analysis {
 class activity {
 public:
   /// `config` must outlive it.
-  activity(model::instance& protocol, const tdma::configuration& config);
+  activity(model::instance& protocol, const gmac::configuration& config);
 
   /// Threads may call it at once.
   void observe(model::machine& state);
@@ -30,7 +30,7 @@ private:
     std::int64_t first_slot = 0;
   };
 
-  const tdma::configuration& config_;
+  const gmac::configuration& config_;
   std::vector<node> nodes_;
 };
 

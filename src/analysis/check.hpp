@@ -1,12 +1,14 @@
 #pragma once
 
-#include "analysis/model_replay.hpp"
 #include "explore/outcome.hpp"
-#include "lineage/diagnosis.hpp"
-#include "lineage/engine.hpp"
-#include "tdma/trace.hpp"
+#include "protocols/gmac/messages/diagnosis.hpp"
+#include "protocols/gmac/messages/engine.hpp"
+#include "protocols/gmac/runs/trace.hpp"
+#include "replay/model_replay.hpp"
 
 namespace tdmacheck::analysis {
+
+using namespace replay;
 
 enum class engine : std::uint8_t { automatic, zones, messages };
 
@@ -39,29 +41,29 @@ enum class vacuity : std::uint8_t {
 };
 
 struct check_result {
-  tdma::configuration config;
+  gmac::configuration config;
   verdict answer = verdict::unknown;
   engine used = engine::zones;
   /// What established the verdict, or why there is none.
   std::string basis{};
   std::optional<explore::statistics> zones{};
   /// With `unsafe` on the shipped model. It has been replayed.
-  std::optional<tdma::trace> counterexample{};
-  lineage::guards_affected affects{};
+  std::optional<gmac::trace> counterexample{};
+  gmac::lineage::guards_affected affects{};
   /// With `unsafe`, or a run-time error, on an edited model. It has been replayed too.
   std::optional<model_trace> model_run{};
   std::optional<model_replay> model_story{};
   /// Only from check_and_diagnose, and not for an edited model, to which the bounds do not apply.
-  std::optional<lineage::diagnosis> margins{};
+  std::optional<gmac::lineage::diagnosis> margins{};
   /// The file's name, if the model is an edited one.
   std::optional<std::string> edited_model{};
   vacuity vacuous = vacuity::none;
 };
 
-check_result check(const tdma::configuration& config, const protocol_model& protocol,
+check_result check(const gmac::configuration& config, const protocol_model& protocol,
                    const check_options& options, const budget& limits);
 
-check_result check_and_diagnose(const tdma::configuration& config, const protocol_model& protocol,
+check_result check_and_diagnose(const gmac::configuration& config, const protocol_model& protocol,
                                 const check_options& options, const budget& limits);
 
 } // namespace tdmacheck::analysis

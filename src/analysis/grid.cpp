@@ -1,14 +1,14 @@
 #include "analysis/grid.hpp"
 
+#include "protocols/gmac/runs/trace_file.hpp"
 #include "support/text.hpp"
-#include "tdma/trace_file.hpp"
-#include "tdma/units.hpp"
+#include "support/units.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace tdmacheck::analysis {
 
-axis::axis(tdma::setting written) : written_(std::move(written)) {
+axis::axis(setting written) : written_(std::move(written)) {
   for (const std::string& item : split(written_.text, ","))
     add(item);
   if (runs_.empty())
@@ -18,10 +18,10 @@ axis::axis(tdma::setting written) : written_(std::move(written)) {
 void axis::add(const std::string& item) {
   const std::size_t dots = item.find("..");
   const std::size_t colon = item.find(':');
-  const bool is_time = tdma::seconds_of({key(), item.substr(0, dots)}).has_value();
+  const bool is_time = seconds_of({key(), item.substr(0, dots)}).has_value();
   const auto number = [&](std::string_view part) {
-    const tdma::setting value{key(), std::string(trim(part))};
-    const std::optional<decimal> read = is_time ? tdma::seconds_of(value) : parse_decimal(value.text);
+    const setting value{key(), std::string(trim(part))};
+    const std::optional<decimal> read = is_time ? seconds_of(value) : parse_decimal(value.text);
     if (!read)
       written_.refuse("'{}' is not a {} of at most 18 digits; write a range as 2..6 or 10..100:5", value.text,
                       is_time ? "time" : "number");
@@ -53,7 +53,7 @@ void axis::add(const std::string& item) {
   size_ += runs_.back().count;
 }
 
-tdma::setting axis::at(std::int64_t k) const {
+setting axis::at(std::int64_t k) const {
   const auto r = std::ranges::upper_bound(runs_, k, {}, &run::before) - 1;
   k -= r->before;
   return {key(), decimal{r->first.digits + k * r->step, r->first.places}.text() + r->unit, written_.origin};
@@ -70,16 +70,16 @@ std::string axis::canonical() const {
   return text;
 }
 
-grid::grid(tdma::settings given, tdma::notes& remarks) : given_(std::move(given)) {
+grid::grid(settings given, notes& remarks) : given_(std::move(given)) {
   // What is wrong whatever the values are must be an error, not a grid of skipped points.
-  tdma::settings placeholders = given_;
+  settings placeholders = given_;
   for (const char* key : {"nodes", "frame", "active", "k0", "guard", "tail", "min", "max", "ppm"})
-    if (const tdma::setting* written = given_.find(key)) {
+    if (const setting* written = given_.find(key)) {
       const axis& added = axes_.emplace_back(*written);
       if (wide{size_} * added.size() > max_points)
         throw input_error("the grid has more than the limit of {} points", with_thousands(max_points));
       size_ *= added.size();
-      if (tdma::seconds_of(added.at(0)) && given_.find("clock") == nullptr && added.key() != "min" &&
+      if (seconds_of(added.at(0)) && given_.find("clock") == nullptr && added.key() != "min" &&
           added.key() != "max")
         written->refuse("a time needs the tick rate, as in --clock 32768Hz");
       placeholders.set({key, "2", written->origin});
@@ -93,21 +93,21 @@ grid::grid(tdma::settings given, tdma::notes& remarks) : given_(std::move(given)
     try {
       if (given_.find("nodes") != nullptr)
         placeholders.set(axes_[0].at(k));
-      layout_ = tdma::resolve_layout(placeholders, remarks);
+      layout_ = gmac::resolve_layout(placeholders, remarks);
     } catch (const input_error&) {
       if (k + 1 == counts)
         throw;
     }
-  tdma::resolve_timing(placeholders, layout_, remarks);
+  gmac::resolve_timing(placeholders, layout_, remarks);
 }
 
 std::string grid::identity() const {
-  nlohmann::ordered_json network = tdma::to_json({layout_, {}});
+  nlohmann::ordered_json network = gmac::to_json({layout_, {}});
   if (!layout_->graph.built_in)
     network.erase("topology"); // A file may be elsewhere on another machine.
   std::string text = network.dump() + (given_.find("tsn") != nullptr ? "tsn" : "");
-  if (const tdma::setting* clock = given_.find("clock"))
-    text += tdma::frequency_of(*clock).text();
+  if (const setting* clock = given_.find("clock"))
+    text += frequency_of(*clock).text();
   for (const axis& a : axes_)
     text += "\n" + a.canonical();
   return text;
@@ -116,18 +116,18 @@ std::string grid::identity() const {
 grid::cursor::cursor(const grid& points)
     : grid_(&points), given_(points.given_), indices_(points.axes_.size(), -1), layout_(points.layout_) {}
 
-std::optional<tdma::configuration> grid::cursor::at(point_id point) try {
+std::optional<gmac::configuration> grid::cursor::at(point_id point) try {
   for (std::size_t k = 0; k < indices_.size(); ++k)
     if (const std::int64_t index = grid_->index_on(k, point); std::exchange(indices_[k], index) != index)
       given_.set(grid_->axes_[k].at(index));
-  tdma::notes remarks;
-  if (const tdma::setting* nodes = given_.find("nodes");
+  notes remarks;
+  if (const setting* nodes = given_.find("nodes");
       nodes != nullptr && nodes->number().digits != layout_->graph.size())
-    layout_ = tdma::resolve_layout(given_, remarks);
-  tdma::configuration config = tdma::resolve_timing(given_, layout_, remarks);
+    layout_ = gmac::resolve_layout(given_, remarks);
+  gmac::configuration config = gmac::resolve_timing(given_, layout_, remarks);
   if (roundings.size() < 1000)
     roundings.insert(remarks.begin(), remarks.end());
-  if (std::optional<std::string> rule = tdma::broken_rule(config.time, *layout_)) {
+  if (std::optional<std::string> rule = gmac::broken_rule(config.time, *layout_)) {
     why_invalid = std::move(*rule);
     return std::nullopt;
   }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tdma/configuration.hpp"
+#include "protocols/gmac/configuration.hpp"
 
 #include <set>
 
@@ -11,12 +11,12 @@ using point_id = std::int64_t;
 /// The values of one swept setting: numbers and ranges such as "2..6" or "10..100:5", between commas.
 class axis {
 public:
-  explicit axis(tdma::setting written);
+  explicit axis(setting written);
 
-  [[nodiscard]] const tdma::setting& written() const { return written_; }
+  [[nodiscard]] const setting& written() const { return written_; }
   [[nodiscard]] const std::string& key() const { return written_.key; }
   [[nodiscard]] std::int64_t size() const { return size_; }
-  [[nodiscard]] tdma::setting at(std::int64_t k) const;
+  [[nodiscard]] setting at(std::int64_t k) const;
   /// The same for any two ways of writing the same values.
   [[nodiscard]] std::string canonical() const;
 
@@ -32,7 +32,7 @@ private:
 
   void add(const std::string& item);
 
-  tdma::setting written_;
+  setting written_;
   std::vector<run> runs_;
   std::int64_t size_ = 0;
 };
@@ -42,7 +42,7 @@ class grid {
 public:
   static constexpr point_id max_points = 10'000'000'000;
 
-  grid(tdma::settings given, tdma::notes& remarks);
+  grid(settings given, notes& remarks);
 
   [[nodiscard]] point_id size() const { return size_; }
   [[nodiscard]] const std::vector<axis>& axes() const { return axes_; }
@@ -51,14 +51,14 @@ public:
   }
   /// Differs between any two grids whose points do.
   [[nodiscard]] std::string identity() const;
-  [[nodiscard]] const tdma::layout& first_layout() const { return *layout_; }
+  [[nodiscard]] const gmac::layout& first_layout() const { return *layout_; }
 
   /// Turns points into configurations, quickly if they are close together. Each thread needs its own.
   class cursor {
   public:
     explicit cursor(const grid& points);
     /// Nothing for an invalid point, and then `why_invalid` says why.
-    std::optional<tdma::configuration> at(point_id point);
+    std::optional<gmac::configuration> at(point_id point);
 
     std::string why_invalid;
     /// How times were rounded.
@@ -66,18 +66,18 @@ public:
 
   private:
     const grid* grid_;
-    tdma::settings given_;
+    settings given_;
     std::vector<std::int64_t> indices_;
-    std::shared_ptr<const tdma::layout> layout_;
+    std::shared_ptr<const gmac::layout> layout_;
   };
 
 private:
-  tdma::settings given_;
+  settings given_;
   std::vector<axis> axes_;
   std::vector<point_id> strides_;
   point_id size_ = 1;
   /// Of the first node count that has one.
-  std::shared_ptr<const tdma::layout> layout_;
+  std::shared_ptr<const gmac::layout> layout_;
 };
 
 } // namespace tdmacheck::analysis

@@ -124,16 +124,16 @@ private:
     return true;
   }
 
-  [[nodiscard]] sweep_row describe(point_id point, const tdma::configuration& config) const {
+  [[nodiscard]] sweep_row describe(point_id point, const gmac::configuration& config) const {
     sweep_row row{point, config.graph().size(), config.time, {}, config.graph().is_clique()};
     if (const axis& last = grid_.axes().back(); last.key() == "ppm")
       row.ppm = last.at(point % last.size()).text;
-    std::ranges::transform(options_.constraints(config).c, row.slack.begin(), &tdma::inequality::slack);
+    std::ranges::transform(options_.constraints(config).c, row.slack.begin(), &gmac::inequality::slack);
     return row;
   }
 
   /// False if a limit left some claim undecided.
-  bool add_lemmas(sweep_row& row, const tdma::configuration& config) const try {
+  bool add_lemmas(sweep_row& row, const gmac::configuration& config) const try {
     row.lemmas.assign(summary_.claims.size(), std::nullopt);
     const proof::evaluation seen = proof::evaluate(*options_.lemmas, constants_of(config), each_point_);
     std::ranges::transform(seen.holds, row.lemmas.begin(), [](const auto& entry) { return entry.second; });
@@ -148,7 +148,7 @@ private:
     auto known = b.known.begin();
     for (std::int64_t k = 0; k < b.count; ++k) {
       const point_id point = b.first + k * options_.part.count;
-      const std::optional<tdma::configuration> config = cursor.at(point);
+      const std::optional<gmac::configuration> config = cursor.at(point);
       if (!config) {
         if (b.skipped++ == 0)
           b.first_skip = cursor.why_invalid;

@@ -2,7 +2,7 @@
 
 #include "analysis/sweep_summary.hpp"
 #include "proof/script.hpp"
-#include "tdma/constraints.hpp"
+#include "protocols/gmac/constraints.hpp"
 
 namespace tdmacheck::analysis {
 
@@ -16,7 +16,7 @@ struct sweep_options {
   /// Its claims are evaluated at each point.
   const proof::script* lemmas = nullptr;
   /// The constraints under test.
-  std::function<tdma::clique_constraints(const tdma::configuration&)> constraints = tdma::constraints_of;
+  std::function<gmac::clique_constraints(const gmac::configuration&)> constraints = gmac::constraints_of;
 };
 
 /// Checks every point of a shard, on all the threads of `limits`, in memory that does not grow with the grid.

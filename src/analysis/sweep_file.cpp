@@ -26,7 +26,7 @@ std::string sweep_header::line() const {
 }
 
 std::string line_of(const sweep_row& row) {
-  const tdma::timing& t = row.time;
+  const gmac::timing& t = row.time;
   std::string text = fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},{},", row.nodes,
                                  t.frame, t.active, t.k0, t.guard, t.tail, t.min, t.max, row.holds(0),
                                  row.holds(1), row.holds(2), name_of(row.answer), name_of(row.used),

@@ -9,7 +9,7 @@ namespace tdmacheck::analysis {
 struct sweep_row {
   point_id point = 0;
   std::int64_t nodes = 0;
-  tdma::timing time{};
+  gmac::timing time{};
   /// As given; empty where min and max were.
   std::string ppm{};
   bool clique = false;

@@ -41,7 +41,7 @@ struct sweep_summary {
   std::string first_skip{};
   /// Why the sweep ended early, if it did.
   std::string stopped{};
-  tdma::notes roundings{};
+  notes roundings{};
   /// The file's name, if the model is an edited one.
   std::optional<std::string> edited_model{};
   /// The points at which it is vacuous, by cause.

@@ -80,11 +80,11 @@ private:
     }
     model_trace trace{model_.text, model_.constants, asked, breaks};
     trace.set_run(done.run, system.net());
-    model_replay story = replay(trace, limits_);
+    model_replay story = replay::replay(trace, limits_);
     if (!story.valid && breaks && story.steps.size() < trace.steps.size()) {
       // An invariant may fault on entry, and not only after the delay that the explorer chose.
       trace.steps.resize(story.steps.size());
-      story = replay(trace, limits_);
+      story = replay::replay(trace, limits_);
     }
     if (!story.valid && breaks)
       throw input_error("{}", done.reason);

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "analysis/model_replay.hpp"
 #include "explore/extremes.hpp"
+#include "replay/model_replay.hpp"
 
 namespace tdmacheck::analysis {
+using namespace replay;
 
 struct property_result {
   enum class answer : std::uint8_t { satisfied, violated, unknown };

@@ -5,8 +5,8 @@
 #include "explore/time_lock.hpp"
 #include "language/priorities.hpp"
 #include "language/uppaal/reader.hpp"
+#include "protocols/gmac/runs/replay.hpp"
 #include "support/text.hpp"
-#include "tdma/replay.hpp"
 
 #include <algorithm>
 
@@ -14,13 +14,13 @@ namespace tdmacheck::analysis {
 namespace {
 
 /// Every transition of the shipped model is a broadcast on tick[i] or start_message[i].
-tdma::trace protocol_trace(const model::run& run, const model::network& net,
-                           const tdma::configuration& config) {
+gmac::trace protocol_trace(const model::run& run, const model::network& net,
+                           const gmac::configuration& config) {
   const model::channel_id ticks = std::ranges::find(net.channel_names, "tick", &model::object::name)->first;
   const model::channel_id messages =
       std::ranges::find(net.channel_names, "start_message", &model::object::name)->first;
-  tdma::trace detailed{config};
-  tdma::duration now = 0;
+  gmac::trace detailed{config};
+  gmac::duration now = 0;
   for (const model::run::step& s : run.steps) {
     now += s.delay;
     const model::participant sender = s.edges.at(0);
@@ -29,12 +29,12 @@ tdma::trace protocol_trace(const model::run& run, const model::network& net,
     const bool is_tick = channel - ticks < config.graph().size();
     detailed.steps.push_back({now, channel - (is_tick ? ticks : messages), is_tick ? 1 : 0});
   }
-  return tdma::compacted(detailed);
+  return gmac::compacted(detailed);
 }
 
 class zone_check {
 public:
-  zone_check(const tdma::configuration& config, const protocol_model& protocol,
+  zone_check(const gmac::configuration& config, const protocol_model& protocol,
              const explore::search_options& options, const budget& limits)
       : config_(config), protocol_(protocol), options_(options), limits_(limits),
         constants_(constants_of(config)), result_{.config = config,
@@ -85,7 +85,7 @@ private:
     if (found.kind != end::found)
       return conclude(verdict::unknown, found.reason);
     result_.counterexample = protocol_trace(found.run, net, config_);
-    if (const std::string rejection = tdma::replay(*result_.counterexample).rejection; !rejection.empty())
+    if (const std::string rejection = gmac::replay(*result_.counterexample).rejection; !rejection.empty())
       disown_run(rejection);
     conclude(verdict::unsafe, replayed_run);
   }
@@ -96,7 +96,7 @@ private:
       return conclude(verdict::unknown, found.reason);
     result_.model_run = {protocol_.text, constants_, asked, found.kind == end::fault};
     result_.model_run->set_run(found.run, net);
-    result_.model_story = replay(*result_.model_run, limits_);
+    result_.model_story = replay::replay(*result_.model_run, limits_);
     if (!result_.model_story->valid)
       disown_run(result_.model_story->conclusion);
     if (found.kind == end::fault)
@@ -139,7 +139,7 @@ private:
     }
   }
 
-  const tdma::configuration& config_;
+  const gmac::configuration& config_;
   const protocol_model& protocol_;
   const explore::search_options& options_;
   const budget& limits_;
@@ -149,29 +149,29 @@ private:
 
 } // namespace
 
-model::constants constants_without_links(const tdma::configuration& config) {
-  const tdma::topology& graph = config.graph();
+model::constants constants_without_links(const gmac::configuration& config) {
+  const gmac::topology& graph = config.graph();
   if (graph.size() > max_zone_nodes)
     throw input_error("the network has {}, and the limit of the timed-automata model is {}",
                       counted(graph.size(), "node"), with_thousands(max_zone_nodes));
-  const tdma::timing& time = config.time;
+  const gmac::timing& time = config.time;
   return {{"N", {graph.size()}}, {"C", {time.frame}}, {"n", {time.active}},
           {"k0", {time.k0}},     {"g", {time.guard}}, {"t", {time.tail}},
           {"min", {time.min}},   {"max", {time.max}}, {"tsn", config.net->tsn}};
 }
 
-model::constants constants_of(const tdma::configuration& config) {
+model::constants constants_of(const gmac::configuration& config) {
   model::constants constants = constants_without_links(config);
-  const tdma::topology& graph = config.graph();
+  const gmac::topology& graph = config.graph();
   std::vector<std::int64_t> links(std::size_t{graph.size()} * graph.size());
-  for (tdma::node_id i = 0; i < graph.size(); ++i)
-    for (const tdma::node_id j : graph.neighbours[i])
+  for (gmac::node_id i = 0; i < graph.size(); ++i)
+    for (const gmac::node_id j : graph.neighbours[i])
       links[std::size_t{i} * graph.size() + j] = 1;
   constants["link"] = std::move(links);
   return constants;
 }
 
-check_result check_on_zones(const tdma::configuration& config, const protocol_model& protocol,
+check_result check_on_zones(const gmac::configuration& config, const protocol_model& protocol,
                             const explore::search_options& options, const budget& limits) {
   if (const auto* order = language::priorities_without_default(protocol.resolved))
     language::refuse_missing_default(*order);

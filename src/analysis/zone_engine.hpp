@@ -9,14 +9,14 @@ inline constexpr std::string_view gmac_invariant =
     "== csn[j]";
 
 /// The model's link matrix and the zones' matrices grow with the square of this.
-inline constexpr tdma::node_id max_zone_nodes = 1000;
+inline constexpr gmac::node_id max_zone_nodes = 1000;
 
 /// The values of the model's constants for a configuration.
-model::constants constants_of(const tdma::configuration& config);
-model::constants constants_without_links(const tdma::configuration& config);
+model::constants constants_of(const gmac::configuration& config);
+model::constants constants_without_links(const gmac::configuration& config);
 
 /// Decides a configuration on the zone graph of the model.
-check_result check_on_zones(const tdma::configuration& config, const protocol_model& protocol,
+check_result check_on_zones(const gmac::configuration& config, const protocol_model& protocol,
                             const explore::search_options& options, const budget& limits);
 
 } // namespace tdmacheck::analysis

@@ -1,9 +1,11 @@
 #include "cli/commands.hpp"
 
+#include "protocols/registry.hpp"
+
 namespace tdmacheck::cli {
 namespace {
 
-using flags = std::vector<flag>;
+using flags = std::vector<option>;
 
 flags operator+(flags a, const flags& b) {
   a.insert(a.end(), b.begin(), b.end());
@@ -12,36 +14,13 @@ flags operator+(flags a, const flags& b) {
 
 } // namespace
 
-flags configuration_flags() {
-  return {
-      {"topology", "NAME|FILE", "clique (default), line, ring, star, grid:WxH, or a file"},
-      {"nodes", "N", "nodes of a clique, line, ring or star", 'N'},
-      {"range", "DISTANCE", "with a file of positions: nodes at most this far apart are linked"},
-      {"threshold", "RATIO", "with delivery ratios: the least at which a link counts, such as 0.5"},
-      {"one-way", "drop|mirror", "what to do with links that work in one direction only"},
-      {"column", "ROLE=NAME",
-       "what a column or attribute is: source, target, ratio, node, x, y or z; may be repeated", 0, true},
-      {"ignore", "NAME", "a column or attribute that means nothing here; may be repeated", 0, true},
-      {"allow-disconnected", "", "check a topology that falls into parts"},
-      {"tsn", "LIST|FILE",
-       "slots in node order, or a CSV file with the header node,slot (default: 0,1,2,...)"},
-      {"frame", "SLOTS", "slots a frame", 'C'},
-      {"active", "SLOTS", "active slots (default: the highest used slot plus one)", 'n'},
-      {"k0", "TICKS", "ticks a slot"},
-      {"guard", "TICKS", "silent ticks at the start of a slot", 'g'},
-      {"tail", "TICKS", "silent ticks at the end of a slot", 't'},
-      {"min", "NUMBER", "shortest time between ticks"},
-      {"max", "NUMBER", "longest time between ticks"},
-      {"ppm", "NUMBER", "each crystal's tolerance, instead of --min and --max"},
-      {"clock", "HZ", "the tick rate, such as 32768Hz; lengths may then be times, such as 275us"},
-  };
-}
+flags configuration_flags() { return flags_of(protocols::default_protocol()); }
 
 std::vector<command> all_commands() {
   using count = positional::count;
   const flags configuration = configuration_flags();
-  const flag engine{"engine", "NAME", "auto (default), zones or messages"};
-  const flag model{"model", "FILE", "an edited copy of gmac.xta to use instead"};
+  const option engine{"engine", "NAME", "auto (default), zones or messages"};
+  const option model{"model", "FILE", "an edited copy of gmac.xta to use instead", 0, false, true};
   const flags search{{"no-merge", "", "do not merge zones whose union is convex"},
                      {"no-alu", "", "drop only zones that another includes, not those that it simulates"},
                      {"no-narrow", "", "keep every clock bound in 64 bits"},
@@ -53,8 +32,8 @@ std::vector<command> all_commands() {
        "answer 'unknown' at this much memory, such as 2GB (default: 80% of what is allowed)"},
       {"threads", "N", "threads to use (default: all cores)"},
   };
-  const flag trace{"trace", "FILE", "write the counterexample, for 'replay'"};
-  const flag report{"report", "FILE.html", "write a page with pictures, for a review"};
+  const option trace{"trace", "FILE", "write the counterexample, for 'replay'"};
+  const option report{"report", "FILE.html", "write a page with pictures, for a review"};
   const positional config{"config", "a TOML file whose keys are the long flags; a flag overrides it",
                           count::optional};
 
@@ -77,7 +56,8 @@ std::vector<command> all_commands() {
                  {"out", "FILE.csv", "write a row for each point; the same command resumes the file"},
                  {"shard", "K/N", "check only the K-th of N parts, counting from 1"},
                  {"lemmas", "PROOF",
-                  "add a column for each invariant and lemma, evaluated on all reachable states"}} +
+                  "add a column for each invariant and lemma, evaluated on all reachable states", 0, false,
+                  true}} +
            search + limits,
        "  tdmacheck sweep deployment.toml --guard 1..26 --ppm 10..100:5 --out grid.csv\n"
        "  tdmacheck sweep deployment.toml --nodes 2,4,8 --frame 100..2000 --shard 1/4 --out part-1.csv",

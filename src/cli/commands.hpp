@@ -1,19 +1,17 @@
 #pragma once
 
-#include "report/rendering.hpp"
+#include "protocol/answer.hpp"
 #include "support/budget.hpp"
-#include "support/verdict.hpp"
-#include "tdma/settings.hpp"
+#include "support/settings.hpp"
 
 #include <vector>
 
 namespace tdmacheck::cli {
 
-enum class status : int { yes = 0, no = 1, bad_input = 2, unknown = 3 };
+using protocol::status;
+using protocol::status_of;
 
-constexpr status status_of(verdict answer) {
-  return answer == verdict::safe ? status::yes : answer == verdict::unsafe ? status::no : status::unknown;
-}
+enum class style : std::uint8_t { text, json };
 
 /// A command line, understood.
 struct invocation {
@@ -22,24 +20,16 @@ struct invocation {
   /// Each value of the flags that may be repeated.
   std::map<std::string, std::vector<std::string>> repeated;
   /// The configuration file with the flags over it.
-  tdma::settings given;
-  report::style style = report::style::text;
+  settings given;
+  /// All that the command takes.
+  std::vector<option> flags;
+  style prints = style::text;
   budget limits;
 
   [[nodiscard]] const std::string* argument(const std::string& name) const {
     const auto found = arguments.find(name);
     return found == arguments.end() || found->second.empty() ? nullptr : &found->second.front();
   }
-};
-
-struct flag {
-  std::string name;
-  /// Empty for a switch.
-  std::string value;
-  std::string help;
-  char letter = 0;
-  /// Its values add up, instead of the last one counting.
-  bool repeats = false;
 };
 
 struct positional {
@@ -53,12 +43,12 @@ struct command {
   std::string name;
   std::string summary;
   std::vector<positional> positionals;
-  std::vector<flag> flags;
+  std::vector<option> flags;
   std::string examples;
   status (*run)(const invocation&);
 };
 
-std::vector<flag> configuration_flags();
+std::vector<option> configuration_flags();
 std::vector<command> all_commands();
 
 status run_check(const invocation& call);

@@ -22,7 +22,7 @@ std::string for_bash(const std::vector<command>& commands) {
   for (const command& c : commands) {
     names += " " + c.name;
     flag_cases += "      " + c.name + ") words='--help --json";
-    for (const flag& f : c.flags) {
+    for (const option& f : c.flags) {
       flag_cases += " --" + f.name;
       value_cases["--" + f.name] = choices_for(f.name);
     }
@@ -49,7 +49,7 @@ std::string for_fish(const std::vector<command>& commands) {
     text += fmt::format("complete -c tdmacheck -f -n __fish_use_subcommand -a {} -d {}\n", c.name,
                         quoted(c.summary));
     text += fmt::format("{} -a '{}'\n{} -l json\n", within, choices_for(c.name), within);
-    for (const flag& f : c.flags)
+    for (const option& f : c.flags)
       text += fmt::format("{} -l {}{} -d {}\n", within, f.name,
                           f.value.empty() ? "" : " -r -a '" + choices_for(f.name) + "'", quoted(f.help));
   }

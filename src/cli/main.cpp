@@ -1,7 +1,8 @@
-#include "analysis/shipped.hpp"
 #include "cli/terminal.hpp"
+#include "render/json/json.hpp"
 #include "smt/solver.hpp"
 #include "support/text.hpp"
+#include "support/version.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -13,11 +14,11 @@ namespace {
 void declare(CLI::App& program, const command& c) {
   CLI::App* app = program.add_subcommand(c.name, c.summary);
   for (const positional& p : c.positionals) {
-    CLI::Option* option = app->add_option(p.name, p.help)->required(p.taken != positional::count::optional);
+    CLI::Option* added = app->add_option(p.name, p.help)->required(p.taken != positional::count::optional);
     if (p.taken == positional::count::many)
-      option->expected(1, -1)->allow_extra_args()->take_all();
+      added->expected(1, -1)->allow_extra_args()->take_all();
   }
-  for (const flag& f : c.flags) {
+  for (const option& f : c.flags) {
     const std::string names = (f.letter != 0 ? std::string{'-', f.letter, ','} : "") + "--" + f.name;
     (f.value.empty() ? app->add_flag(names, f.help) : app->add_option(names, f.help)->type_name(f.value))
         ->take_all();
@@ -28,12 +29,13 @@ void declare(CLI::App& program, const command& c) {
 
 invocation understand(const CLI::App& app, const command& c) {
   invocation call;
-  call.style = app.count("--json") != 0 ? report::style::data : report::style::text;
+  call.flags = c.flags;
+  call.prints = app.count("--json") != 0 ? style::json : style::text;
   for (const positional& p : c.positionals)
     call.arguments[p.name] = app.get_option(p.name)->results();
   std::vector<std::string> keys;
-  tdma::settings flags;
-  for (const flag& f : c.flags) {
+  settings flags;
+  for (const option& f : c.flags) {
     keys.push_back(f.name);
     if (f.repeats)
       call.repeated[f.name] = app.get_option("--" + f.name)->results();
@@ -48,19 +50,19 @@ invocation understand(const CLI::App& app, const command& c) {
   // The limits on the command line already hold while the configuration is read.
   const auto start = budget::clock::now();
   call.limits = budget_of(flags, start);
-  watch(call.limits, call.style);
+  watch(call.limits, call.prints);
   if (const std::string* file = call.argument("config"))
-    call.given = tdma::settings::from_file(*file, keys);
-  call.given.override_with(flags);
+    call.given = settings::from_file(*file, c.flags);
+  call.given.override_with(flags, c.flags);
   call.limits = budget_of(call.given, start);
-  watch(call.limits, call.style);
+  watch(call.limits, call.prints);
   return call;
 }
 
 status run(int argc, char** argv) {
   const std::vector<command> commands = all_commands();
   CLI::App program("Checks TDMA clock synchronisation, and other networks of timed automata.", "tdmacheck");
-  program.set_version_flag("--version", "tdmacheck " + std::string(analysis::shipped::version));
+  program.set_version_flag("--version", "tdmacheck " + std::string(version()));
   program.footer("Exit status: 0 safe or satisfied, 1 unsafe or violated, 2 bad input, 3 unknown.");
   for (const command& c : commands)
     declare(program, c);
@@ -85,7 +87,7 @@ status give_up(const std::string& message, status code, std::span<char*> argumen
   claim_result();
   complain(message);
   if (std::ranges::count(arguments, std::string_view("--json")) != 0)
-    std::fputs(report::render_error(message).c_str(), stdout);
+    std::fputs(render::error_as_json(message).c_str(), stdout);
   return code;
 }
 

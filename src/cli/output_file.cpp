@@ -14,7 +14,7 @@ std::vector<fs::path> files_set_by(const invocation& call, std::initializer_list
                                    std::string_view except) {
   std::vector<fs::path> files;
   for (const std::string_view key : keys)
-    if (const tdma::setting* file = call.given.find(key); file != nullptr && key != except)
+    if (const setting* file = call.given.find(key); file != nullptr && key != except)
       files.push_back(file->path());
   return files;
 }
@@ -29,7 +29,7 @@ void report_failed_writes() {
 
 std::optional<fs::path> output_file(const invocation& call, std::string_view key,
                                     std::span<const fs::path> implied_inputs) {
-  const tdma::setting* output = call.given.find(key);
+  const setting* output = call.given.find(key);
   if (output == nullptr)
     return std::nullopt;
   report_failed_writes();
@@ -38,8 +38,10 @@ std::optional<fs::path> output_file(const invocation& call, std::string_view key
   if (to.is_stream && !fs::is_regular_file(to.name, ignored))
     return to.name;
 
-  std::vector<fs::path> others = files_set_by(call, {"topology", "tsn", "model", "lemmas"}, key);
-  others.insert(others.end(), implied_inputs.begin(), implied_inputs.end());
+  std::vector<fs::path> others(implied_inputs.begin(), implied_inputs.end());
+  for (const option& flag : call.flags)
+    if (const setting* input = call.given.find(flag.name); input != nullptr && flag.names_input)
+      others.push_back(input->path());
   for (const auto& named : call.arguments)
     for (const std::string& argument : named.second)
       if (fs::exists(argument, ignored))
@@ -55,7 +57,7 @@ std::optional<fs::path> output_file(const invocation& call, std::string_view key
 
 std::optional<fs::path> output_folder(const invocation& call, std::string_view key,
                                       std::string_view extension) {
-  const tdma::setting* output = call.given.find(key);
+  const setting* output = call.given.find(key);
   if (output == nullptr)
     return std::nullopt;
   report_failed_writes();

@@ -30,20 +30,20 @@ void write_smt2(const proof::proof_result& result, const std::filesystem::path& 
 
 status run_prove(const invocation& call) {
   const auto page = output_file(call, "report");
-  const tdma::settings& given = call.given;
+  const settings& given = call.given;
   const analysis::protocol_model protocol = protocol_of(given);
   proof::prover_options options{.keep_smt2 = given.find("smt2") != nullptr,
                                 .minimise = is_set(given, "minimise")};
   const bool configured = call.argument("config") != nullptr ||
                           std::ranges::any_of(configuration_flags(),
-                                              [&](const flag& f) { return given.find(f.name) != nullptr; });
+                                              [&](const option& f) { return given.find(f.name) != nullptr; });
   proof::script_options reading{.configured = configured};
-  if (const tdma::setting* without = given.find("without"))
+  if (const setting* without = given.find("without"))
     reading.without = split(without->text, ", \n");
   const proof::script script(analysis::proof_text(*call.argument("proof")), protocol.written, reading);
-  tdma::notes remarks;
+  notes remarks;
   if (configured)
-    options.values = analysis::constants_of(tdma::resolve(given, remarks));
+    options.values = analysis::constants_of(gmac::resolve(given, remarks));
   else if (is_set(given, "reachable"))
     given.required("reachable").refuse("this needs a configuration");
   for (const std::string& remark : remarks)
@@ -58,7 +58,7 @@ status run_prove(const invocation& call) {
     write_smt2(run.result, *smt2_folder);
   if (page)
     write_text(*page, report::html::page_of(run, protocol, options.values));
-  print(report::render(run, is_set(given, "dependencies"), call.style));
+  print(report::render(run, is_set(given, "dependencies"), old_style(call)));
   const proof::status overall = run.result.overall();
   return conclude(overall == proof::status::proved    ? status::yes
                   : overall == proof::status::refuted ? status::no

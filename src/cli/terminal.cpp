@@ -22,7 +22,7 @@ void clear_progress() {
     std::fputs("\r\033[K", stderr);
 }
 
-std::uint64_t bytes_of(const tdma::setting& size) {
+std::uint64_t bytes_of(const setting& size) {
   const std::string text = lower_case(size.text);
   const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
   const std::string_view unit = trim(std::string_view(text).substr(end));
@@ -44,18 +44,18 @@ unsigned available_cores() {
 
 } // namespace
 
-budget budget_of(const tdma::settings& given, budget::clock::time_point start) {
+budget budget_of(const settings& given, budget::clock::time_point start) {
   budget limits;
-  if (const tdma::setting* seconds = given.find("time-limit")) {
+  if (const setting* seconds = given.find("time-limit")) {
     const double value = seconds->number().approximate();
     if (value <= 0 || value > 1e9)
       seconds->refuse("the time limit must be above 0 and at most 10^9 seconds");
     limits.deadline =
         start + std::chrono::duration_cast<budget::clock::duration>(std::chrono::duration<double>(value));
   }
-  const tdma::setting* memory = given.find("memory-limit");
+  const setting* memory = given.find("memory-limit");
   limits.memory = memory != nullptr ? bytes_of(*memory) : default_memory_limit();
-  const tdma::setting* threads = given.find("threads");
+  const setting* threads = given.find("threads");
   limits.threads = threads != nullptr ? static_cast<unsigned>(threads->integer(1, 1024)) : available_cores();
 
   if (on_terminal())

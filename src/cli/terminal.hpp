@@ -6,7 +6,7 @@
 namespace tdmacheck::cli {
 
 /// The limits that the settings ask for. On a terminal, progress goes to one line of standard error.
-budget budget_of(const tdma::settings& given, budget::clock::time_point start);
+budget budget_of(const settings& given, budget::clock::time_point start);
 
 /// Writes the one result to standard output.
 void print(std::string_view text);

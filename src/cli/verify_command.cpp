@@ -10,8 +10,8 @@
 namespace tdmacheck::cli {
 namespace {
 
-using analysis::property;
 using analysis::property_result;
+using replay::property;
 using answer = property_result::answer;
 
 model::constants constants_given(const invocation& call) {
@@ -84,7 +84,7 @@ status run_verify(const invocation& call) {
     if (results.size() > 1)
       complain(fmt::format("{} holds the trace for: {}", trace_file->string(), kept->asked.title()));
   }
-  print(report::render(results, call.style));
+  print(report::render(results, old_style(call)));
   const auto any = [&](answer verdict) {
     return std::ranges::count(results, verdict, &property_result::verdict) != 0;
   };

@@ -1,6 +1,7 @@
 #include "cli/watchdog.hpp"
 
 #include "cli/terminal.hpp"
+#include "render/json/json.hpp"
 #include "support/unfinished_output.hpp"
 
 #include <sys/time.h>
@@ -32,7 +33,7 @@ std::atomic<bool> memory_limit_noticed = false;
 struct orders {
   std::optional<clock::time_point> deadline;
   std::optional<std::uint64_t> memory;
-  report::style style = report::style::text;
+  style prints = style::text;
   bool result_claimed = false;
   std::optional<status> concluded;
 };
@@ -71,9 +72,8 @@ void end_program(std::string_view reason) {
   setitimer(ITIMER_REAL, &timer, nullptr);
   const std::string message = fmt::format("unknown: {}", reason);
   complain(message);
-  if (current.style == report::style::data && !current.result_claimed &&
-      !standard_output_write::is_under_way()) {
-    std::fputs(report::render_error(message).c_str(), stdout);
+  if (current.prints == style::json && !current.result_claimed && !standard_output_write::is_under_way()) {
+    std::fputs(render::error_as_json(message).c_str(), stdout);
     std::fflush(stdout);
   }
   exit_unknown();
@@ -135,11 +135,11 @@ void start() {
 
 } // namespace
 
-void watch(budget& limits, report::style style) {
+void watch(budget& limits, style prints) {
   limits.interrupted = &interrupted;
   limits.memory_limit_noticed = &memory_limit_noticed;
   const std::scoped_lock held(orders_lock);
-  current = {.deadline = limits.deadline, .memory = limits.memory, .style = style};
+  current = {.deadline = limits.deadline, .memory = limits.memory, .prints = prints};
   static std::once_flag started;
   std::call_once(started, start);
 }

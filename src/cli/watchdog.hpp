@@ -7,7 +7,7 @@
 namespace tdmacheck::cli {
 
 /// Starts the watchdog, or gives it other limits. Ctrl-C and SIGTERM set `limits.interrupted` from now on.
-void watch(budget& limits, report::style style);
+void watch(budget& limits, style prints);
 
 /// Takes the right to print the one result. Never returns if the watchdog has taken it.
 void claim_result();

@@ -3,7 +3,7 @@
 #include "explore/cycles.hpp"
 #include "explore/discrete_cycles.hpp"
 #include "explore/search.hpp"
-#include "model/regions.hpp"
+#include "replay/regions.hpp"
 
 namespace tdmacheck::explore {
 namespace {
@@ -44,9 +44,9 @@ bool close_loop(model::run& run, std::span<const std::size_t> rounds, const mode
   std::vector<model::participant> moved;
   for (std::size_t k = rounds[0]; k < rounds[1]; ++k)
     moved.insert(moved.end(), run.steps[k].edges.begin(), run.steps[k].edges.end());
-  model::simulator plain(net, run.scale);
-  model::simulator::state now = plain.start(run.initial).value();
-  std::optional<model::regions> regions;
+  replay::simulator plain(net, run.scale);
+  replay::simulator::state now = plain.start(run.initial).value();
+  std::optional<replay::regions> regions;
   std::map<std::vector<std::int64_t>, std::size_t> seen;
   for (std::size_t k = 0; const std::size_t round : rounds) {
     for (; k < round; ++k)

@@ -1,8 +1,8 @@
 #include "proof/examine.hpp"
 
-#include "model/simulator.hpp"
 #include "proof/concrete_proof.hpp"
 #include "proof/transition.hpp"
+#include "replay/simulator.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace tdmacheck::proof {
 namespace {
 
 using end = explore::outcome::end;
-using state = model::simulator::state;
+using state = replay::simulator::state;
 
 constexpr std::uint64_t most_visited = 400'000;
 /// Exact zones seldom cover each other, so that storing them takes quadratic time.
@@ -45,7 +45,7 @@ valuation named(const model::network& net, const state& s, std::int64_t scale, c
 /// same.
 bool adopt(refutation& found, const concrete_proof& concrete, const fact& claim, const model::run& run) {
   const model::network& net = concrete.net();
-  model::simulator plain(net, run.scale);
+  replay::simulator plain(net, run.scale);
   const auto breaks = [&](const state& s, const auto& is_wanted) {
     return std::ranges::any_of(concrete.breaches(), [&](const concrete_proof::breach& b) {
       return is_wanted(*b.claim) && plain.holds(s, b.where);

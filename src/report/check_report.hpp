@@ -13,12 +13,12 @@ inline constexpr std::array<std::string_view, 3> assumptions{
 std::vector<std::string> assumptions_for(const std::optional<std::string>& edited_model);
 
 /// The network and its timing in two lines.
-std::string describe(const tdma::configuration& config);
+std::string describe(const gmac::configuration& config);
 
 /// What a verdict assumes, and how the input was read.
-std::string assumptions_text(const tdma::notes& remarks,
+std::string assumptions_text(const notes& remarks,
                              const std::optional<std::string>& edited_model = std::nullopt);
 
-std::string render(const analysis::check_result& result, const tdma::notes& remarks, style as);
+std::string render(const analysis::check_result& result, const notes& remarks, style as);
 
 } // namespace tdmacheck::report

@@ -12,7 +12,7 @@ using analysis::sweep_summary;
 using analysis::tally;
 
 std::string flags_of(const analysis::sweep_row& row) {
-  const tdma::timing& t = row.time;
+  const gmac::timing& t = row.time;
   return fmt::format("--nodes {} --frame {} --active {} --k0 {} --guard {} --tail {} --min {} --max {}",
                      row.nodes, t.frame, t.active, t.k0, t.guard, t.tail, t.min, t.max);
 }
@@ -79,7 +79,7 @@ std::string edited_model_text(const sweep_summary& s) {
   return text;
 }
 
-std::string as_text(const sweep_summary& s, const tdma::notes& remarks) {
+std::string as_text(const sweep_summary& s, const notes& remarks) {
   std::string text = fmt::format("{}: {} safe, {} unsafe, {} unknown, {} skipped.\n",
                                  counted(s.points, "point"), with_thousands(s.safe), with_thousands(s.unsafe),
                                  with_thousands(s.unknown + s.pending()), with_thousands(s.skipped));
@@ -90,7 +90,7 @@ std::string as_text(const sweep_summary& s, const tdma::notes& remarks) {
     text += fmt::format("{} came from the file of an earlier run.\n", counted(s.resumed, "result"));
   if (!s.first_skip.empty())
     text += fmt::format("Skipped points are invalid. For the first, {}.\n", s.first_skip);
-  for (const tdma::notes* list : {&remarks, &s.roundings})
+  for (const notes* list : {&remarks, &s.roundings})
     for (const std::string& remark : *list)
       text += remark + "\n";
   if (s.edited_model)
@@ -113,7 +113,7 @@ std::string as_text(const sweep_summary& s, const tdma::notes& remarks) {
 json tested(std::optional<bool> answer) { return answer ? json(*answer) : json("untested"); }
 json witness_of(const tally& rows) { return rows.witness ? json(flags_of(*rows.witness)) : json(); }
 
-json as_json(const sweep_summary& s, const tdma::notes& remarks) {
+json as_json(const sweep_summary& s, const notes& remarks) {
   json out{{"points", s.points},
            {"safe", s.safe},
            {"unsafe", s.unsafe},
@@ -156,7 +156,7 @@ json as_json(const sweep_summary& s, const tdma::notes& remarks) {
 
 } // namespace
 
-std::string render(const sweep_summary& summary, const tdma::notes& remarks, style as) {
+std::string render(const sweep_summary& summary, const notes& remarks, style as) {
   return as == style::data ? dumped(as_json(summary, remarks)) : as_text(summary, remarks);
 }
 

@@ -5,6 +5,6 @@
 
 namespace tdmacheck::report {
 
-std::string render(const analysis::sweep_summary& summary, const tdma::notes& remarks, style as);
+std::string render(const analysis::sweep_summary& summary, const notes& remarks, style as);
 
 } // namespace tdmacheck::report

@@ -93,4 +93,15 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
   return best == candidates.end() ? std::string() : *best;
 }
 
+std::string shortened(std::string_view text, std::size_t most) {
+  std::vector<std::size_t> starts;
+  for (std::size_t k = 0; k < text.size(); ++k)
+    if (begins_letter(text[k]))
+      starts.push_back(k);
+  if (starts.size() <= most)
+    return std::string(text);
+  return fmt::format("{}…{}", text.substr(0, starts[most / 3]),
+                     text.substr(starts[starts.size() - (most - 1 - most / 3)]));
+}
+
 } // namespace tdmacheck

@@ -13,6 +13,11 @@ namespace tdmacheck {
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
+/// Whether this byte of UTF-8 is the first of a code point.
+constexpr bool begins_letter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }
+/// With the middle left out past `most` letters.
+std::string shortened(std::string_view text, std::size_t most);
+
 /// The trimmed, non-empty pieces between any of the separators.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string join(std::span<const std::string> parts, std::string_view separator);

@@ -1,6 +1,6 @@
-#include "analysis/export.hpp"
 #include "common/random.hpp"
 #include "common/workspace.hpp"
+#include "protocols/gmac/automata/automata.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -29,7 +29,6 @@ std::string random_links(random& draw) {
 TEST_CASE("lists of neighbours give the verdict of check, and read back for any configuration") {
   const workspace here;
   REQUIRE(here.run("export --to uppaal --out other.xml" + long_line).status == 0);
-  const analysis::protocol_model protocol;
   random draw(13);
   std::set<int> verdicts;
   for (int round = 0; round < 16; ++round) {
@@ -40,7 +39,7 @@ TEST_CASE("lists of neighbours give the verdict of check, and read back for any 
                                                     {"tail", "2"},
                                                     {"min", "99"},
                                                     {"max", "100"}};
-    tdma::settings given;
+    settings given;
     std::string flags;
     for (const auto& [key, text] : values) {
       given.set({key, text});
@@ -48,11 +47,11 @@ TEST_CASE("lists of neighbours give the verdict of check, and read back for any 
     }
     CAPTURE(flags);
     CAPTURE(here.read("links.csv"));
-    tdma::notes remarks;
-    const tdma::configuration config = tdma::resolve(given, remarks);
-    const auto lists = analysis::link_form::lists;
-    here.write("m.xml", analysis::exported(config, protocol, analysis::checker::uppaal, {}, lists));
-    here.write("m.tck", analysis::exported(config, protocol, analysis::checker::tchecker, {}, lists));
+    notes remarks;
+    const gmac::configuration config = gmac::resolve(given, remarks);
+    const auto lists = gmac::link_form::lists;
+    here.write("m.xml", gmac::exported(config, protocol::checker::uppaal, {}, lists));
+    here.write("m.tck", gmac::exported(config, protocol::checker::tchecker, {}, lists));
     const int expected = here.run("check --engine messages" + flags).status;
     verdicts.insert(expected);
     CHECK(here.run("verify m.xml").status == expected);

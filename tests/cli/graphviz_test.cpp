@@ -1,7 +1,7 @@
 #include "common/random.hpp"
 #include "common/workspace.hpp"
+#include "network/readers/readers.hpp"
 #include "support/text.hpp"
-#include "tdma/readers/readers.hpp"
 
 #include <doctest/doctest.h>
 
@@ -81,14 +81,14 @@ std::string summary(std::vector<std::string> lines) {
 }
 
 std::string read_here(const std::string& text) try {
-  tdma::raw_graph graph("g", {});
-  tdma::read_dot(text, graph);
+  network::raw_graph graph("g", {});
+  network::read_dot(text, graph);
   std::vector<std::string> lines;
   for (const std::string& name : graph.names)
     lines.push_back("N " + name);
-  for (const tdma::raw_graph::arc& a : graph.arcs)
+  for (const network::raw_graph::arc& a : graph.arcs)
     lines.push_back(
-        fmt::format("E {}|{}|{}", graph.names[a.from], graph.names[a.to], a.values[tdma::role::ratio]));
+        fmt::format("E {}|{}|{}", graph.names[a.from], graph.names[a.to], a.values[network::role::ratio]));
   return summary(lines);
 } catch (const input_error& error) {
   return std::string(error.what()).ends_with("linked to itself") ? "loop" : error.what();

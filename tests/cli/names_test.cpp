@@ -1,8 +1,8 @@
 #include "common/cases.hpp"
 #include "common/random.hpp"
 #include "common/workspace.hpp"
+#include "protocols/gmac/slots/table.hpp"
 #include "support/table.hpp"
-#include "tdma/slots.hpp"
 
 #include <doctest/doctest.h>
 
@@ -29,9 +29,9 @@ std::string graphml(std::initializer_list<std::string> names) {
   return text + "</graph></graphml>";
 }
 
-tdma::topology read(const test::workspace& here, const std::string& content) {
-  tdma::notes remarks;
-  return tdma::resolve_topology(test::settings_of("--topology " + here.write("net", content)), remarks);
+gmac::topology read(const test::workspace& here, const std::string& content) {
+  notes remarks;
+  return network::resolve_topology(test::settings_of("--topology " + here.write("net", content)), remarks);
 }
 
 } // namespace
@@ -43,7 +43,7 @@ TEST_CASE("every name that a network may have finds its slot again in a written 
   for (int k = 0; k < 3000; ++k) {
     const std::string name = awkward_name(draw);
     const std::string content = graphml({name, awkward_name(draw) + name, name + awkward_name(draw)});
-    std::optional<tdma::topology> graph;
+    std::optional<gmac::topology> graph;
     try {
       graph = read(here, content);
     } catch (const input_error&) {
@@ -51,11 +51,11 @@ TEST_CASE("every name that a network may have finds its slot again in a written 
     }
     ++accepted;
     std::string table = "node,slot\n";
-    for (tdma::node_id node = 0; node < graph->size(); ++node)
+    for (gmac::node_id node = 0; node < graph->size(); ++node)
       table += fmt::format("{},{}\n", csv_cell(graph->names[node]), node);
-    const tdma::setting file{"tsn", here.write("slots.csv", table)};
+    const setting file{"tsn", here.write("slots.csv", table)};
     CAPTURE(table);
-    REQUIRE(tdma::resolve_slots(&file, *graph) == tdma::resolve_slots(nullptr, *graph));
+    REQUIRE(gmac::resolve_slots(&file, *graph) == gmac::resolve_slots(nullptr, *graph));
   }
   CHECK(accepted > 2500);
 }

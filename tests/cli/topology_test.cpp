@@ -12,15 +12,15 @@ namespace {
 /// The nodes in order, then the links; or the message that refuses the file.
 std::string read(const std::string& name, const std::string& content, const std::string& flags = "") try {
   const test::workspace here;
-  tdma::notes remarks;
-  const tdma::topology graph = tdma::resolve_topology(
+  notes remarks;
+  const gmac::topology graph = network::resolve_topology(
       test::settings_of("--topology " + here.write(name, content) + " " + flags), remarks);
   std::string text;
   for (const std::string& node : graph.names)
     text += node + " ";
   text += "|";
-  for (tdma::node_id a = 0; a < graph.size(); ++a)
-    for (const tdma::node_id b : graph.neighbours[a])
+  for (gmac::node_id a = 0; a < graph.size(); ++a)
+    for (const gmac::node_id b : graph.neighbours[a])
       text += a < b ? " " + graph.names[a] + "-" + graph.names[b] : "";
   return text;
 } catch (const input_error& error) {

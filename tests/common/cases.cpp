@@ -17,25 +17,25 @@ std::vector<record> read_records(const std::string& text) {
   return records;
 }
 
-tdma::configuration make_configuration(std::vector<tdma::slot> tsn, const std::vector<tdma::link>& links,
-                                       const tdma::timing& time) {
+gmac::configuration make_configuration(std::vector<gmac::slot> tsn, const std::vector<gmac::link>& links,
+                                       const gmac::timing& time) {
   std::vector<std::string> names;
   for (std::size_t k = 0; k < tsn.size(); ++k)
     names.push_back(std::to_string(k));
-  return {std::make_shared<const tdma::layout>(tdma::topology("test", names, links), std::move(tsn)), time};
+  return {std::make_shared<const gmac::layout>(gmac::topology("test", names, links), std::move(tsn)), time};
 }
 
 std::vector<known_case> read_cases(const std::string& name) {
   std::vector<known_case> cases;
   for (const record& r : read_records(read_text(TDMACHECK_ROOT "/tests/cases/" + name))) {
     const auto number = [&](const char* column) { return std::stoll(r.at(column)); };
-    std::vector<tdma::slot> tsn;
+    std::vector<gmac::slot> tsn;
     for (const std::string& slot : split(r.at("tsn"), " "))
       tsn.push_back(std::stoll(slot));
-    std::vector<tdma::link> links;
+    std::vector<gmac::link> links;
     for (const std::string& ends : split(r.at("links"), " "))
       links.emplace_back(std::stoul(ends), std::stoul(ends.substr(ends.find('-') + 1)));
-    const tdma::timing time{number("frame"), number("active"), number("k0"), number("guard"),
+    const gmac::timing time{number("frame"), number("active"), number("k0"), number("guard"),
                             number("tail"),  number("min"),    number("max")};
     cases.push_back({r.at("group"), std::stoul(r.at("line")), make_configuration(tsn, links, time),
                      r.at("verdict") == "safe" ? verdict::safe : verdict::unsafe, r.at("basis")});
@@ -43,17 +43,17 @@ std::vector<known_case> read_cases(const std::string& name) {
   return cases;
 }
 
-tdma::settings settings_of(const std::string& flags) {
+settings settings_of(const std::string& flags) {
   const std::vector<std::string> words = split(flags, " ");
-  tdma::settings given;
+  settings given;
   for (std::size_t k = 0; k + 1 < words.size(); k += 2)
     given.set({words[k].substr(2), words[k + 1]});
   return given;
 }
 
-tdma::configuration configured(const std::string& flags) {
-  tdma::notes remarks;
-  return tdma::resolve(settings_of(flags), remarks);
+gmac::configuration configured(const std::string& flags) {
+  notes remarks;
+  return gmac::resolve(settings_of(flags), remarks);
 }
 
 } // namespace tdmacheck::test

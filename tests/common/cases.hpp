@@ -1,7 +1,7 @@
 #pragma once
 
+#include "protocols/gmac/configuration.hpp"
 #include "support/verdict.hpp"
-#include "tdma/configuration.hpp"
 
 #include <map>
 
@@ -10,7 +10,7 @@ namespace tdmacheck::test {
 struct known_case {
   std::string group;
   std::size_t line;
-  tdma::configuration config;
+  gmac::configuration config;
   verdict expected;
   std::string basis;
 };
@@ -23,10 +23,10 @@ std::vector<record> read_records(const std::string& text);
 /// A file of tests/cases.
 std::vector<known_case> read_cases(const std::string& name);
 
-tdma::configuration make_configuration(std::vector<tdma::slot> tsn, const std::vector<tdma::link>& links,
-                                       const tdma::timing& time);
+gmac::configuration make_configuration(std::vector<gmac::slot> tsn, const std::vector<gmac::link>& links,
+                                       const gmac::timing& time);
 /// From flags such as "--nodes 3 --frame 6".
-tdma::configuration configured(const std::string& flags);
-tdma::settings settings_of(const std::string& flags);
+gmac::configuration configured(const std::string& flags);
+settings settings_of(const std::string& flags);
 
 } // namespace tdmacheck::test

@@ -1,10 +1,12 @@
-#include "analysis/check.hpp"
 #include "common/cases.hpp"
 #include "common/random.hpp"
-#include "lineage/race.hpp"
-#include "tdma/constraints.hpp"
-#include "tdma/replay.hpp"
-#include "tdma/trace_file.hpp"
+#include "protocols/gmac/check.hpp"
+#include "protocols/gmac/constraints.hpp"
+#include "protocols/gmac/messages/diagnosis.hpp"
+#include "protocols/gmac/messages/engine.hpp"
+#include "protocols/gmac/messages/race.hpp"
+#include "protocols/gmac/runs/replay.hpp"
+#include "protocols/gmac/runs/trace_file.hpp"
 
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
@@ -12,36 +14,35 @@
 #include <algorithm>
 
 using namespace tdmacheck;
-using analysis::engine;
+using protocol::engine;
 
 namespace {
 
-analysis::check_result decided(const tdma::configuration& config, engine chosen) {
-  static const analysis::protocol_model protocol;
-  analysis::check_result result = analysis::check(config, protocol, {chosen}, {});
+gmac::check_result decided(const gmac::configuration& config, engine chosen) {
+  gmac::check_result result = gmac::check(config, {chosen}, {});
   if (result.answer == verdict::unsafe)
-    REQUIRE(tdma::replay(result.counterexample.value()).found);
+    REQUIRE(gmac::replay(result.counterexample.value()).found);
   return result;
 }
 
 /// A mostly connected network with random collision-free slots, and timing still to be chosen.
-tdma::configuration random_network(test::random& draw, std::int64_t nodes) {
-  std::vector<tdma::link> links;
-  for (tdma::node_id k = 1; k < nodes; ++k)
+gmac::configuration random_network(test::random& draw, std::int64_t nodes) {
+  std::vector<gmac::link> links;
+  for (gmac::node_id k = 1; k < nodes; ++k)
     for (bool more = k == 1 || !draw.one_in(30); more; more = draw.one_in(5))
       links.emplace_back(draw.between(draw.one_in(2) ? 0 : k - 1, k - 1), k);
-  const auto near = [&](tdma::node_id a, tdma::node_id b) {
-    return a == b || std::ranges::count(links, tdma::link(std::minmax(a, b))) != 0;
+  const auto near = [&](gmac::node_id a, gmac::node_id b) {
+    return a == b || std::ranges::count(links, gmac::link(std::minmax(a, b))) != 0;
   };
-  tdma::slot active = std::max<tdma::slot>(nodes - draw.between(0, nodes / 2), 2);
-  std::vector<tdma::slot> tsn;
+  gmac::slot active = std::max<gmac::slot>(nodes - draw.between(0, nodes / 2), 2);
+  std::vector<gmac::slot> tsn;
   while (std::ssize(tsn) < nodes) {
-    const tdma::slot wanted = draw.between(0, active - 1);
+    const gmac::slot wanted = draw.between(0, active - 1);
     bool collides = false;
-    for (tdma::node_id other = 0; other < tsn.size(); ++other)
-      for (tdma::node_id via = 0; via < nodes; ++via)
+    for (gmac::node_id other = 0; other < tsn.size(); ++other)
+      for (gmac::node_id via = 0; via < nodes; ++via)
         collides |=
-            tsn[other] == wanted && near(other, via) && near(via, static_cast<tdma::node_id>(tsn.size()));
+            tsn[other] == wanted && near(other, via) && near(via, static_cast<gmac::node_id>(tsn.size()));
     if (!collides)
       tsn.push_back(wanted);
     else if (draw.one_in(8))
@@ -50,21 +51,21 @@ tdma::configuration random_network(test::random& draw, std::int64_t nodes) {
   return test::make_configuration(tsn, links, {.frame = active + draw.between(0, 1), .active = active});
 }
 
-bool bounds_hold(const tdma::configuration& config) {
-  const lineage::guard_range guards = lineage::diagnose(config).guards;
+bool bounds_hold(const gmac::configuration& config) {
+  const gmac::lineage::guard_range guards = gmac::lineage::diagnose(config).guards;
   return guards.smallest <= config.time.guard && config.time.guard <= guards.largest;
 }
 
 /// Mostly with clocks just good enough for the bounds, or just too bad.
-tdma::configuration at_the_edge(test::random& draw, std::int64_t nodes) {
+gmac::configuration at_the_edge(test::random& draw, std::int64_t nodes) {
   for (;;) {
-    tdma::configuration config = random_network(draw, nodes);
-    tdma::timing& time = config.time;
+    gmac::configuration config = random_network(draw, nodes);
+    gmac::timing& time = config.time;
     time.tail = draw.between(draw.one_in(10) ? 1 : 2, 3);
     time.guard = draw.between(2, nodes + 1);
     time.k0 = time.guard + time.tail + draw.between(2, 4);
     const std::int64_t spread = draw.one_in(12) ? 0 : draw.between(1, 2);
-    constexpr tdma::duration best = 150;
+    constexpr gmac::duration best = 150;
     time.min = best;
     time.max = time.min + spread;
     if (!bounds_hold(config) && !draw.one_in(30))
@@ -87,7 +88,7 @@ TEST_CASE("the message engine alone gives every established verdict") {
     REQUIRE(cases.size() == count);
     for (const test::known_case& c : cases) {
       CAPTURE(c.line);
-      const analysis::check_result result = decided(c.config, engine::messages);
+      const gmac::check_result result = decided(c.config, engine::messages);
       CHECK(result.answer == c.expected);
       if (c.group == "bound-not-tight")
         CHECK(result.basis.find("exact unrolling") != std::string::npos);
@@ -101,10 +102,10 @@ TEST_CASE("the engines agree at the edge of safety") {
   std::map<std::string, int> by_basis;
   for (int seed = 0; seed < cases; ++seed) {
     test::random draw(static_cast<std::uint64_t>(seed));
-    const tdma::configuration config = at_the_edge(draw, draw.one_in(3) ? 4 : draw.one_in(6) ? 2 : 3);
-    const std::string written = tdma::to_json(config).dump();
+    const gmac::configuration config = at_the_edge(draw, draw.one_in(3) ? 4 : draw.one_in(6) ? 2 : 3);
+    const std::string written = gmac::to_json(config).dump();
     CAPTURE(written);
-    const analysis::check_result result = decided(config, engine::messages);
+    const gmac::check_result result = decided(config, engine::messages);
     CHECK(result.answer == decided(config, engine::zones).answer);
     ++by_basis[std::string(name_of(result.answer)) + " by " + result.basis];
   }
@@ -117,8 +118,8 @@ TEST_CASE("the engines agree at the edge of safety") {
 TEST_CASE("larger networks at the edge of safety are all decided") {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     test::random draw(seed);
-    const tdma::configuration config = at_the_edge(draw, draw.between(5, 9));
-    const std::string written = tdma::to_json(config).dump();
+    const gmac::configuration config = at_the_edge(draw, draw.between(5, 9));
+    const std::string written = gmac::to_json(config).dump();
     CAPTURE(written);
     CHECK(decided(config, engine::messages).answer != verdict::unknown);
   }
@@ -128,16 +129,16 @@ TEST_CASE("forks are where a plain walk up both lineages finds them") {
   test::random draw(7);
   int split = 0;
   for (int round = 0; round < 2000; ++round) {
-    const tdma::configuration config = random_network(draw, draw.between(2, 12));
-    const lineage::forest lineages(config.graph(), config.net->tsn, config.time.frame);
-    for (const lineage::fork& f : lineages.forks()) {
-      const lineage::message sent = lineages.first_message(f.sender);
-      lineage::message a = sent;
-      lineage::message b = lineages.last_heard(f.listener, sent.at);
+    const gmac::configuration config = random_network(draw, draw.between(2, 12));
+    const gmac::lineage::forest lineages(config.graph(), config.net->tsn, config.time.frame);
+    for (const gmac::lineage::fork& f : lineages.forks()) {
+      const gmac::lineage::message sent = lineages.first_message(f.sender);
+      gmac::lineage::message a = sent;
+      gmac::lineage::message b = lineages.last_heard(f.listener, sent.at);
       std::array<std::int64_t, 2> hops{0, b.sender == f.listener ? 0 : 1};
       while (a != b && hops[0] < 100) {
         ++hops.at(a.at >= b.at ? 0 : 1);
-        lineage::message& later = a.at >= b.at ? a : b;
+        gmac::lineage::message& later = a.at >= b.at ? a : b;
         later = lineages.last_heard(later.sender, later.at);
       }
       REQUIRE(f.meets() == (a == b));
@@ -154,20 +155,19 @@ TEST_CASE("on a clique the bounds are C1 to C3") {
   test::random draw(8);
   for (int round = 0; round < 2000; ++round) {
     const std::int64_t min = draw.between(5, 80);
-    const tdma::configuration config = test::configured(fmt::format(
+    const gmac::configuration config = test::configured(fmt::format(
         "--nodes {} --frame {} --k0 14 --guard {} --tail {} --min {} --max {}", draw.between(3, 6),
         draw.between(6, 9), draw.between(1, 9), draw.between(1, 3), min, min + draw.between(0, 2)));
-    CHECK(bounds_hold(config) == tdma::constraints_of(config).all_hold());
+    CHECK(bounds_hold(config) == gmac::constraints_of(config).all_hold());
   }
 }
 
 TEST_CASE("a limit ends the message engine in unknown") {
   const std::atomic<bool> interrupted{true};
-  const tdma::configuration config = test::read_cases("large.csv").front().config;
-  const analysis::check_result result =
-      analysis::check_and_diagnose(config, analysis::protocol_model(), {}, {.interrupted = &interrupted});
+  const gmac::configuration config = test::read_cases("large.csv").front().config;
+  const gmac::check_result result = gmac::check(config, {}, {.interrupted = &interrupted});
   CHECK(result.answer == verdict::unknown);
-  CHECK(result.margins->guards.smallest == 3);
+  CHECK(gmac::lineage::diagnose(config).guards.smallest == 3);
 }
 
 TEST_CASE("a run that is given by its clocks ends as the one that lists its steps") {
@@ -175,29 +175,29 @@ TEST_CASE("a run that is given by its clocks ends as the one that lists its step
   for (std::uint64_t seed = 0; seed < 1500; ++seed) {
     CAPTURE(seed);
     test::random draw(seed);
-    const tdma::configuration config = at_the_edge(draw, draw.between(2, 9));
-    const lineage::decision listed = lineage::decide(config, {});
+    const gmac::configuration config = at_the_edge(draw, draw.between(2, 9));
+    const gmac::lineage::decision listed = gmac::lineage::decide(config, {});
     if (listed.answer != verdict::unsafe)
       continue;
-    const std::string text = to_text(lineage::decide(config, {}, 0).counterexample.value());
-    tdma::trace compact = tdma::trace_from(nlohmann::json::parse(text), "run.json");
+    const std::string text = to_text(gmac::lineage::decide(config, {}, 0).counterexample.value());
+    gmac::trace compact = gmac::trace_from(nlohmann::json::parse(text), "run.json");
     REQUIRE(compact.steps.empty());
-    const tdma::replay_result expected = tdma::replay(listed.counterexample.value());
-    const tdma::replay_result found = tdma::replay(compact);
+    const gmac::replay_result expected = gmac::replay(listed.counterexample.value());
+    const gmac::replay_result found = gmac::replay(compact);
     REQUIRE(found.found);
     CHECK(found.end == expected.end);
-    for (tdma::node_id node = 0; node < config.graph().size(); ++node) {
+    for (gmac::node_id node = 0; node < config.graph().size(); ++node) {
       CHECK(found.nodes[node].slots == expected.nodes[node].slots);
       CHECK(found.nodes[node].clk == expected.nodes[node].clk);
     }
     ++compared;
 
-    tdma::trace too_slow = compact;
+    gmac::trace too_slow = compact;
     too_slow.clocks[found.found->sender].stretches.at(0).period = config.time.max + 1;
-    CHECK_FALSE(tdma::replay(too_slow).found);
-    tdma::trace stopped = compact;
+    CHECK_FALSE(gmac::replay(too_slow).found);
+    gmac::trace stopped = compact;
     stopped.clocks[found.found->neighbour] = {};
-    CHECK_FALSE(tdma::replay(stopped).found);
+    CHECK_FALSE(gmac::replay(stopped).found);
   }
   CHECK(compared > 300);
 }

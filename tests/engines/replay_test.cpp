@@ -1,16 +1,16 @@
 #include "common/cases.hpp"
-#include "tdma/replay.hpp"
+#include "protocols/gmac/runs/replay.hpp"
 
 #include <doctest/doctest.h>
 
 using namespace tdmacheck;
-using steps = std::vector<tdma::trace::step>;
+using steps = std::vector<gmac::trace::step>;
 
 namespace {
 
 std::string rejection(const steps& taken) {
   // Node 0 sends at its 2nd tick and stops at its 8th; node 1 leaves slot 0 eight ticks after hearing it.
-  return tdma::replay(
+  return gmac::replay(
              {test::configured("--nodes 2 --frame 3 --k0 10 --guard 2 --tail 2 --min 10 --max 20"), taken})
       .rejection;
 }

@@ -1,10 +1,10 @@
-#include "analysis/model_replay.hpp"
 #include "common/random.hpp"
 #include "explore/components.hpp"
 #include "explore/time_lock.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
-#include "model/simulator.hpp"
+#include "replay/model_replay.hpp"
+#include "replay/simulator.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/ranges.h>
@@ -52,10 +52,10 @@ std::string random_process(test::random& draw, const std::string& name, const st
 /// On the whole region graph, with one more clock that wraps at 1: can some region never come to a wrap?
 bool has_time_lock(const model::network& net) {
   constexpr std::int64_t unit = 8;
-  using region = std::pair<model::simulator::state, std::int64_t>;
+  using region = std::pair<replay::simulator::state, std::int64_t>;
   std::vector<region> regions;
   std::map<region, std::uint32_t> ids;
-  const auto id_of = [&](model::simulator::state s, std::int64_t phase) {
+  const auto id_of = [&](replay::simulator::state s, std::int64_t phase) {
     std::set<std::int64_t> fractions{0, phase % unit};
     for (std::int64_t& clock : s.clocks) {
       if (clock > largest_constant * unit)
@@ -72,7 +72,7 @@ bool has_time_lock(const model::network& net) {
       regions.push_back(entry->first);
     return entry->second;
   };
-  model::simulator simulator(net, unit);
+  replay::simulator simulator(net, unit);
   id_of(simulator.start(std::vector<model::location_id>(net.processes.size())).value(), 0);
   std::vector<explore::arc> backwards;
   std::vector<std::uint32_t> wrapping;
@@ -88,7 +88,7 @@ bool has_time_lock(const model::network& net) {
       if (phase + delay == unit)
         wrapping.push_back(id);
     }
-    for (const model::simulator::transition& taken : simulator.offered(s))
+    for (const replay::simulator::transition& taken : simulator.offered(s))
       if (const auto next = simulator.after(s, taken))
         backwards.emplace_back(id_of(*next, phase), id);
   }
@@ -118,10 +118,10 @@ TEST_CASE("time-locks of random networks are those of the region graph, and thei
     }
     ++locked;
     REQUIRE(found.kind == explore::outcome::end::found);
-    analysis::model_trace trace{.model = text};
-    trace.asked.kind = analysis::property::form::time_lock;
+    replay::model_trace trace{.model = text};
+    trace.asked.kind = replay::property::form::time_lock;
     trace.set_run(found.run, instance.net());
-    REQUIRE(analysis::replay(trace, limits).valid);
+    REQUIRE(replay::replay(trace, limits).valid);
   }
   CHECK(locked > networks / 5);
   CHECK(locked < networks * 4 / 5);

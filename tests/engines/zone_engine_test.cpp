@@ -1,6 +1,6 @@
-#include "analysis/check.hpp"
 #include "common/cases.hpp"
-#include "tdma/replay.hpp"
+#include "protocols/gmac/check.hpp"
+#include "protocols/gmac/runs/replay.hpp"
 
 #include <doctest/doctest.h>
 
@@ -8,21 +8,20 @@ using namespace tdmacheck;
 
 namespace {
 
-analysis::check_result on_zones(const tdma::configuration& config, bool merge = true) {
-  static const analysis::protocol_model protocol;
-  return analysis::check(config, protocol, {analysis::engine::zones, {.merge = merge}}, {});
+gmac::check_result on_zones(const gmac::configuration& config, bool merge = true) {
+  return gmac::check(config, {protocol::engine::zones, {.merge = merge}}, {});
 }
 
-void check_alterations_rejected(const tdma::trace& run) {
-  using step = tdma::trace::step;
+void check_alterations_rejected(const gmac::trace& run) {
+  using step = gmac::trace::step;
   for (std::size_t k = run.steps.size(); k-- > 0; k -= std::min(k, run.steps.size() / 16))
     for (const auto field : {&step::time, &step::count, &step::period})
       for (const int by : {-1, 1}) {
         if (run.steps[k].is_send() && field == &step::period)
           continue;
-        tdma::trace altered = run;
+        gmac::trace altered = run;
         altered.steps[k].*field += by;
-        CHECK_FALSE(tdma::replay(altered).found);
+        CHECK_FALSE(gmac::replay(altered).found);
       }
 }
 
@@ -33,10 +32,10 @@ TEST_CASE("the zone engine gives every established verdict, with traces that rep
   REQUIRE(cases.size() == 242);
   for (const test::known_case& c : cases) {
     CAPTURE(c.line);
-    const analysis::check_result result = on_zones(c.config);
+    const gmac::check_result result = on_zones(c.config);
     REQUIRE(result.answer == c.expected);
     if (c.expected == verdict::unsafe) {
-      REQUIRE(tdma::replay(result.counterexample.value()).found);
+      REQUIRE(gmac::replay(result.counterexample.value()).found);
       check_alterations_rejected(*result.counterexample);
     }
   }
@@ -48,7 +47,7 @@ TEST_CASE("without merging the verdicts stay, and about as many zones are stored
     if (plain > 20'000)
       continue;
     CAPTURE(c.line);
-    const analysis::check_result result = on_zones(c.config, false);
+    const gmac::check_result result = on_zones(c.config, false);
     CHECK(result.answer == c.expected);
     if (c.expected == verdict::safe) {
       CHECK(result.zones->zones_stored <= plain * 5 / 4);

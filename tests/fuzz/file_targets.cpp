@@ -1,12 +1,14 @@
 #include "analysis/sweep.hpp"
 #include "fuzz/targets.hpp"
-#include "report/html/pages.hpp"
-#include "report/solve_report.hpp"
+#include "protocols/custom/replay.hpp"
+#include "protocols/gmac/gmac.hpp"
+#include "protocols/gmac/runs/replay.hpp"
+#include "protocols/gmac/runs/trace_file.hpp"
+#include "protocols/gmac/slots/table.hpp"
+#include "render/html/page.hpp"
+#include "replay/trace_document.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
-#include "tdma/replay.hpp"
-#include "tdma/slots.hpp"
-#include "tdma/trace_file.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -27,10 +29,10 @@ void check_markup(const std::string& page) {
     throw std::logic_error("the input's text became markup");
 }
 
-void check_slots_read_back(const tdma::layout& net) {
-  const tdma::setting file{"tsn", saved(report::slots_csv(net), "slots")};
+void check_slots_read_back(const gmac::layout& net) {
+  const setting file{"tsn", saved(gmac::slot_table(net.graph, net.tsn), "slots")};
   insist([&] {
-    if (tdma::resolve_slots(&file, net.graph) != net.tsn)
+    if (gmac::resolve_slots(&file, net.graph) != net.tsn)
       throw std::logic_error("the slots that were written read back as others");
   });
 }
@@ -39,50 +41,48 @@ void check_slots_read_back(const tdma::layout& net) {
 
 void read_topology(const std::string& input) {
   const std::string file = saved(input);
-  for (const std::vector<tdma::setting>& flags : std::vector<std::vector<tdma::setting>>{
-           {{"topology", file}},
-           {{"topology", file}, {"range", "6"}},
-           {{"topology", file}, {"threshold", "0.5"}, {"one-way", "mirror"}},
-           {{"topology", file}, {"column", "source=1"}, {"ignore", "3"}},
-           {{"topology", file}, {"range", "6"}, {"column", "x=1"}},
-           {{"nodes", "3"}, {"tsn", file}}})
+  for (const std::vector<setting>& flags :
+       std::vector<std::vector<setting>>{{{"topology", file}},
+                                         {{"topology", file}, {"range", "6"}},
+                                         {{"topology", file}, {"threshold", "0.5"}, {"one-way", "mirror"}},
+                                         {{"topology", file}, {"column", "source=1"}, {"ignore", "3"}},
+                                         {{"topology", file}, {"range", "6"}, {"column", "x=1"}},
+                                         {{"nodes", "3"}, {"tsn", file}}})
     attempt([&] {
-      tdma::settings given;
+      settings given;
       given.set({"allow-disconnected", "true"});
-      for (const tdma::setting& flag : flags)
+      for (const setting& flag : flags)
         given.set(flag);
-      tdma::notes remarks;
-      check_slots_read_back(*tdma::resolve_layout(given, remarks));
+      notes remarks;
+      check_slots_read_back(*gmac::resolve_layout(given, remarks));
     });
 }
 
 void read_settings(const std::string& input) {
-  const tdma::settings given = tdma::settings::from_file(
-      saved(input), split("topology nodes tsn frame active k0 guard tail min max ppm clock", " "));
+  const settings given = settings::from_file(saved(input), flags_of(gmac::definition()));
   const auto text_of = [&](const char* key) {
     return given.find(key) != nullptr ? given.find(key)->text : "";
   };
   if (!is_modest(text_of("topology"), text_of("nodes"), text_of("tsn")))
     return;
-  tdma::notes remarks;
-  attempt([&] { tdma::resolve(given, remarks); });
+  notes remarks;
+  attempt([&] { gmac::resolve(given, remarks); });
   const analysis::grid points(given, remarks);
   analysis::grid::cursor(points).at(points.size() - 1);
 }
 
 void read_trace(const std::string& input) {
   const std::string file = saved(input);
-  const nlohmann::json document = tdma::read_trace_document(file);
-  if (document.contains("model")) {
-    const analysis::model_trace trace = analysis::model_trace_from(document, file);
-    return check_markup(report::html::page_of(trace, analysis::replay(trace, brief())));
-  }
+  const nlohmann::json document = replay::read_trace_document(file);
+  const protocol::request asked{.limits = brief()};
+  if (custom::is_model_trace(document))
+    return check_markup(render::as_html(custom::replay_model_trace(document, file, asked).shown));
   const auto text_of = [&](const char* key) {
     return document.contains("config") && document["config"].contains(key) ? document["config"][key].dump()
                                                                            : "";
   };
   if (is_modest(text_of("topology"), text_of("nodes"), text_of("tsn")))
-    check_markup(report::html::page_of(tdma::trace_from(document, file)));
+    check_markup(render::as_html(gmac::definition().replay(document, file, asked).shown));
 }
 
 void read_sweep(const std::string& input) {

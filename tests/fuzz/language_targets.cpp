@@ -1,4 +1,3 @@
-#include "analysis/export.hpp"
 #include "analysis/verify.hpp"
 #include "analysis/zone_engine.hpp"
 #include "fuzz/encode.hpp"
@@ -7,20 +6,22 @@
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "proof/reachable.hpp"
+#include "protocols/custom/edited_protocol.hpp"
+#include "protocols/gmac/gmac.hpp"
 
 namespace tdmacheck::fuzz {
 namespace {
 
-using analysis::property;
+using replay::property;
 
 const analysis::protocol_model& shipped_model() {
   static const analysis::protocol_model parsed;
   return parsed;
 }
 
-tdma::configuration two_nodes() {
-  tdma::topology graph("clique", {"0", "1"}, std::array{tdma::link{0, 1}});
-  return {std::make_shared<const tdma::layout>(std::move(graph), std::vector<tdma::slot>{0, 1}),
+gmac::configuration two_nodes() {
+  gmac::topology graph("clique", {"0", "1"}, std::array{gmac::link{0, 1}});
+  return {std::make_shared<const gmac::layout>(std::move(graph), std::vector<gmac::slot>{0, 1}),
           {.frame = 2, .active = 2, .k0 = 4, .guard = 1, .tail = 1, .min = 1, .max = 1}};
 }
 
@@ -54,15 +55,22 @@ void read_model(const std::string& input) {
 
 /// What --model reads goes to the exporters and the prover.
 void read_protocol(const std::string& input) {
-  const analysis::protocol_model edited(saved(input));
-  for (const analysis::checker to : {analysis::checker::uppaal, analysis::checker::tchecker})
+  const custom::edited_protocol edited(gmac::definition(), saved(input));
+  settings given;
+  for (const auto& [key, value] :
+       {std::pair{"nodes", "2"}, {"frame", "3"}, {"k0", "6"}, {"guard", "2"}, {"tail", "2"}, {"ppm", "20"}})
+    given.set({key, value});
+  notes remarks;
+  const protocol::configuration_ref config = edited.resolve(given, remarks);
+  for (const protocol::checker to : {protocol::checker::uppaal, protocol::checker::tchecker})
     attempt([&] {
-      const language::source text{"exported", analysis::exported(two_nodes(), edited, to, brief())};
+      const language::source text{"exported", config->exported(to, brief())};
       insist([&] { instantiate(language::read_model(text).written); });
     });
-  encode(
-      {{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"}, edited.written, {.configured = true}},
-      analysis::constants_of(two_nodes()), std::hash<std::string>()(input));
+  encode({{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"},
+          edited.model().written,
+          {.configured = true}},
+         analysis::constants_of(two_nodes()), std::hash<std::string>()(input));
 }
 
 void read_proof(const std::string& input) {

@@ -8,7 +8,7 @@
 
 using namespace tdmacheck;
 using namespace tdmacheck::test::plain;
-using analysis::property;
+using replay::property;
 using answer = analysis::property_result::answer;
 using ask = question::form;
 

@@ -22,7 +22,7 @@ std::string one_step(const std::string& declarations, const std::string& update)
 std::string answer(const std::string& model, const std::string& query) try {
   analysis::subject subject{.text = {"m.xta", model}};
   subject.resolved = resolved(model);
-  const analysis::property asked{.text = {"query", query}};
+  const replay::property asked{.text = {"query", query}};
   const analysis::property_result result = analysis::verify(subject, {&asked, 1}, {}, {}).at(0);
   return result.refused ? result.reason : std::string(name_of(result.verdict));
 } catch (const input_error& error) {

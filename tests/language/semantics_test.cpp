@@ -2,7 +2,7 @@
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "model/instance.hpp"
-#include "model/simulator.hpp"
+#include "replay/simulator.hpp"
 
 #include <doctest/doctest.h>
 
@@ -23,7 +23,7 @@ bool reaches(const std::string& text, const std::string& condition) {
     return false;
   if (found.kind != explore::outcome::end::found)
     throw std::runtime_error(found.reason);
-  model::simulator plain(instance.net(), found.run.scale);
+  replay::simulator plain(instance.net(), found.run.scale);
   auto now = plain.start(found.run.initial).value();
   for (const model::run::step& s : found.run.steps) {
     now = plain.after_delay(now, s.delay).value();

@@ -15,7 +15,7 @@ analysis::property_result result_of(const std::string& text, const std::string& 
   analysis::subject model;
   model.text = {"m.xta", text};
   model.resolved = language::resolve(language::read_xta(model.text));
-  analysis::property asked;
+  replay::property asked;
   asked.text = {"q", query};
   return analysis::verify(model, {&asked, 1}, {}, budget{}).at(0);
 }
@@ -23,7 +23,7 @@ analysis::property_result result_of(const std::string& text, const std::string& 
 /// The verdict; or "fault" for a run-time error whose trace replays; or why there is neither.
 std::string answer_to(const std::string& text, const std::string& query) {
   const analysis::property_result result = result_of(text, query);
-  if (result.trace && result.trace->faults && analysis::replay(*result.trace, budget{}).valid)
+  if (result.trace && result.trace->faults && replay::replay(*result.trace, budget{}).valid)
     return "fault";
   return result.reason.empty() ? std::string(name_of(result.verdict)) : result.reason;
 }

@@ -87,7 +87,7 @@ proof_case fischer() {
 bool is_false(const proof_case& subject) try {
   const budget unlimited;
   const language::source text{"m.xta", subject.model};
-  const analysis::property asked{.text = {"query", subject.query}};
+  const replay::property asked{.text = {"query", subject.query}};
   for (const model::constants& values : {model::constants{{"N", {2}}, {"A", {1}}, {"B", {1}}},
                                          {{"N", {3}}, {"A", {2}}, {"B", {2}}},
                                          {{"N", {2}}, {"A", {1}}, {"B", {3}}}}) {

@@ -1,8 +1,8 @@
 #include "report/html/page.hpp"
 
-#include "analysis/shipped.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
+#include "support/version.hpp"
 
 namespace tdmacheck::report::html {
 namespace {
@@ -52,17 +52,6 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-std::string shortened(std::string_view text, std::size_t most) {
-  std::vector<std::size_t> starts;
-  for (std::size_t k = 0; k < text.size(); ++k)
-    if ((text[k] & 0xC0) != 0x80)
-      starts.push_back(k);
-  if (starts.size() <= most)
-    return std::string(text);
-  return fmt::format("{}…{}", text.substr(0, starts[most / 3]),
-                     text.substr(starts[starts.size() - (most - 1 - most / 3)]));
-}
-
 std::string paragraph(std::string_view text) { return "<p>" + escaped(text) + "</p>\n"; }
 std::string preformatted(std::string_view text) { return "<pre>" + escaped(text) + "</pre>\n"; }
 std::string section(std::string_view title, std::string_view markup) {
@@ -102,7 +91,7 @@ std::string text_of(const page& content) {
     add(name, value);
   for (const std::string& remark : content.remarks)
     add("Note", remark);
-  add("Made by", fmt::format("tdmacheck {} {}", analysis::shipped::version, content.command));
+  add("Made by", fmt::format("tdmacheck {} {}", version(), content.command));
   add("Hash of the inputs", digest(content.inputs));
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">

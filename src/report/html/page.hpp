@@ -1,7 +1,8 @@
 #pragma once
 
+#include "support/settings.hpp"
+#include "support/text.hpp"
 #include "support/verdict.hpp"
-#include "tdma/topology.hpp"
 
 namespace tdmacheck::report::html {
 
@@ -16,8 +17,6 @@ inline constexpr std::string_view grey = "#a0a6ad";
 
 /// Users' text as text, in an element or a quoted attribute.
 std::string escaped(std::string_view text);
-/// With the middle left out past `most` characters.
-std::string shortened(std::string_view text, std::size_t most);
 inline std::string label(std::string_view text, std::size_t most) { return escaped(shortened(text, most)); }
 
 std::string paragraph(std::string_view text);
@@ -35,7 +34,7 @@ struct page {
   std::string headline;
   std::vector<std::string> assumptions;
   std::vector<std::pair<std::string, std::string>> configuration;
-  tdma::notes remarks;
+  notes remarks;
   /// All that the result depends on; the page shows its digest.
   std::string inputs;
   std::string body{};

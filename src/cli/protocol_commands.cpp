@@ -1,0 +1,45 @@
+#include "cli/deliver.hpp"
+#include "cli/terminal.hpp"
+#include "protocols/custom/replay.hpp"
+#include "protocols/registry.hpp"
+#include "replay/trace_document.hpp"
+#include "study/check/check.hpp"
+#include "study/solve/solve.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::cli {
+
+status run_check(const invocation& call) {
+  const outputs files(call, {"trace"});
+  const protocol::request asked = request_of(call);
+  return files.deliver(study::check(*chosen_protocol(call), asked));
+}
+
+status run_solve(const invocation& call) {
+  const outputs files(call, {"trace", "trace-above", "out"});
+  const protocol::request asked = request_of(call);
+  return files.deliver(study::solve(*chosen_protocol(call), *call.argument("what"), asked));
+}
+
+status run_export(const invocation& call) {
+  const outputs files(call, {"out"});
+  const protocol::answer result = study::export_model(*chosen_protocol(call), request_of(call));
+  if (call.prints == style::json || call.given.find("out") != nullptr)
+    return files.deliver(result);
+  for (const std::string& complaint : result.complaints)
+    complain(complaint);
+  print(result.files.at("out")());
+  return conclude(result.ends_in);
+}
+
+status run_replay(const invocation& call) {
+  const outputs files(call, {});
+  const std::filesystem::path file = *call.argument("trace");
+  const nlohmann::json trace = replay::read_trace_document(file);
+  if (custom::is_model_trace(trace))
+    return files.deliver(custom::replay_model_trace(trace, file, request_of(call)));
+  return files.deliver(protocols::default_protocol().replay(trace, file, request_of(call)));
+}
+
+} // namespace tdmacheck::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "support/settings.hpp"
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+namespace tdmacheck::network {
+
+using node_id = std::uint32_t;
+using link = std::pair<node_id, node_id>;
+
+inline constexpr std::int64_t max_nodes = 1'000'000;
+inline constexpr std::int64_t max_links = 20'000'000;
+
+/// Named nodes and the symmetric links between them.
+struct topology {
+  /// Links may repeat, in either direction.
+  topology(std::string origin, std::vector<std::string> node_names, std::span<const link> links);
+
+  /// "clique", "grid:3x2" or a file, as the user wrote it.
+  std::string source;
+  bool built_in = false;
+  /// The settings that chose a file's links, such as "range 8".
+  std::vector<std::string> chosen_by;
+  std::vector<std::string> names;
+  /// What a file calls the nodes where it has other names beside these ids; else empty.
+  std::vector<std::string> file_ids;
+  /// Each in node order.
+  std::vector<std::vector<node_id>> neighbours;
+  /// Of every node, or empty. Only pictures use them.
+  std::vector<std::array<double, 2>> positions;
+
+  [[nodiscard]] node_id size() const { return static_cast<node_id>(names.size()); }
+  /// The source, with what chose its links.
+  [[nodiscard]] std::string description() const;
+  [[nodiscard]] std::int64_t link_count() const;
+  [[nodiscard]] bool is_clique() const;
+  [[nodiscard]] std::vector<std::vector<node_id>> components() const;
+  [[nodiscard]] std::unordered_map<std::string, node_id> ids() const;
+  [[nodiscard]] std::vector<std::string> names_of(std::span<const node_id> nodes) const;
+};
+
+bool is_name(std::string_view name);
+void check_name(std::string_view name, std::string_view file);
+
+/// A name as it survives typing and a spreadsheet: without letter case, invisible letters, a choice of how to
+/// encode an accent, doubled spaces, stray punctuation, a comment after it, or the zeros around a whole
+/// number.
+std::string loosely(std::string_view name);
+
+topology resolve_topology(const settings& given, notes& remarks);
+
+/// Refuses a topology that falls into parts, unless --allow-disconnected is given.
+void check_connected(const topology& graph, const settings& given);
+
+} // namespace tdmacheck::network

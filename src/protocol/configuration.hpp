@@ -1,0 +1,62 @@
+#pragma once
+
+#include "protocol/automata.hpp"
+#include "protocol/finding.hpp"
+#include "support/settings.hpp"
+
+namespace tdmacheck::protocol {
+
+class configuration;
+using configuration_ref = std::shared_ptr<const configuration>;
+
+/// The values of one parameter that meet the side conditions, in whole steps.
+struct valid_values {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  /// One that is probably safe.
+  std::optional<std::int64_t> promising{};
+};
+
+/// A protocol with a value for each of its parameters. It never changes, so threads may share it.
+class configuration {
+public:
+  virtual ~configuration() = default;
+
+  // ---- Its neighbours
+
+  /// The same with the numbers in `given`. It keeps what took long to read, such as the topology.
+  [[nodiscard]] virtual configuration_ref with(const settings& given, notes& remarks) const = 0;
+  /// For a monotone parameter, whose steps are 10^-places.
+  [[nodiscard]] virtual configuration_ref with_value(std::string_view name, decimal value) const = 0;
+  /// The least whole value that the other parameters allow.
+  [[nodiscard]] virtual std::int64_t least_value_of(std::string_view name) const = 0;
+  /// Only for a configuration that breaks no rule.
+  [[nodiscard]] virtual valid_values values_of(std::string_view name, int places) const = 0;
+
+  // ---- Deciding it
+
+  /// The first side condition that it breaks, in words. Only one that breaks none can be checked.
+  [[nodiscard]] virtual std::optional<std::string> broken_rule() const = 0;
+  [[nodiscard]] virtual finding check(const check_options& options, const budget& limits) const = 0;
+  [[nodiscard]] virtual automata as_automata() const = 0;
+  [[nodiscard]] virtual std::string exported(checker to, const budget& limits) const = 0;
+
+  // ---- Showing it
+
+  /// What the verdict says of it, to follow "safe: ".
+  [[nodiscard]] virtual std::string meaning_of(verdict answer) const = 0;
+  [[nodiscard]] virtual std::vector<std::string> assumptions() const = 0;
+  /// Adds its facts, its data as `config`, and its part of the inputs.
+  virtual void describe(document::result& out) const = 0;
+  /// Adds what is so whatever the model, such as the network's size and parts.
+  virtual void add_structure(document::result& out, document::demand wanted) const = 0;
+  /// Adds where the protocol's own theory finds it weakest.
+  virtual void add_margins(document::result& out, const finding& found, document::demand wanted,
+                           const budget& limits) const = 0;
+  virtual void add_picture(document::result& out, bool with_margins) const = 0;
+};
+
+/// Adds the assumptions and the remarks, as facts and as data.
+void add_assumptions(document::result& out, const configuration& config, const notes& remarks);
+
+} // namespace tdmacheck::protocol

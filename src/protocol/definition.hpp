@@ -1,0 +1,83 @@
+#pragma once
+
+#include "protocol/answer.hpp"
+#include "protocol/configuration.hpp"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <span>
+
+/// What the commands know of a protocol. Each one is a folder of protocols/ that implements this.
+namespace tdmacheck::protocol {
+
+/// A setting of a protocol, which is a flag and a key of a configuration file.
+struct parameter {
+  /// What a sweep may put in its place.
+  enum class quantity : std::uint8_t {
+    none,     ///< it is no number
+    count,    ///< whole numbers
+    length,   ///< whole numbers, or times if the tick rate is known
+    fraction, ///< any decimals or times
+  };
+
+  option flag;
+  quantity swept_as = quantity::none;
+};
+
+/// A parameter whose safe values are an interval, so that a search may bisect.
+struct monotone_parameter {
+  enum class shape : std::uint8_t { safer_when_small, safer_when_large, unsafe_on_both_sides };
+
+  std::string name;
+  shape safety = shape::safer_when_small;
+  /// A valid value to read the other settings with.
+  std::string placeholder{};
+  /// It is found to this many decimal places, or to as many more as give three digits, up to the finest.
+  int places = 0;
+  int finest_places = 0;
+};
+
+/// What a command is given, beside its own arguments.
+struct request {
+  settings given{};
+  check_options options{};
+  document::demand wanted{};
+  budget limits{};
+};
+
+/// Something other than one number that `solve` can find, such as a slot assignment.
+struct design_task {
+  std::string name;
+  /// Those that it reads beside the protocol's parameters.
+  std::vector<option> flags{};
+  std::function<answer(const request&)> run{};
+};
+
+class definition {
+public:
+  virtual ~definition() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  /// A sweep varies the numbers in this order, the last fastest.
+  [[nodiscard]] virtual std::span<const parameter> parameters() const = 0;
+  [[nodiscard]] virtual std::span<const monotone_parameter> monotone_parameters() const = 0;
+  [[nodiscard]] virtual std::span<const design_task> design_tasks() const = 0;
+
+  /// Reads each value and checks it alone; the result's `broken_rule` checks them together.
+  [[nodiscard]] virtual configuration_ref resolve(const settings& given, notes& remarks) const = 0;
+
+  /// Its timed automata.
+  [[nodiscard]] virtual const model_file& model() const = 0;
+  /// A user's copy of them, in the form whose constants a configuration sets.
+  [[nodiscard]] virtual language::source adopt(language::source copy) const = 0;
+
+  /// Re-runs a trace that one of its counterexamples wrote.
+  [[nodiscard]] virtual answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
+                                      const request& asked) const = 0;
+};
+
+/// Refuses a configuration that breaks a side condition.
+configuration_ref resolve_valid(const definition& protocol, const settings& given, notes& remarks);
+std::vector<option> flags_of(const definition& protocol);
+
+} // namespace tdmacheck::protocol

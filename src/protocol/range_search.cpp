@@ -1,0 +1,187 @@
+#include "protocol/range_search.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cassert>
+
+namespace tdmacheck::protocol {
+namespace {
+
+using shape = monotone_parameter::shape;
+
+/// The last distance in [from, to] that passes, given that `from` does. It gallops, to stay near what is
+/// known, since a check far beyond the boundary may need a long run.
+template <class Test>
+std::int64_t last_passing(std::int64_t from, std::int64_t to, const Test& passes) {
+  for (std::int64_t step = 1; from < to; step = std::min(2 * step, (to - from + 1) / 2)) {
+    const std::int64_t next = std::min(from + step, to);
+    if (passes(next))
+      from = next;
+    else
+      to = next - 1;
+  }
+  return from;
+}
+
+/// Finds one safe value and then both ends from there, in whole steps of 10^-places.
+class range_search {
+public:
+  range_search(const configuration_ref& config, const monotone_parameter& solved, int places,
+               const check_options& options, const budget& limits)
+      : config_(*config), solved_(solved), places_(places), valid_(config->values_of(solved.name, places)),
+        options_(options), limits_(limits), result_{.parameter = solved.name, .config = config} {}
+
+  safe_range run() && {
+    const std::optional<std::int64_t> seed = some_safe_value();
+    if (!seed) {
+      result_.exact = result_.doubt.empty();
+      return std::move(result_);
+    }
+    result_.smallest = end_towards(valid_.first, *seed);
+    result_.largest = end_towards(valid_.last, *seed);
+    result_.exact = result_.smallest->exact && result_.largest->exact;
+    result_.unsafe_config = nullptr;
+    result_.unsafe_finding = {};
+    // Users want as little as they can have of what makes it safer.
+    const boundary& wanted = solved_.safety == shape::safer_when_small ? *result_.largest : *result_.smallest;
+    result_.config = at(wanted.safe.digits);
+    return std::move(result_);
+  }
+
+private:
+  [[nodiscard]] configuration_ref at(std::int64_t value) const {
+    assert(valid_.first <= value && value <= valid_.last);
+    return config_.with_value(solved_.name, {value, places_});
+  }
+
+  finding probe(std::int64_t value) {
+    if (limits_.progress)
+      limits_.progress(fmt::format("trying {} {}", solved_.name, decimal{value, places_}.text()));
+    finding found = at(value)->check(options_, limits_);
+    if (found.answer == verdict::unknown)
+      result_.doubt = found.basis;
+    return found;
+  }
+
+  std::optional<std::int64_t> some_safe_value() {
+    if (solved_.safety == shape::safer_when_small)
+      return some_safe_between(valid_.first, valid_.first);
+    if (solved_.safety == shape::safer_when_large)
+      return some_safe_between(valid_.last, valid_.last);
+    if (valid_.promising && probe(*valid_.promising).answer == verdict::safe)
+      return valid_.promising;
+    return some_safe_between(valid_.first, valid_.last);
+  }
+
+  /// A cause of failure tells on which side to look; without one, both sides are tried.
+  std::optional<std::int64_t> some_safe_between(std::int64_t low, std::int64_t high) {
+    if (low > high || (limits_.expired() && !result_.doubt.empty()))
+      return std::nullopt;
+    const std::int64_t middle = low + (high - low) / 2;
+    finding found = probe(middle);
+    if (found.answer == verdict::safe)
+      return middle;
+    const sides unsafe = found.affects;
+    if (found.run) {
+      result_.unsafe_config = at(middle);
+      result_.unsafe_finding = std::move(found);
+    }
+    if (!unsafe.smaller)
+      if (const std::optional<std::int64_t> below = some_safe_between(low, middle - 1))
+        return below;
+    if (unsafe.larger)
+      return std::nullopt;
+    return some_safe_between(middle + 1, high);
+  }
+
+  boundary end_towards(std::int64_t end, std::int64_t seed) {
+    const std::int64_t direction = end < seed ? -1 : 1;
+    boundary found;
+    std::int64_t nearest_unsafe = direction * (end - seed) + 1;
+    const auto verdict_at = [&](std::int64_t distance) {
+      finding probed = probe(seed + direction * distance);
+      if (probed.answer == verdict::unsafe) {
+        nearest_unsafe = distance;
+        found.unsafe = {seed + direction * distance, places_};
+        found.run = std::move(probed.run);
+      }
+      return probed.answer;
+    };
+    const std::int64_t last_safe =
+        last_passing(0, nearest_unsafe - 1, [&](std::int64_t d) { return verdict_at(d) == verdict::safe; });
+    // Past an unknown value, the nearest unsafe one is still worth knowing.
+    if (!limits_.expired())
+      last_passing(std::min(last_safe + 1, nearest_unsafe - 1), nearest_unsafe - 1,
+                   [&](std::int64_t d) { return verdict_at(d) != verdict::unsafe; });
+    found.safe = {seed + direction * last_safe, places_};
+    found.exact = nearest_unsafe == last_safe + 1;
+    return found;
+  }
+
+  const configuration& config_;
+  const monotone_parameter& solved_;
+  int places_;
+  valid_values valid_;
+  const check_options& options_;
+  const budget& limits_;
+  safe_range result_;
+};
+
+document::value number_of(const std::optional<decimal>& number) {
+  if (!number)
+    return nullptr;
+  if (const auto unit = static_cast<std::int64_t>(power_of_ten(number->places)); number->digits % unit == 0)
+    return number->digits / unit;
+  return number->approximate();
+}
+
+void add_end(document::value& data, const char* safe_key, const char* unsafe_key,
+             const std::optional<boundary>& end) {
+  data[safe_key] = end ? number_of(end->safe) : nullptr;
+  data[unsafe_key] = end ? number_of(end->unsafe) : nullptr;
+}
+
+void explain_end(document::result& out, const std::string& name, const boundary& end,
+                 std::string_view beyond) {
+  if (!end.unsafe) {
+    if (end.exact)
+      out.add_sentence(fmt::format("No {} {} {} is valid.", name, beyond, end.safe.text()));
+    else
+      out.add_sentence(
+          fmt::format("Every {} {} {} that was tried is unknown.", name, beyond, end.safe.text()));
+    return;
+  }
+  std::string sentence = fmt::format("At {} {} it is unsafe", name, end.unsafe->text());
+  if (!end.exact)
+    sentence += fmt::format(" (the boundary lies between that and {})", end.safe.text());
+  out.add_heading(fmt::format("The violation at {} {}", name, end.unsafe->text()));
+  out.add_sentence(sentence + ":");
+  end.run->explain(out, 1);
+}
+
+} // namespace
+
+safe_range find_safe_range(const configuration_ref& config, const monotone_parameter& solved,
+                           const check_options& options, const budget& limits) {
+  constexpr std::int64_t three_digits = 100;
+  for (int places = solved.places;; places += 2) {
+    safe_range found = range_search(config, solved, places, options, limits).run();
+    if (places >= solved.finest_places || !found.exact || !found.largest ||
+        found.largest->safe.digits >= three_digits)
+      return found;
+  }
+}
+
+void add_range(document::result& out, const safe_range& found) {
+  out.data()["parameter"] = found.parameter;
+  out.data()["exact"] = found.exact;
+  add_end(out.data(), "smallest", "unsafe_below", found.smallest);
+  add_end(out.data(), "largest", "unsafe_above", found.largest);
+}
+
+void explain_ends(document::result& out, const safe_range& found) {
+  explain_end(out, found.parameter, found.smallest.value(), "below");
+  explain_end(out, found.parameter, found.largest.value(), "above");
+}
+
+} // namespace tdmacheck::protocol

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "protocol/definition.hpp"
+
+namespace tdmacheck::protocol {
+
+/// One end of a safe range.
+struct boundary {
+  /// The last value that is proved safe.
+  decimal safe;
+  /// The nearest value beyond it with a counterexample.
+  std::optional<decimal> unsafe{};
+  std::shared_ptr<const counterexample> run{};
+  /// Nothing lies between the two, or no valid value lies beyond.
+  bool exact = true;
+};
+
+struct safe_range {
+  std::string parameter;
+  /// At the end that users want, such as the smallest guard or the largest tolerance.
+  configuration_ref config;
+  /// Both or neither.
+  std::optional<boundary> smallest{};
+  std::optional<boundary> largest{};
+  /// With no safe value: the last one that was found unsafe, and how.
+  configuration_ref unsafe_config{};
+  finding unsafe_finding{};
+  bool exact = true;
+  /// Why some value stayed unknown.
+  std::string doubt{};
+};
+
+/// The safe values of one parameter, with all others as in `config`.
+safe_range find_safe_range(const configuration_ref& config, const monotone_parameter& solved,
+                           const check_options& options, const budget& limits);
+
+/// Adds the ends of the range, as data.
+void add_range(document::result& out, const safe_range& found);
+/// Adds what happens just past each end.
+void explain_ends(document::result& out, const safe_range& found);
+
+} // namespace tdmacheck::protocol

@@ -1,0 +1,100 @@
+#include "protocols/custom/edited_protocol.hpp"
+
+#include "language/any_model.hpp"
+#include "protocols/custom/model_check.hpp"
+#include "protocols/custom/replay.hpp"
+#include "support/files.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::custom {
+namespace {
+
+using protocol::configuration_ref;
+
+class edited_configuration final : public protocol::configuration {
+public:
+  edited_configuration(configuration_ref original, const protocol::model_file& model)
+      : original_(std::move(original)), model_(model) {}
+
+  configuration_ref with(const settings& given, notes& remarks) const override {
+    return std::make_shared<edited_configuration>(original_->with(given, remarks), model_);
+  }
+  configuration_ref with_value(std::string_view name, decimal value) const override {
+    return std::make_shared<edited_configuration>(original_->with_value(name, value), model_);
+  }
+  std::int64_t least_value_of(std::string_view name) const override {
+    return original_->least_value_of(name);
+  }
+  protocol::valid_values values_of(std::string_view name, int places) const override {
+    return original_->values_of(name, places);
+  }
+
+  std::optional<std::string> broken_rule() const override { return original_->broken_rule(); }
+  protocol::finding check(const protocol::check_options& options, const budget& limits) const override {
+    return check_model(model_, as_automata(), options.search, limits);
+  }
+  protocol::automata as_automata() const override { return original_->as_automata(); }
+
+  /// Refuses a model that does not fit the configuration, or lacks a name that the invariant reads.
+  std::string exported(protocol::checker to, const budget& limits) const override {
+    protocol::automata configured = as_automata();
+    model::instance system(model_.resolved, configured.constants, limits);
+    protocol::violation(system, configured.probe, model_.text.name);
+    configured.dimensions.clear();
+    for (const model::object& variable : system.net().code.variables)
+      if (configured.constants.contains(variable.name))
+        for (const model::data_type* type = variable.type.get(); type->element; type = type->element.get())
+          configured.dimensions[variable.name].push_back(type->size / type->element->size);
+    return protocol::exported(model_, configured, to, limits);
+  }
+
+  std::string meaning_of(verdict answer) const override { return original_->meaning_of(answer); }
+  std::vector<std::string> assumptions() const override { return {"the model as written"}; }
+  void describe(document::result& out) const override {
+    original_->describe(out);
+    out.add_fact("Model", model_.text.name);
+    out.data()["model"] = model_.text.name;
+    out.inputs += model_.text.text;
+  }
+  void add_structure(document::result& out, document::demand wanted) const override {
+    wanted.prose = false; // It would speak of the original's theory.
+    original_->add_structure(out, wanted);
+  }
+  void add_margins(document::result&, const protocol::finding&, document::demand,
+                   const budget&) const override {}
+  void add_picture(document::result& out, bool) const override { original_->add_picture(out, false); }
+
+private:
+  configuration_ref original_;
+  const protocol::model_file& model_;
+};
+
+language::source read_copy(const std::filesystem::path& file) {
+  language::source text{file.string(), read_text(file)};
+  if (language::format_of(text) == language::model_format::tchecker)
+    throw input_error("{}: TChecker's format has no constants for the configuration to set; use verify, or "
+                      "give --model a model in UPPAAL's XTA or XML",
+                      text.name);
+  return text;
+}
+
+} // namespace
+
+edited_protocol::edited_protocol(const protocol::definition& original, const std::filesystem::path& file)
+    : original_(original), model_(original.adopt(read_copy(file))) {}
+
+configuration_ref edited_protocol::resolve(const settings& given, notes& remarks) const {
+  return std::make_shared<edited_configuration>(original_.resolve(given, remarks), model_);
+}
+
+language::source edited_protocol::adopt(language::source copy) const {
+  return original_.adopt(std::move(copy));
+}
+
+protocol::answer edited_protocol::replay(const nlohmann::json& trace, const std::filesystem::path& file,
+                                         const protocol::request& asked) const {
+  return replay_model_trace(trace, file, asked);
+}
+
+} // namespace tdmacheck::custom

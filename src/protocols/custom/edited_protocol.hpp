@@ -1,0 +1,34 @@
+#pragma once
+
+#include "protocol/definition.hpp"
+
+/// A user's own timed automata. Nothing is known of them but what the zone explorer finds.
+namespace tdmacheck::custom {
+
+/// A protocol with the user's model in place of its own. It keeps the original's parameters and invariant,
+/// and none of its engines, assumptions or theory.
+class edited_protocol final : public protocol::definition {
+public:
+  /// `original` must outlive it, and it must outlive its configurations.
+  edited_protocol(const protocol::definition& original, const std::filesystem::path& file);
+
+  [[nodiscard]] std::string name() const override { return model_.text.name; }
+  [[nodiscard]] std::span<const protocol::parameter> parameters() const override {
+    return original_.parameters();
+  }
+  [[nodiscard]] std::span<const protocol::monotone_parameter> monotone_parameters() const override {
+    return {};
+  }
+  [[nodiscard]] std::span<const protocol::design_task> design_tasks() const override { return {}; }
+  [[nodiscard]] protocol::configuration_ref resolve(const settings& given, notes& remarks) const override;
+  [[nodiscard]] const protocol::model_file& model() const override { return model_; }
+  [[nodiscard]] language::source adopt(language::source copy) const override;
+  [[nodiscard]] protocol::answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
+                                        const protocol::request& asked) const override;
+
+private:
+  const protocol::definition& original_;
+  protocol::model_file model_;
+};
+
+} // namespace tdmacheck::custom

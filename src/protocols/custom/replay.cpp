@@ -1,0 +1,53 @@
+#include "protocols/custom/replay.hpp"
+
+#include "replay/story.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::custom {
+namespace {
+
+void add_review(document::result& out, const replay::model_trace& trace,
+                const replay::model_replay& replayed) {
+  constexpr document::audience reviewer = document::audience::reviewer;
+  out.add_fact("Assumes",
+               trace.asked.fair ? "the model as written, and weak fairness" : "the model as written",
+               reviewer);
+  out.add_fact("Model", trace.model.name, reviewer);
+  out.add_fact("Property", trace.asked.title(), reviewer);
+  for (const auto& [name, values] : trace.constants)
+    out.add_fact(name, fmt::format("{}", fmt::join(values, ", ")), reviewer);
+  out.inputs = to_text(trace);
+  add_steps(out, replayed);
+}
+
+} // namespace
+
+bool is_model_trace(const nlohmann::json& trace) {
+  return trace.contains("model") && !trace.contains("config");
+}
+
+protocol::answer replay_model_trace(const nlohmann::json& trace, const std::filesystem::path& file,
+                                    const protocol::request& asked) {
+  const replay::model_trace run = replay::model_trace_from(trace, file);
+  const replay::model_replay replayed = replay::replay(run, asked.limits);
+  protocol::answer result{.shown = document::result("replay", asked.wanted),
+                          .ends_in = replayed.valid ? protocol::status::yes : protocol::status::no};
+  document::result& out = result.shown;
+  out.mood = replayed.valid ? document::tone::bad : document::tone::undecided;
+  out.headline =
+      fmt::format("The trace is {}: {}", replayed.valid ? "a real run" : "rejected", replayed.conclusion);
+  out.headline_comes_last = true;
+  out.data()["valid"] = replayed.valid;
+  out.data()["steps"] = replayed.steps.size();
+  out.data()[replayed.valid ? "conclusion" : "reason"] = replayed.conclusion;
+  out.data()["last_state"] = replayed.final_state;
+  if (asked.wanted.prose)
+    out.add(story_of(replayed, replayed.steps.size()), document::audience::user);
+  if (asked.wanted.review)
+    add_review(out, run, replayed);
+  return result;
+}
+
+} // namespace tdmacheck::custom

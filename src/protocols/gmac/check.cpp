@@ -1,0 +1,25 @@
+#include "protocols/gmac/check.hpp"
+
+#include "protocols/gmac/automata/zone_engine.hpp"
+#include "protocols/gmac/messages/engine.hpp"
+
+namespace tdmacheck::gmac {
+
+check_result check(const configuration& config, const protocol::check_options& options,
+                   const budget& limits) {
+  // Past this size the zone graph fills any memory before it ends.
+  constexpr node_id most_for_zones = 8;
+  if (options.chosen == protocol::engine::zones)
+    return check_on_zones(config, options.search, limits);
+  lineage::decision found = lineage::decide(config, limits);
+  if (found.answer == verdict::unknown && options.chosen == protocol::engine::automatic &&
+      !limits.expired() && config.graph().size() <= most_for_zones)
+    return check_on_zones(config, options.search, limits);
+  return {.answer = found.answer,
+          .used = protocol::engine::messages,
+          .basis = std::move(found.basis),
+          .counterexample = std::move(found.counterexample),
+          .affects = {.smaller = found.affects.smaller, .larger = found.affects.larger}};
+}
+
+} // namespace tdmacheck::gmac

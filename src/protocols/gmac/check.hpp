@@ -1,0 +1,24 @@
+#pragma once
+
+#include "protocol/finding.hpp"
+#include "protocols/gmac/runs/trace.hpp"
+#include "support/budget.hpp"
+
+namespace tdmacheck::gmac {
+
+struct check_result {
+  verdict answer = verdict::unknown;
+  protocol::engine used = protocol::engine::zones;
+  /// What established the verdict, or why there is none.
+  std::string basis{};
+  std::optional<explore::statistics> zones{};
+  /// With `unsafe`. It has been replayed.
+  std::optional<trace> counterexample{};
+  /// Which other guards the cause of an `unsafe` makes unsafe too.
+  protocol::sides affects{};
+};
+
+/// With the engine that `options` choose.
+check_result check(const configuration& config, const protocol::check_options& options, const budget& limits);
+
+} // namespace tdmacheck::gmac

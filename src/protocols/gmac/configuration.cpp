@@ -1,0 +1,116 @@
+#include "protocols/gmac/configuration.hpp"
+
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace tdmacheck::gmac {
+namespace {
+
+void set_periods(timing& time, const settings& given) {
+  const setting* ppm = given.find("ppm");
+  if (ppm != nullptr) {
+    if (given.find("min") != nullptr || given.find("max") != nullptr)
+      ppm->refuse("give either ppm, or min and max");
+    const decimal value = ppm->number();
+    if (value.digits < 0 || value.digits >= power_of_ten(ppm_digits + value.places))
+      ppm->refuse("ppm must be at least 0 and below 1,000,000");
+    if (value.places > 8)
+      ppm->refuse("the limit of ppm is 8 decimal places");
+    return set_tolerance(time, value);
+  }
+  if (given.find("min") == nullptr && given.find("max") == nullptr)
+    throw input_error("the clocks are missing: give --ppm, or --min and --max");
+  const setting& min = given.required("min");
+  const setting& max = given.required("max");
+  if (seconds_of(min).has_value() != seconds_of(max).has_value())
+    min.refuse("give both min and max a unit, or neither");
+  const auto period = [](const setting& bound) {
+    return seconds_of(bound) ? *seconds_of(bound) : bound.number();
+  };
+  const int places = std::max(period(min).places, period(max).places);
+  for (const auto& [from, to] : {std::pair{&min, &time.min}, {&max, &time.max}}) {
+    const wide value = period(*from).in_places(places);
+    if (value <= 0)
+      from->refuse("{} must be above 0", from->key);
+    if (value > max_period)
+      from->refuse("the number is too large: the limit of min and max is 15 digits, on a common scale");
+    *to = static_cast<duration>(value);
+  }
+}
+
+} // namespace
+
+layout::layout(topology nodes, std::vector<slot> slots)
+    : graph(std::move(nodes)), tsn(std::move(slots)), highest_slot(std::ranges::max(tsn)) {
+  check_collisions(graph, tsn);
+}
+
+void set_tolerance(timing& time, decimal ppm) {
+  const auto million = static_cast<duration>(power_of_ten(ppm_digits + ppm.places));
+  const duration common = std::gcd(million - ppm.digits, million + ppm.digits);
+  time.min = (million - ppm.digits) / common;
+  time.max = (million + ppm.digits) / common;
+}
+
+std::optional<std::string> broken_rule(const timing& time) {
+  const auto& [frame, active, k0, guard, tail, min, max] = time;
+  if (min > max)
+    return fmt::format("min ({}) exceeds max ({}); the rule is 0 < min <= max", min, max);
+  if (guard < 1 || tail < 1)
+    return fmt::format("guard is {} and tail is {}; both must be at least 1 tick", guard, tail);
+  if (guard + tail + shortest_message > k0)
+    return fmt::format("guard {} and tail {} do not fit in k0 = {}; the rule is guard + tail + 2 <= k0",
+                       guard, tail, k0);
+  if (active > frame)
+    return fmt::format("active ({}) exceeds frame ({}); the rule is tsn < active <= frame", active, frame);
+  if (wide{frame} * k0 > max_frame_ticks)
+    return fmt::format("frame {} times k0 {} is too large: the limit is {} ticks", frame, k0,
+                       with_thousands(max_frame_ticks));
+  return std::nullopt;
+}
+
+std::optional<std::string> broken_rule(const timing& time, const layout& net) {
+  if (net.highest_slot < time.active)
+    return broken_rule(time);
+  const auto last = static_cast<node_id>(std::ranges::max_element(net.tsn) - net.tsn.begin());
+  return fmt::format("node {} sends in slot {}, but active is {}; the rule is tsn < active <= frame",
+                     net.graph.names[last], net.highest_slot, time.active);
+}
+
+std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks) {
+  topology graph = network::resolve_topology(given, remarks);
+  check_connected(graph, given);
+  std::vector<slot> tsn = resolve_slots(given.find("tsn"), graph);
+  return std::make_shared<const layout>(std::move(graph), std::move(tsn));
+}
+
+configuration resolve_timing(const settings& given, std::shared_ptr<const layout> net, notes& remarks) {
+  configuration result{std::move(net), {}};
+  timing& time = result.time;
+  if (const setting* clock = given.find("clock"))
+    result.clock = frequency_of(*clock);
+  const auto length = [&](const char* key, const length_unit& unit) {
+    return length_of(given.required(key), unit, result.clock, remarks);
+  };
+  time.k0 = length("k0", {"tick", 1, false, 1, max_slot_ticks});
+  const length_unit slots{"slot", time.k0, true, 1, max_frame};
+  const length_unit silence{"tick", 1, false, 0, max_slot_ticks};
+  time.frame = length("frame", slots);
+  time.active = given.find("active") != nullptr ? length("active", slots) : result.net->highest_slot + 1;
+  time.guard = length("guard", silence);
+  time.tail = length("tail", silence);
+  set_periods(time, given);
+  return result;
+}
+
+configuration resolve(const settings& given, notes& remarks) {
+  configuration result = resolve_timing(given, resolve_layout(given, remarks), remarks);
+  if (const std::optional<std::string> rule = broken_rule(result.time, *result.net))
+    throw input_error("{}", *rule);
+  return result;
+}
+
+} // namespace tdmacheck::gmac

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "protocol/configuration.hpp"
+#include "protocols/gmac/configuration.hpp"
+
+namespace tdmacheck::gmac {
+
+/// A configuration as the commands see it.
+class configured final : public protocol::configuration {
+public:
+  explicit configured(gmac::configuration values) : values_(std::move(values)) {}
+
+  [[nodiscard]] const gmac::configuration& values() const { return values_; }
+
+  [[nodiscard]] protocol::configuration_ref with(const settings& given, notes& remarks) const override;
+  [[nodiscard]] protocol::configuration_ref with_value(std::string_view name, decimal value) const override;
+  [[nodiscard]] std::int64_t least_value_of(std::string_view name) const override;
+  [[nodiscard]] protocol::valid_values values_of(std::string_view name, int places) const override;
+
+  [[nodiscard]] std::optional<std::string> broken_rule() const override;
+  [[nodiscard]] protocol::finding check(const protocol::check_options& options,
+                                        const budget& limits) const override;
+  [[nodiscard]] protocol::automata as_automata() const override;
+  [[nodiscard]] std::string exported(protocol::checker to, const budget& limits) const override;
+
+  [[nodiscard]] std::string meaning_of(verdict answer) const override;
+  [[nodiscard]] std::vector<std::string> assumptions() const override;
+  void describe(document::result& out) const override;
+  void add_structure(document::result& out, document::demand wanted) const override;
+  void add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
+                   const budget& limits) const override;
+  void add_picture(document::result& out, bool with_margins) const override;
+
+private:
+  gmac::configuration values_;
+};
+
+} // namespace tdmacheck::gmac

@@ -1,0 +1,45 @@
+#include "protocols/gmac/gmac.hpp"
+
+#include "protocols/gmac/automata/automata.hpp"
+#include "protocols/gmac/automata/link_lists.hpp"
+#include "protocols/gmac/configured.hpp"
+#include "protocols/gmac/parameters.hpp"
+#include "protocols/gmac/slots/task.hpp"
+#include "protocols/gmac/story/replay_result.hpp"
+
+namespace tdmacheck::gmac {
+namespace {
+
+class gmac_definition final : public protocol::definition {
+public:
+  std::string name() const override { return "gmac"; }
+  std::span<const protocol::parameter> parameters() const override { return all_parameters(); }
+  std::span<const protocol::monotone_parameter> monotone_parameters() const override {
+    return all_monotone();
+  }
+  std::span<const protocol::design_task> design_tasks() const override { return tasks_; }
+
+  protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {
+    return std::make_shared<configured>(resolve_timing(given, resolve_layout(given, remarks), remarks));
+  }
+
+  const protocol::model_file& model() const override { return shipped_model(); }
+  language::source adopt(language::source copy) const override { return without_lists(std::move(copy)); }
+
+  protocol::answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
+                          const protocol::request& asked) const override {
+    return replay_trace(trace, file, asked);
+  }
+
+private:
+  std::vector<protocol::design_task> tasks_{slots_task()};
+};
+
+} // namespace
+
+const protocol::definition& definition() {
+  static const gmac_definition only;
+  return only;
+}
+
+} // namespace tdmacheck::gmac

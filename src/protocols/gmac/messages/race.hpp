@@ -1,0 +1,55 @@
+#pragma once
+
+#include "protocols/gmac/messages/bounds.hpp"
+#include "support/budget.hpp"
+
+namespace tdmacheck::gmac::lineage {
+
+/// Two lineages, of which one fails a link if it ends no later than the other.
+struct race {
+  /// One node counting ticks from a message.
+  struct leg {
+    node_id node;
+    bool fast;
+    /// The message is the node's own, or the start of time, so the node has just ticked.
+    bool own;
+    ticks count;
+    /// The message's slot; -1 for the start of time.
+    slot from;
+  };
+
+  /// Where both begin, at time 0. Without one they begin at the start of the run.
+  std::optional<message> origin;
+  /// In order of their slots, which is the order of each lineage and of each node's legs.
+  std::vector<leg> legs;
+  failure kind;
+  node_id listener;
+};
+
+/// A leg's ticks on either side of its message, and its last.
+struct leg_times {
+  wide heard;
+  wide before;
+  wide after;
+  wide end;
+};
+
+/// Times for the first legs of a race, which the clocks can keep, and in which a link fails.
+using finish = std::vector<leg_times>;
+
+/// The race for a message. Lineages that meet are followed back to their fork, and others to the start.
+race race_for(const forest& lineages, message sent, node_id listener, failure kind, bool meets,
+              const timing& time);
+
+/// Runs each leg as fast or as slowly as the node's earlier legs allow. Quick, but it can miss a finish.
+std::optional<finish> pin(const race& r, const timing& time);
+
+struct unrolled {
+  bool decided;
+  std::optional<finish> found;
+};
+
+/// Asks Z3 whether a race from a fork has a finish.
+unrolled unroll(const race& r, const timing& time, const budget& limits);
+
+} // namespace tdmacheck::gmac::lineage

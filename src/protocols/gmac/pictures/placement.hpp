@@ -1,0 +1,12 @@
+#pragma once
+
+#include "network/topology.hpp"
+
+namespace tdmacheck::gmac {
+
+using place = std::array<double, 2>;
+
+/// The nodes' real positions; without those, places whose distances are close to the hop counts.
+std::vector<place> places_of(const network::topology& graph);
+
+} // namespace tdmacheck::gmac

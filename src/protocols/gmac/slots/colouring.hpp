@@ -1,0 +1,29 @@
+#pragma once
+
+#include "protocols/gmac/slots/annealing.hpp"
+
+#include <random>
+
+namespace tdmacheck::gmac::lineage {
+
+/// Draws that are the same with every standard library.
+struct dice {
+  std::mt19937_64 engine;
+
+  template <class Integer>
+  Integer below(Integer count) {
+    return static_cast<Integer>(engine() % static_cast<std::uint64_t>(count));
+  }
+  double fraction() { return static_cast<double>(engine() >> 11U) * 0x1p-53; }
+};
+
+/// Slots that rise outwards from one node of each component, so that nearly every node follows one nearer to
+/// it. If the slots suffice, all lineages then meet. Otherwise it may have collisions.
+/// Empty if time runs out.
+std::vector<slot> wavefront(const slot_problem& problem, dice& random, const budget& limits);
+
+/// Moves nodes out of collisions. False if some remain after a while.
+bool remove_collisions(const slot_problem& problem, std::vector<slot>& tsn, dice& random,
+                       const budget& limits);
+
+} // namespace tdmacheck::gmac::lineage

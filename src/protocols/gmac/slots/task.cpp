@@ -1,0 +1,102 @@
+#include "protocols/gmac/slots/task.hpp"
+
+#include "protocols/gmac/configured.hpp"
+#include "protocols/gmac/parameters.hpp"
+#include "protocols/gmac/slots/solve_slots.hpp"
+#include "protocols/gmac/story/margins.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::gmac {
+namespace {
+
+constexpr std::int64_t max_effort = 10'000;
+
+/// The configuration with the default slots and a guard that is valid.
+configuration starting_point(settings given, notes& remarks) {
+  given.erase("tsn");
+  given.set({"guard", monotone("guard").placeholder});
+  configuration config = resolve_timing(given, resolve_layout(given, remarks), remarks);
+  if (given.find("active") == nullptr)
+    config.time.active = std::min(config.time.active, config.time.frame);
+  if (const std::optional<std::string> rule = broken_rule(config.time))
+    throw input_error("{}", *rule);
+  return config;
+}
+
+void add_obstacle(document::result& out, const slot_solution& found, const configuration& asked) {
+  const bool is_impossible = found.answer == verdict::unsafe;
+  out.headline = fmt::format("{}: {}.", is_impossible ? "No assignment exists" : "unknown", found.obstacle);
+  if (out.wanted.review) {
+    configured(asked).describe(out);
+    add_assumptions(out, configured(asked), {});
+    std::erase_if(out.facts, [](const document::fact& each) { return each.name == "Slots"; });
+    for (document::fact& each : out.facts)
+      each.shown_to = document::audience::reviewer;
+  }
+  out.data() = {{"guard", nullptr},
+                {"smallest", nullptr},
+                {"largest", nullptr},
+                {"exact", is_impossible},
+                {"reason", found.obstacle}};
+}
+
+void add_assignment(document::result& out, const protocol::safe_range& guards, const notes& remarks) {
+  const configuration& config = values_in(guards);
+  out.headline =
+      fmt::format("These slots are checked to be safe with a guard from {} to {}. Others may need less.",
+                  config.time.guard, guards.largest->safe.text());
+  out.data() = {{"guard", config.time.guard}, {"tsn", config.net->tsn}};
+  add_range(out, guards);
+  guards.config->describe(out);
+  add_assumptions(out, *guards.config, remarks);
+  out.add_fact("Slots", fmt::to_string(fmt::join(config.net->tsn, ",")), document::audience::user);
+  if (!out.wanted.prose)
+    return;
+  out.add_heading("The network");
+  if (out.wanted.review)
+    guards.config->add_picture(out, true);
+  add_margins(out, config, verdict::unknown, {.data = false});
+  if (!out.wanted.review)
+    return;
+  const std::size_t for_everyone = out.body.size();
+  explain_ends(out, guards);
+  for (document::block& each : std::span(out.body).subspan(for_everyone))
+    each.shown_to = document::audience::reviewer;
+}
+
+protocol::answer find_slots(const protocol::request& asked) {
+  notes remarks;
+  const configuration config = starting_point(asked.given, remarks);
+  slot_options options{.available = config.time.active};
+  if (const setting* seed = asked.given.find("seed"))
+    options.seed = static_cast<std::uint64_t>(seed->integer(0, INT64_MAX));
+  if (const setting* effort = asked.given.find("effort"))
+    options.effort = effort->integer(1, max_effort);
+  const slot_solution found = solve_slots(config, options, asked.limits);
+
+  protocol::answer result{.shown = document::result("solve slots", asked.wanted),
+                          .ends_in = protocol::status_of(found.answer)};
+  result.shown.mood = protocol::tone_of(found.answer);
+  if (!found.guards) {
+    add_obstacle(result.shown, found, config);
+    return result;
+  }
+  add_assignment(result.shown, *found.guards, remarks);
+  result.files["out"] = [net = values_in(*found.guards).net] { return slot_table(net->graph, net->tsn); };
+  return result;
+}
+
+} // namespace
+
+protocol::design_task slots_task() {
+  return {
+      .name = "slots",
+      .flags = {{.name = "out", .value = "FILE.csv", .help = "for slots: write the assignment, for --tsn"},
+                {.name = "seed", .value = "N", .help = "for slots: the search's seed (default: 1)"},
+                {.name = "effort", .value = "N", .help = "for slots: search N times as long (default: 1)"}},
+      .run = find_slots};
+}
+
+} // namespace tdmacheck::gmac

@@ -1,0 +1,113 @@
+#include "protocols/gmac/story/description.hpp"
+
+#include "protocols/gmac/constraints.hpp"
+#include "protocols/gmac/runs/trace_file.hpp"
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::gmac {
+namespace {
+
+std::string timing_text(const configuration& config) {
+  const timing& time = config.time;
+  const double ppm =
+      1e6 * static_cast<double>(time.max - time.min) / static_cast<double>(time.max + time.min);
+  std::string text =
+      fmt::format("frame {} slots ({} active), k0 {}, guard {}, tail {}, min:max {}:{} (±{:.6g} ppm)",
+                  time.frame, time.active, time.k0, time.guard, time.tail, time.min, time.max, ppm);
+  if (config.clock)
+    text += ", clock " + config.clock->text() + " Hz";
+  return text;
+}
+
+/// A number where JSON readers can hold it exactly as an integer, else its digits as text.
+document::value exact(wide number) {
+  if (number > INT64_MAX || number < INT64_MIN)
+    return fmt::to_string(number);
+  return static_cast<std::int64_t>(number);
+}
+
+void add_constraints(document::result& out, const configuration& config, document::demand wanted) {
+  const clique_constraints constraints = constraints_of(config);
+  document::table rows{.columns = {{}, {}, {}}};
+  for (std::size_t k = 0; k < constraints.c.size(); ++k) {
+    const inequality& each = constraints.c[k];
+    rows.rows.push_back({fmt::format("C{} {}", k + 1, each.holds() ? "holds" : "fails"),
+                         std::string(constraint_formulas.at(k)),
+                         fmt::format("{} {} {}", each.left, each.holds() ? "<" : ">=", each.right)});
+    if (wanted.data)
+      out.data()["constraints"][fmt::format("c{}", k + 1)] = {
+          {"holds", each.holds()}, {"left", exact(each.left)}, {"right", exact(each.right)}};
+  }
+  if (!wanted.prose)
+    return;
+  out.add_sentence(
+      fmt::format("The published constraints for a clique, with M = {}:", constraints.longest_gap));
+  out.continue_with(std::move(rows));
+  if (config.graph().size() == 2 && !constraints.c[0].holds())
+    out.continue_with(document::passage().add("With two nodes C1 is not necessary.", 1));
+}
+
+void add_components(document::result& out, const topology& graph, document::demand wanted) {
+  constexpr std::size_t most_named = 60;
+  const std::vector<std::vector<node_id>> components = graph.components();
+  if (wanted.data)
+    for (const std::vector<node_id>& part : components)
+      out.data()["components"].push_back(graph.names_of(part));
+  if (!wanted.prose || components.size() == 1)
+    return;
+  document::passage text;
+  text.add(fmt::format("The network is disconnected. Its {} components do not synchronise with each other:",
+                       components.size()));
+  for (const std::vector<node_id>& part : components)
+    text.add(
+        fmt::format("{}: {}", counted(std::ssize(part), "node"), enumerate(graph.names_of(part), most_named)),
+        1);
+  out.add(std::move(text));
+}
+
+} // namespace
+
+std::vector<std::string> assumptions_of(const configuration& /*config*/) {
+  return {"no message is lost", "the links are fixed and symmetric", "all nodes start synchronised"};
+}
+
+void add_slots_fact(document::result& out, const layout& net) {
+  constexpr std::size_t most_listed = 10;
+  std::vector<std::string> slots;
+  for (node_id k = 0; k < net.graph.size(); ++k)
+    slots.push_back(fmt::format("node {} in {}", net.graph.names[k], net.tsn[k]));
+  out.add_fact("Slots", enumerate(slots, most_listed), document::audience::reviewer);
+}
+
+void describe(document::result& out, const configuration& config) {
+  const topology& graph = config.graph();
+  out.add_fact("Network", fmt::format("{}: {}, {}", graph.description(), counted(graph.size(), "node"),
+                                      counted(graph.link_count(), "link")));
+  out.add_fact("Timing", timing_text(config));
+  if (out.wanted.data)
+    out.data()["config"] = to_json(config);
+  if (!out.wanted.review)
+    return;
+  add_slots_fact(out, *config.net);
+  // The digest is of what the files said, and not of where they lay.
+  document::value inputs = to_json(config);
+  if (!graph.built_in)
+    inputs.erase("topology");
+  out.inputs += inputs.dump(-1, ' ', false, document::value::error_handler_t::replace) + "\n";
+}
+
+void add_structure(document::result& out, const configuration& config, document::demand wanted) {
+  const topology& graph = config.graph();
+  if (wanted.data) {
+    out.data()["nodes"] = graph.size();
+    out.data()["links"] = graph.link_count();
+  }
+  if (graph.is_clique())
+    add_constraints(out, config, wanted);
+  add_components(out, graph, wanted);
+}
+
+} // namespace tdmacheck::gmac

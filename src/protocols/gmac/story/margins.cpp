@@ -1,0 +1,159 @@
+#include "protocols/gmac/story/margins.hpp"
+
+#include "protocols/gmac/messages/diagnosis.hpp"
+#include "protocols/gmac/story/times.hpp"
+#include "support/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace tdmacheck::gmac {
+namespace {
+
+using lineage::diagnosis;
+using lineage::link_margins;
+
+std::span<const link_margins> tightest(const diagnosis& found) {
+  constexpr std::size_t most_shown = 5;
+  if (!found.drifting.empty())
+    return {};
+  return std::span(found.links).first(std::min(found.links.size(), most_shown));
+}
+
+std::string margin_text(double count, const configuration& config) {
+  constexpr double least_with_two_places = 0.005;
+  const bool is_tiny = count != 0 && std::abs(count) < least_with_two_places;
+  std::string text = is_tiny ? fmt::format("{:+.1e}", count) : fmt::format("{:+.2f}", count);
+  if (const std::optional<double> real = microseconds(count, config))
+    text += fmt::format(" ({:+.1f} us)", *real);
+  return text;
+}
+
+std::string lineage_text(std::span<const lineage::message> messages, const configuration& config) {
+  constexpr std::size_t at_each_end = 6;
+  std::vector<std::string> hops;
+  for (std::size_t k = 0; k < messages.size(); ++k) {
+    const lineage::message& m = messages[k];
+    if (k < at_each_end || k + at_each_end >= messages.size())
+      hops.push_back(fmt::format("{} ({}/{})", config.graph().names[m.sender], m.at / config.time.frame,
+                                 m.at % config.time.frame));
+    else if (k == at_each_end)
+      hops.push_back(fmt::format("{} more", messages.size() - 2 * at_each_end));
+  }
+  return join(hops, " > ");
+}
+
+document::passage split_text(const diagnosis& found, const topology& graph, verdict answer) {
+  constexpr std::size_t most_named = 40;
+  document::passage text;
+  if (answer == verdict::unknown)
+    text.add(
+        "The lineages of these groups never meet, so the bounds prove no guard safe. No run confirms that "
+        "they drift apart:");
+  else
+    text.add("The slot assignment splits the network. No guard helps, because these groups drift apart:");
+  for (const lineage::forest::group& group : found.drifting) {
+    std::string line = fmt::format("{}: {}", counted(std::ssize(group.nodes), "node"),
+                                   enumerate(graph.names_of(group.nodes), most_named));
+    if (group.frames != 1)
+      line += fmt::format(" (a loop of {} frames, whose laps drift apart)", group.frames);
+    text.add(std::move(line), 1);
+  }
+  return text;
+}
+
+document::table margins_table(const diagnosis& found, const configuration& config) {
+  constexpr std::size_t name_width = 8;
+  constexpr std::size_t margin_width = 19;
+  const std::vector<std::string>& names = config.graph().names;
+  document::table cells{.columns = {{"sender", name_width},
+                                    {"listener", name_width},
+                                    {"late", margin_width},
+                                    {"early", margin_width},
+                                    {"tail"}}};
+  for (const link_margins& each : tightest(found))
+    cells.rows.push_back({names[each.sender], names[each.listener], margin_text(each.late, config),
+                          margin_text(each.early, config), margin_text(found.tail, config)});
+  return cells;
+}
+
+document::passage lineages_text(const diagnosis& found, const configuration& config, verdict answer) {
+  const link_margins& worst = found.links.front();
+  const bool sender_is_fast = worst.late <= worst.early;
+  const bool listener_sent_last = found.listener_lineage.back().sender == worst.listener;
+  document::passage text;
+  text.add("The first is tightest when these lineages of messages, each as node (frame/slot), run apart:");
+  text.add(
+      fmt::format("{}: {}", sender_is_fast ? "fast" : "slow", lineage_text(found.sender_lineage, config)), 1);
+  text.add(fmt::format("{}: {}, which {} {}", sender_is_fast ? "slow" : "fast",
+                       lineage_text(found.listener_lineage, config), config.graph().names[worst.listener],
+                       listener_sent_last ? "sends" : "hears"),
+           1);
+  if (found.guards.empty())
+    text.add("The bounds prove no guard safe with this k0, tail and frame.");
+  else
+    text.add(fmt::format("The smallest guard that the bounds prove safe is {}, and the largest {}.",
+                         found.guards.smallest, found.guards.largest));
+  if (answer == verdict::safe && worst.least() <= 0)
+    text.add("A margin at or below zero is not reached here: no run has the clocks' phases that its bound "
+             "assumes.");
+  return text;
+}
+
+void add_prose(document::result& out, const diagnosis& found, const configuration& config, verdict answer) {
+  if (!found.drifting.empty())
+    return out.add(split_text(found, config.graph(), answer));
+  if (found.links.empty())
+    return;
+  out.add_sentence(fmt::format("The tightest links, with the margins of the lineage bounds in ticks{}:",
+                               config.clock ? "" : " (--clock adds microseconds)"));
+  out.continue_with(margins_table(found, config));
+  out.continue_with(lineages_text(found, config, answer));
+}
+
+void add_margin(document::value& entry, const std::string& name, double count, const configuration& config) {
+  entry[name + "_ticks"] = count;
+  if (const std::optional<double> real = microseconds(count, config))
+    entry[name + "_us"] = *real;
+}
+
+void add_lineage(document::value& data, const char* side, std::span<const lineage::message> messages,
+                 const configuration& config) {
+  for (const lineage::message& m : messages)
+    data["lineages"][side].push_back({{"node", config.graph().names[m.sender]},
+                                      {"frame", m.at / config.time.frame},
+                                      {"slot", m.at % config.time.frame}});
+}
+
+void add_data(document::value& data, const diagnosis& found, const configuration& config) {
+  const topology& graph = config.graph();
+  data["smallest_proved_guard"] = nullptr;
+  if (!found.guards.empty())
+    data["smallest_proved_guard"] = found.guards.smallest;
+  data["split"] = !found.drifting.empty();
+  for (const lineage::forest::group& group : found.drifting)
+    data["groups"].push_back({{"nodes", graph.names_of(group.nodes)}, {"frames", group.frames}});
+  for (const link_margins& each : tightest(found)) {
+    document::value entry{{"sender", graph.names[each.sender]}, {"listener", graph.names[each.listener]}};
+    add_margin(entry, "late", each.late, config);
+    add_margin(entry, "early", each.early, config);
+    add_margin(entry, "tail", found.tail, config);
+    data["tightest_links"].push_back(std::move(entry));
+  }
+  add_lineage(data, "sender", found.sender_lineage, config);
+  add_lineage(data, "listener", found.listener_lineage, config);
+}
+
+} // namespace
+
+void add_margins(document::result& out, const configuration& config, verdict answer,
+                 document::demand wanted) {
+  const diagnosis found = lineage::diagnose(config);
+  if (wanted.prose)
+    add_prose(out, found, config, answer);
+  if (wanted.data)
+    add_data(out.data(), found, config);
+}
+
+} // namespace tdmacheck::gmac

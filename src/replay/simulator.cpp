@@ -1,0 +1,330 @@
+#include "replay/simulator.hpp"
+
+#include <algorithm>
+
+namespace tdmacheck::replay {
+namespace {
+
+constexpr std::int64_t max_time = std::int64_t{1} << 61;
+
+} // namespace
+
+simulator::simulator(const model::network& net, std::int64_t scale)
+    : net_(net), scale_(scale), machine_(net.code, {}) {
+  std::vector<std::vector<std::vector<model::edge_id>>> outgoing;
+  for (const model::process& automaton : net.processes) {
+    outgoing.emplace_back(automaton.locations.size());
+    for (model::edge_id k = 0; k < automaton.edges.size(); ++k)
+      outgoing.back()[automaton.edges[k].source].push_back(k);
+  }
+  outgoing_ = std::make_shared<decltype(outgoing)>(std::move(outgoing));
+}
+
+std::int64_t simulator::scaled(std::int64_t value) const {
+  if (value > max_time / scale_ || value < -max_time / scale_)
+    throw input_error("a time passes the limit of {} units", max_time);
+  return value * scale_;
+}
+
+const model::location& simulator::location_of(const state& s, model::process_id p) const {
+  const model::process& automaton = net_.processes[p];
+  return automaton.locations[static_cast<std::size_t>(s.memory[automaton.at])];
+}
+
+std::int64_t simulator::value(const state& s, model::term_id id) {
+  if (const auto fixed = net_.code.constant(id))
+    return *fixed;
+  machine_.memory = s.memory;
+  return machine_.value(id);
+}
+
+bool simulator::holds(const state& s, const model::formula& f) {
+  const auto part_holds = [&](const model::formula& part) { return holds(s, part); };
+  const auto clock = [&](model::term_id id) { return s.clocks[static_cast<std::size_t>(value(s, id))]; };
+  switch (f.kind) {
+  case model::formula::form::test: return value(s, f.test) != 0;
+  case model::formula::form::atom:
+    return clock(f.atom.left) - clock(f.atom.right) + (f.atom.strict ? 1 : 0) <=
+           scaled(value(s, f.atom.limit));
+  case model::formula::form::all: return std::ranges::all_of(f.parts, part_holds);
+  case model::formula::form::any: return std::ranges::any_of(f.parts, part_holds);
+  default: return is_deadlocked(s) == (f.kind == model::formula::form::deadlock);
+  }
+}
+
+/// As `holds`, but a leaf that faults makes the junction that it stands in true.
+bool simulator::may_hold(const state& s, const model::formula& f) try {
+  const bool all = f.kind == model::formula::form::all;
+  for (const model::formula& part : f.parts)
+    if ((part.parts.empty() ? holds(s, part) : may_hold(s, part)) != all)
+      return !all;
+  return all;
+} catch (const model::fault&) {
+  return true;
+}
+
+bool simulator::meets_invariants(const state& s) {
+  // A fault behind a clock test does not count at a valuation that the invariants rule out in any case.
+  std::vector<const model::formula*> deferred;
+  for (model::process_id p = 0; p < net_.processes.size(); ++p) {
+    const model::formula& invariant = location_of(s, p).invariant;
+    if (invariant.defers_faults)
+      deferred.push_back(&invariant);
+    if (invariant.defers_faults ? !may_hold(s, invariant) : !holds(s, invariant))
+      return false;
+  }
+  return std::ranges::all_of(deferred, [&](const model::formula* invariant) { return holds(s, *invariant); });
+}
+
+std::optional<simulator::state> simulator::start(std::span<const model::location_id> locations) {
+  state s{net_.initial_memory, std::vector<std::int64_t>(net_.clocks() + 1)};
+  if (locations.size() != net_.processes.size())
+    return std::nullopt;
+  for (model::process_id p = 0; p < locations.size(); ++p) {
+    if (std::ranges::count(net_.processes[p].initial, locations[p]) == 0)
+      return std::nullopt;
+    s.memory[net_.processes[p].at] = locations[p];
+  }
+  return meets_invariants(s) ? std::optional(s) : std::nullopt;
+}
+
+template <class Visitor>
+void simulator::for_each_outgoing(const state& s, model::process_id p, const Visitor& visit) {
+  const model::process& automaton = net_.processes[p];
+  for (const model::edge_id k : (*outgoing_)[p][static_cast<std::size_t>(s.memory[automaton.at])])
+    visit(model::participant{p, k}, automaton.edges[k]);
+}
+
+void simulator::add_synchronisations(const state& s, model::participant sender,
+                                     std::vector<transition>& out) {
+  const std::int64_t on = value(s, edge_of(sender).channel);
+  const bool broadcast = net_.channels[static_cast<std::size_t>(on)].broadcast;
+  std::vector<transition> joined{{sender}};
+  for (model::process_id p = 0; p < net_.actors(); ++p) {
+    std::vector<transition> longer;
+    for_each_outgoing(s, p, [&](model::participant receiver, const model::edge& e) {
+      if (p == sender.process || e.kind != model::edge::action::receive ||
+          !net_.code.range_of(e.channel).contains(on) || !holds(s, e.guard) || value(s, e.channel) != on)
+        return;
+      for (transition t : joined) {
+        t.push_back(receiver);
+        (broadcast ? longer : out).push_back(std::move(t));
+      }
+    });
+    if (!longer.empty())
+      joined = std::move(longer);
+  }
+  if (broadcast)
+    out.insert(out.end(), joined.begin(), joined.end());
+}
+
+void simulator::add_joint(const state& s, std::span<const model::vector_part> parts,
+                          std::vector<transition>& out) {
+  std::vector<transition> joined(1);
+  for (const model::vector_part& part : parts) {
+    std::vector<transition> longer;
+    for_each_outgoing(s, part.process, [&](model::participant who, const model::edge& e) {
+      if (e.kind == model::edge::action::joint && e.event == part.event && holds(s, e.guard))
+        for (const transition& t : joined)
+          longer.emplace_back(t).push_back(who);
+    });
+    if (longer.empty() && !part.weak)
+      return;
+    if (!longer.empty())
+      joined = std::move(longer);
+  }
+  if (!joined[0].empty())
+    out.insert(out.end(), joined.begin(), joined.end());
+}
+
+std::vector<simulator::transition> simulator::guarded(const state& s) {
+  std::vector<transition> result;
+  for (const std::vector<model::vector_part>& parts : net_.vectors)
+    add_joint(s, parts, result);
+  bool committed = false;
+  for (model::process_id p = 0; p < net_.processes.size(); ++p)
+    committed |= location_of(s, p).committed;
+  for (model::process_id p = 0; p < net_.actors(); ++p)
+    for_each_outgoing(s, p, [&](model::participant who, const model::edge& e) {
+      if (e.kind == model::edge::action::internal && (!committed || location_of(s, p).committed) &&
+          holds(s, e.guard))
+        result.push_back({who});
+      else if (e.kind == model::edge::action::send && holds(s, e.guard))
+        add_synchronisations(s, who, result);
+    });
+  return result;
+}
+
+bool simulator::is_urgent(const state& s) {
+  std::vector<transition> urgent;
+  for (model::process_id p = 0; p < net_.actors(); ++p) {
+    if (location_of(s, p).urgent || location_of(s, p).committed)
+      return true;
+    for_each_outgoing(s, p, [&](model::participant who, const model::edge& e) {
+      if (e.kind == model::edge::action::send &&
+          net_.channels[static_cast<std::size_t>(net_.code.range_of(e.channel).low)].urgent &&
+          holds(s, e.guard))
+        add_synchronisations(s, who, urgent);
+    });
+  }
+  return !urgent.empty();
+}
+
+std::optional<simulator::state> simulator::after_delay(const state& s, std::int64_t delay) {
+  if (delay < 0 || (delay > 0 && is_urgent(s)))
+    return std::nullopt;
+  state later = s;
+  for (std::size_t x = 1; x < later.clocks.size(); ++x) {
+    if (delay > max_time - later.clocks[x])
+      throw input_error("a time passes the limit of {} units", max_time);
+    later.clocks[x] += delay;
+  }
+  return meets_invariants(later) ? std::optional(later) : std::nullopt;
+}
+
+simulator::state simulator::unchecked_after(const state& s, const transition& taken) {
+  machine_.commit();
+  machine_.memory = s.memory;
+  for (const model::participant& who : taken)
+    machine_.run(edge_of(who).update);
+  state next{machine_.memory, s.clocks};
+  for (const model::clock_reset& reset : machine_.resets())
+    next.clocks[reset.clock] = scaled(reset.value);
+  for (const model::participant& who : taken)
+    next.memory[net_.processes[who.process].at] = edge_of(who).target;
+  for (std::size_t k = 0; k < next.memory.size(); ++k)
+    if (net_.code.cells[k].kind == model::cell::role::local)
+      next.memory[k] = net_.initial_memory[k];
+  return next;
+}
+
+std::optional<simulator::state> simulator::after(const state& s, const transition& taken) {
+  const state next = unchecked_after(s, taken);
+  return meets_invariants(next) ? std::optional(next) : std::nullopt;
+}
+
+bool simulator::is_possible(const state& s, const transition& t) try {
+  return after(s, t).has_value();
+} catch (const model::fault&) {
+  return true;
+}
+
+std::pair<int, int> simulator::priority_of(const state& s, const transition& t) {
+  const model::edge& first = edge_of(t.front());
+  int of_process = 0;
+  for (const model::participant& who : t)
+    of_process = std::max(of_process, net_.processes[who.process].priority);
+  if (first.kind != model::edge::action::send)
+    return {0, of_process};
+  return {net_.channels[static_cast<std::size_t>(value(s, first.channel))].priority, of_process};
+}
+
+std::vector<simulator::transition> simulator::unobserved(const state& s) {
+  std::vector<transition> result = guarded(s);
+  const auto committed = [&](model::participant who) { return location_of(s, who.process).committed; };
+  for (model::process_id p = 0; p < net_.processes.size(); ++p)
+    if (location_of(s, p).committed)
+      std::erase_if(result, [&](const transition& t) { return std::ranges::none_of(t, committed); });
+  if (result.empty())
+    return result;
+
+  const auto rank = [&](const transition& t) { return priority_of(s, t); };
+  std::pair<int, int> highest = rank(*std::ranges::min_element(result, {}, rank));
+  for (const transition& t : result)
+    if (rank(t) > highest && is_possible(s, t))
+      highest = rank(t);
+  std::erase_if(result, [&](const transition& t) { return rank(t) < highest; });
+  return result;
+}
+
+std::vector<simulator::transition> simulator::observed(const state& s,
+                                                       const std::vector<transition>& system) {
+  const bool never = net_.watcher->kind == model::observer::form::never;
+  std::vector<transition> result;
+  for (const transition& t : system) {
+    const std::size_t before = result.size();
+    for_each_outgoing(s, net_.watcher->process, [&](model::participant who, const model::edge& e) {
+      if (never ? holds(s, e.guard)
+                : edge_of(t[0]).kind == model::edge::action::send &&
+                      value(s, edge_of(t[0]).channel) == value(s, e.channel))
+        result.emplace_back(t).push_back(who);
+    });
+    if (!never && result.size() == before)
+      result.push_back(t);
+  }
+  return result;
+}
+
+std::vector<simulator::transition> simulator::offered(const state& s) {
+  std::vector<transition> system = unobserved(s);
+  if (!net_.watcher)
+    return system;
+  if (net_.watcher->kind == model::observer::form::never && is_deadlocked(s))
+    system.emplace_back();
+  return observed(s, system);
+}
+
+bool simulator::can_move(const state& s, model::process_id p) {
+  return std::ranges::any_of(unobserved(s), [&](const transition& t) {
+    return std::ranges::count(t, p, &model::participant::process) != 0 && is_possible(s, t);
+  });
+}
+
+void simulator::add_moments(const state& s, const model::formula& f, std::int64_t offset,
+                            std::set<std::int64_t>& out) {
+  f.for_each_leaf([&](const model::formula& leaf) {
+    const bool from_above = leaf.atom.right == model::program::zero;
+    if (leaf.kind != model::formula::form::atom || (!from_above && leaf.atom.left != model::program::zero))
+      return;
+    try {
+      const std::int64_t limit = scaled(value(s, leaf.atom.limit));
+      const auto clock = static_cast<std::size_t>(value(s, from_above ? leaf.atom.left : leaf.atom.right));
+      const std::int64_t delay = offset + (from_above ? limit : -limit) - s.clocks[clock];
+      for (const std::int64_t near : {delay - 1, delay, delay + 1})
+        if (near >= 0)
+          out.insert(near);
+    } catch (const model::fault&) {
+      // An integer test may protect the atom; if not, evaluating the formula faults too.
+    }
+  });
+}
+
+std::vector<std::int64_t> simulator::moments(const state& s, const model::formula& watched) {
+  std::set<std::int64_t> delays{0, 1};
+  add_moments(s, watched, 0, delays);
+  for (model::process_id p = 0; p < net_.actors(); ++p) {
+    add_moments(s, location_of(s, p).invariant, 0, delays);
+    for_each_outgoing(s, p,
+                      [&](model::participant, const model::edge& e) { add_moments(s, e.guard, 0, delays); });
+  }
+  // The invariants after a transition restrict it too.
+  for (const std::int64_t delay : std::vector(delays.begin(), delays.end()))
+    if (const std::optional<state> later = after_delay(s, delay))
+      for (const transition& t : guarded(*later))
+        try {
+          const state next = unchecked_after(*later, t);
+          for (model::process_id p = 0; p < net_.actors(); ++p)
+            add_moments(next, location_of(next, p).invariant, delay, delays);
+        } catch (const model::fault&) {
+          // Such a transition has no target.
+        }
+  return {delays.begin(), delays.end()};
+}
+
+bool simulator::is_deadlocked(const state& s) {
+  // Halving the unit of time puts a whole number between any two moments of a clock.
+  simulator finer = *this;
+  finer.scale_ *= 2;
+  state now = s;
+  for (std::int64_t& clock : now.clocks)
+    clock *= 2;
+  return std::ranges::none_of(finer.moments(now), [&](std::int64_t delay) {
+    const std::optional<state> later = finer.after_delay(now, delay);
+    return later && std::ranges::any_of(finer.unobserved(*later),
+                                        [&](const transition& t) { return finer.is_possible(*later, t); });
+  });
+}
+
+bool simulator::can_wait_forever(const state& s) { return after_delay(s, moments(s).back()).has_value(); }
+
+} // namespace tdmacheck::replay

@@ -1,0 +1,64 @@
+#include "support/units.hpp"
+
+#include "support/text.hpp"
+
+#include <boost/multiprecision/cpp_int.hpp>
+
+namespace tdmacheck {
+namespace {
+
+/// The number before one of the suffixes, times that suffix's power of ten.
+std::optional<decimal> with_suffix(const setting& given,
+                                   std::initializer_list<std::pair<std::string_view, int>> suffixes) {
+  const std::string text = lower_case(given.text);
+  for (const auto& [suffix, exponent] : suffixes)
+    if (text.ends_with(suffix)) {
+      const std::optional<decimal> number =
+          parse_decimal(trim(std::string_view(text).substr(0, text.size() - suffix.size())));
+      if (const auto scaled =
+              number ? parse_decimal(fmt::format("{}e{}", number->text(), exponent)) : std::nullopt)
+        return scaled;
+    }
+  return std::nullopt;
+}
+
+} // namespace
+
+decimal frequency_of(const setting& clock) {
+  const std::optional<decimal> hertz =
+      with_suffix(clock, {{"ghz", 9}, {"mhz", 6}, {"khz", 3}, {"hz", 0}, {"", 0}});
+  if (!hertz || hertz->digits <= 0)
+    clock.refuse("expected a frequency above 0, such as 32768Hz or 16MHz");
+  return *hertz;
+}
+
+std::optional<decimal> seconds_of(const setting& length) {
+  return with_suffix(length, {{"ns", -9}, {"us", -6}, {"µs", -6}, {"μs", -6}, {"ms", -3}, {"s", 0}});
+}
+
+std::int64_t length_of(const setting& length, const length_unit& unit, const std::optional<decimal>& hertz,
+                       notes& remarks) {
+  using integer = boost::multiprecision::checked_int256_t;
+  const std::optional<decimal> seconds = seconds_of(length);
+  if (!seconds)
+    return length.integer(unit.least, unit.most);
+  if (!hertz)
+    length.refuse("a time needs the tick rate, as in --clock 32768Hz");
+  const integer numerator = integer(seconds->digits) * hertz->digits;
+  const integer denominator = integer(power_of_ten(seconds->places + hertz->places)) * unit.ticks_each;
+  const integer rounded = (numerator + (unit.rounds_down ? 0 : denominator / 2)) / denominator;
+  if (rounded < 1 || rounded > unit.most)
+    length.refuse("that makes {} {}s; it must be from 1 to {}", rounded.str(), unit.name,
+                  with_thousands(unit.most));
+  const auto count = rounded.convert_to<std::int64_t>();
+  const double each = static_cast<double>(unit.ticks_each) / hertz->approximate();
+  remarks.push_back(
+      numerator % denominator == 0
+          ? fmt::format("{} = {} is exactly {}.", length.key, length.text, counted(count, unit.name))
+          : fmt::format("{} = {} is {:.7g} {}s, rounded to {} ({:.7g} us).", length.key, length.text,
+                        seconds->approximate() / each, unit.name, count,
+                        static_cast<double>(count) * each * 1e6));
+  return count;
+}
+
+} // namespace tdmacheck

@@ -1,0 +1,7 @@
+#include "support/version.hpp"
+
+namespace tdmacheck {
+
+std::string_view version() { return TDMACHECK_VERSION; }
+
+} // namespace tdmacheck
