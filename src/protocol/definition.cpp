@@ -1,6 +1,16 @@
 #include "protocol/definition.hpp"
 
+#include "support/files.hpp"
+
 namespace tdmacheck::protocol {
+
+proof::script definition::load_proof(const setting& name, const proof::script_options& options) const {
+  const std::filesystem::path file = name.path();
+  std::optional<language::source> text = proof_extension().shipped_proof(name.text);
+  if (!text || std::filesystem::exists(file))
+    text = language::source{file.string(), read_text(file)};
+  return {std::move(*text), model().written, options};
+}
 
 configuration_ref resolve_valid(const definition& protocol, const settings& given, notes& remarks) {
   configuration_ref config = protocol.resolve(given, remarks);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "proof/extension.hpp"
+#include "proof/script.hpp"
 #include "protocol/answer.hpp"
 #include "protocol/configuration.hpp"
 
@@ -70,6 +72,11 @@ public:
   [[nodiscard]] virtual const model_file& model() const = 0;
   /// A user's copy of them, in the form whose constants a configuration sets.
   [[nodiscard]] virtual language::source adopt(language::source copy) const = 0;
+
+  /// What it adds to the prover, if anything.
+  [[nodiscard]] virtual const proof::extension& proof_extension() const { return proof::no_extension(); }
+  /// A proof over its model: the file that `name` gives or, if there is none, the shipped proof of that name.
+  [[nodiscard]] proof::script load_proof(const setting& name, const proof::script_options& options) const;
 
   /// Re-runs a trace that one of its counterexamples wrote.
   [[nodiscard]] virtual answer replay(const nlohmann::json& trace, const std::filesystem::path& file,

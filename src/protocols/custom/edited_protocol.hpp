@@ -5,8 +5,8 @@
 /// A user's own timed automata. Nothing is known of them but what the zone explorer finds.
 namespace tdmacheck::custom {
 
-/// A protocol with the user's model in place of its own. It keeps the original's parameters and invariant,
-/// and none of its engines, assumptions or theory.
+/// A protocol with the user's model in place of its own. It keeps the original's parameters, invariant
+/// and vocabulary for proofs, and none of its engines, assumptions or margins.
 class edited_protocol final : public protocol::definition {
 public:
   /// `original` must outlive it, and it must outlive its configurations.
@@ -23,6 +23,9 @@ public:
   [[nodiscard]] protocol::configuration_ref resolve(const settings& given, notes& remarks) const override;
   [[nodiscard]] const protocol::model_file& model() const override { return model_; }
   [[nodiscard]] language::source adopt(language::source copy) const override;
+  [[nodiscard]] const proof::extension& proof_extension() const override {
+    return original_.proof_extension();
+  }
   [[nodiscard]] protocol::answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
                                         const protocol::request& asked) const override;
 

@@ -4,6 +4,7 @@
 #include "protocols/gmac/automata/link_lists.hpp"
 #include "protocols/gmac/configured.hpp"
 #include "protocols/gmac/parameters.hpp"
+#include "protocols/gmac/proofs/extension.hpp"
 #include "protocols/gmac/slots/task.hpp"
 #include "protocols/gmac/story/replay_result.hpp"
 
@@ -25,6 +26,7 @@ public:
 
   const protocol::model_file& model() const override { return shipped_model(); }
   language::source adopt(language::source copy) const override { return without_lists(std::move(copy)); }
+  const proof::extension& proof_extension() const override { return gmac::proof_extension(); }
 
   protocol::answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
                           const protocol::request& asked) const override {
