@@ -1,5 +1,6 @@
 #include "replay/property.hpp"
 
+#include "language/uppaal/query.hpp"
 #include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
@@ -13,19 +14,10 @@ model::location_test named(std::string_view prefix) {
   return [prefix](model::process_id, const model::location& l) { return l.name.starts_with(prefix); };
 }
 
-model::goal goal_of_query(const property& asked, model::instance& system) {
-  using form = language::syntax::query::form;
-  const language::syntax::query q = language::read_query(asked.text);
-  const bool exists = q.kind == form::reachable || q.kind == form::possibly_always;
-  if (q.kind == form::sup || q.kind == form::inf)
-    q.operands[1].where.refuse("no single run settles sup or inf");
-  const formula wanted = system.predicate(q.operands.back(), !exists);
-  if (q.kind == form::always || q.kind == form::reachable)
-    return {.state = wanted, .is_witness = exists};
-  model::persistence rules{.stay = wanted, .fair = asked.fair};
-  if (q.kind == form::leads_to)
-    rules.start = system.predicate(q.operands[0]);
-  return {.forever = rules, .is_witness = exists};
+[[noreturn]] void refuse_label(const std::string& label, const std::vector<std::string>& known) {
+  if (known.empty())
+    throw input_error("no location has the label '{}'", label);
+  throw input_error("no location has the label '{}'; the nearest is '{}'", label, nearest(label, known));
 }
 
 model::goal goal_of_labels(const std::string& list, model::instance& system) {
@@ -36,8 +28,7 @@ model::goal goal_of_labels(const std::string& list, model::instance& system) {
   std::vector<formula> parts;
   for (const std::string& label : split(list, ", ")) {
     if (std::ranges::count(known, label) == 0)
-      throw input_error("no location has the label '{}'{}", label,
-                        known.empty() ? "" : "; the nearest is '" + nearest(label, known) + "'");
+      refuse_label(label, known);
     parts.push_back(system.some_at([&](model::process_id, const model::location& l) {
       return std::ranges::count(l.labels, label) != 0;
     }));
@@ -47,14 +38,20 @@ model::goal goal_of_labels(const std::string& list, model::instance& system) {
   return {.state = system.all_of(std::move(parts)), .is_witness = true};
 }
 
-model::goal goal_of_observer(model::observer::form kind, const language::syntax::identifier& name, bool fair,
-                             model::instance& system) {
-  system.observe(name, kind);
+/// A trace assertion fails in the location that was added to its observer last.
+model::goal goal_of_trace_assertion(const language::syntax::identifier& name, model::instance& system) {
+  system.observe(name, model::observer::form::trace);
+  const model::location& failed = system.net().processes[system.net().watcher->process].locations.back();
+  return {.state =
+              system.some_at([&](model::process_id, const model::location& l) { return &l == &failed; })};
+}
+
+/// As in SPIN, a never claim matches if it runs to its end, or passes an accepting location for ever.
+model::goal goal_of_never_claim(const language::syntax::identifier& name, bool fair,
+                                model::instance& system) {
+  system.observe(name, model::observer::form::never);
   const model::process_id id = system.net().watcher->process;
   const model::process& watcher = system.net().processes[id];
-  if (kind == model::observer::form::trace)
-    return {system.some_at(
-        [&](model::process_id, const model::location& l) { return &l == &watcher.locations.back(); })};
   const auto terminal = [&](model::process_id p, const model::location& l) {
     return p == id &&
            std::ranges::count(watcher.edges, &l - watcher.locations.data(), &model::edge::source) == 0;
@@ -68,38 +65,57 @@ model::goal goal_of_observer(model::observer::form kind, const language::syntax:
   if (done.test == model::program::zero)
     name.where.refuse(
         "this claim cannot match: it needs a location without edges, or one whose name starts with 'accept'");
-  return {done};
+  return {.state = done};
 }
 
+model::goal goal_of_invalid_end(model::instance& system) {
+  const formula stuck{.kind = formula::form::deadlock};
+  const formula unfinished = system.negation(system.all_at(named("end")));
+  return {.state = system.all_of({stuck, unfinished})};
+}
+
+model::goal goal_of_non_progress(bool fair, model::instance& system) {
+  model::persistence rules{.accept = model::program::one, .may_end = ending::none, .fair = fair};
+  rules.start = formula{}; // in any state
+  rules.stay = system.negation(system.some_at(named("progress")));
+  return {.forever = rules};
+}
+
+model::goal goal_of_acceptance(bool fair, model::instance& system) {
+  const formula accept = system.some_at(named("accept"));
+  if (accept.test == model::program::zero)
+    throw input_error("this claim cannot fail: no location has a name that starts with 'accept'");
+  return {.forever = model::persistence{.accept = accept.test, .may_end = ending::deadlock, .fair = fair}};
+}
+
+/// A claim is KIND or, for those with an observer, KIND:TEMPLATE.
 model::goal goal_of_claim(const property& asked, model::instance& system) {
   const std::string& text = asked.text.text;
-  const std::size_t colon = std::min(text.find_first_of(":="), text.size());
+  const std::size_t colon = text.find_first_of(":=");
+  const bool names_template = colon != std::string::npos;
   const std::string kind = lower_case(trim(text.substr(0, colon)));
-  const auto is = [&](std::string_view spellings) {
-    return std::ranges::count(split(spellings, " "), kind) != 0;
+  const auto observer = [&](std::string usual_name) {
+    language::syntax::identifier name{.name = std::move(usual_name)};
+    name.where.file = std::make_shared<const language::source>(asked.text);
+    if (names_template)
+      name.name = trim(std::string_view(text).substr(colon + 1));
+    return name;
   };
-  if (is("never trace")) {
-    const std::string name = colon < text.size() ? std::string(trim(text.substr(colon + 1)))
-                             : kind == "never"   ? "Never"
-                                                 : "Trace";
-    return goal_of_observer(kind == "never" ? model::observer::form::never : model::observer::form::trace,
-                            {name, {std::make_shared<const language::source>(asked.text)}}, asked.fair,
-                            system);
-  }
-  if (colon == text.size() && is("assert asserts assertion assertions"))
+  const auto is_just = [&](std::initializer_list<std::string_view> spellings) {
+    return !names_template && std::ranges::count(spellings, kind) != 0;
+  };
+  if (kind == "never")
+    return goal_of_never_claim(observer("Never"), asked.fair, system);
+  if (kind == "trace")
+    return goal_of_trace_assertion(observer("Trace"), system);
+  if (is_just({"assert", "asserts", "assertion", "assertions"}))
     return {.failed_assertion = true};
-  if (colon == text.size() && is("end end-states invalid-end"))
-    return {system.all_of({{.kind = formula::form::deadlock}, system.negation(system.all_at(named("end")))})};
-  if (colon == text.size() && is("progress non-progress"))
-    return {.forever = model::persistence{formula{}, system.negation(system.some_at(named("progress"))),
-                                          model::program::one, ending::none, asked.fair}};
-  if (colon == text.size() && is("accept acceptance")) {
-    const formula accept = system.some_at(named("accept"));
-    if (accept.test == model::program::zero)
-      throw input_error("this claim cannot fail: no location has a name that starts with 'accept'");
-    return {.forever =
-                model::persistence{.accept = accept.test, .may_end = ending::deadlock, .fair = asked.fair}};
-  }
+  if (is_just({"end", "end-states", "invalid-end"}))
+    return goal_of_invalid_end(system);
+  if (is_just({"progress", "non-progress"}))
+    return goal_of_non_progress(asked.fair, system);
+  if (is_just({"accept", "acceptance"}))
+    return goal_of_acceptance(asked.fair, system);
   throw input_error(
       "unknown claim '{}'; choose assert, end, progress, accept, never:TEMPLATE or trace:TEMPLATE", text);
 }
@@ -115,15 +131,30 @@ std::string property::title() const {
   default: break;
   }
   try {
-    return join(split(language::without_comments(text), "\n"), " ");
+    return language::on_one_line(text);
   } catch (const input_error&) {
     return text.text;
   }
 }
 
+// A run bears out an existential query, and refutes a universal one by showing the opposite of its condition.
+model::goal goal_of(const language::syntax::query& query, bool fair, model::instance& system) {
+  using form = language::syntax::query::form;
+  if (query.kind == form::sup || query.kind == form::inf)
+    query.operands[1].where.refuse("no single run settles sup or inf");
+  const bool exists = query.kind == form::reachable || query.kind == form::possibly_always;
+  const formula wanted = system.predicate(query.operands.back(), !exists);
+  if (query.kind == form::always || query.kind == form::reachable)
+    return {.state = wanted, .is_witness = exists};
+  model::persistence rules{.stay = wanted, .fair = fair};
+  if (query.kind == form::leads_to)
+    rules.start = system.predicate(query.operands.front());
+  return {.forever = rules, .is_witness = exists};
+}
+
 model::goal goal_of(const property& asked, model::instance& system) {
   switch (asked.kind) {
-  case property::form::query: return goal_of_query(asked, system);
+  case property::form::query: return goal_of(language::read_query(asked.text), asked.fair, system);
   case property::form::claim: return goal_of_claim(asked, system);
   case property::form::labels: return goal_of_labels(asked.text.text, system);
   default: return {};

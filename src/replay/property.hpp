@@ -27,5 +27,7 @@ struct property {
 
 /// What a run must show. An observer that the claim needs is added to `system`. Not for sup and inf.
 model::goal goal_of(const property& asked, model::instance& system);
+/// The same for a query that has been read.
+model::goal goal_of(const language::syntax::query& query, bool fair, model::instance& system);
 
 } // namespace tdmacheck::replay

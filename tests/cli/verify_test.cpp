@@ -207,3 +207,17 @@ TEST_CASE("a broken model or trace is refused with the cause") {
     CHECK(w.run("replay damaged.json").status == 2);
   }
 }
+
+TEST_CASE("sup and inf name each quantity as it was written") {
+  const test::workspace w;
+  w.write("m.xta", "int n = 2; int add(int a, int b) { return a + b; }\n"
+                   "process P() { state A; init A; } system P;");
+  const test::finished done = w.run("verify m.xta --json --trace t.json --query "
+                                    "'inf{n > 0 ? P.A : false}: (-n) /* a, b */, add(n, // c\n 1)'");
+  const json values = json::parse(done.out).at("results").at(0).at("values");
+  REQUIRE(values.size() == 2);
+  CHECK(values[0].at("expression") == "(-n)");
+  CHECK(values[1].at("expression") == "add(n, 1)");
+  CHECK(values[1].at("value") == 3);
+  CHECK(w.run("replay t.json").says("bears out E<> (n > 0 ? P.A : false) && ((-n)) <= -2"));
+}

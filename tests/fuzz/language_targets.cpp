@@ -1,4 +1,3 @@
-#include "analysis/verify.hpp"
 #include "analysis/zone_engine.hpp"
 #include "fuzz/encode.hpp"
 #include "fuzz/targets.hpp"
@@ -8,6 +7,7 @@
 #include "proof/reachable.hpp"
 #include "protocols/custom/edited_protocol.hpp"
 #include "protocols/gmac/gmac.hpp"
+#include "study/verify/decide.hpp"
 
 namespace tdmacheck::fuzz {
 namespace {
@@ -50,7 +50,7 @@ void read_model(const std::string& input) {
     asked.push_back({property::form::query, query});
   if (asked.empty())
     asked.push_back({property::form::none});
-  analysis::verify({text, language::resolve(file.written)}, asked, {.max_visited = 30}, brief());
+  study::decide_all({text, language::resolve(file.written)}, asked, {.max_visited = 30}, brief());
 }
 
 /// What --model reads goes to the exporters and the prover.

@@ -1,15 +1,15 @@
-#include "analysis/verify.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "plain_text.hpp"
 #include "random_network.hpp"
+#include "study/verify/decide.hpp"
 
 #include <doctest/doctest.h>
 
 using namespace tdmacheck;
 using namespace tdmacheck::test::plain;
 using replay::property;
-using answer = analysis::property_result::answer;
+using answer = study::property_result::answer;
 using ask = question::form;
 
 namespace {
@@ -19,10 +19,10 @@ struct trial {
   std::uint64_t seed;
   random_network& drawn;
   explorer& oracle;
-  analysis::subject model;
+  study::loaded_model model;
 };
 
-analysis::subject subject_of(const std::string& text) {
+study::loaded_model subject_of(const std::string& text) {
   return {{"m.xta", text}, language::resolve(language::read_xta({"m.xta", text}))};
 }
 
@@ -35,16 +35,16 @@ explore::search_options options_for(std::uint64_t seed) {
   return options;
 }
 
-analysis::property_result verify(const trial& t, const property& asked) {
+study::property_result verify(const trial& t, const property& asked) {
   const budget unlimited;
-  return analysis::verify(t.model, {&asked, 1}, options_for(t.seed), unlimited)[0];
+  return study::decide_all(t.model, {&asked, 1}, options_for(t.seed), unlimited)[0];
 }
 
 explore::extreme extreme_of(const trial& t, const std::string& query) {
-  const analysis::property_result result = verify(t, {.text = {"q", query}});
+  const study::property_result result = verify(t, {.text = {"q", query}});
   INFO(query, ": ", result.reason);
-  REQUIRE(result.extremes.size() == 1);
-  return result.extremes[0].second;
+  REQUIRE(result.bounds.size() == 1);
+  return result.bounds[0].found;
 }
 
 /// Holds the product's verdicts to the oracle's, and counts them by the question's place in its list.
@@ -58,7 +58,7 @@ public:
       const property written{.kind = claim ? property::form::claim : property::form::query,
                              .text = {"q", text_of(asked)},
                              .fair = asked.fair};
-      const analysis::property_result result = verify(t, written);
+      const study::property_result result = verify(t, written);
       INFO(written.title(), ", fair ", asked.fair, ": ", result.reason);
       const bool expected = t.oracle.satisfies(asked);
       REQUIRE(name_of(result.verdict) == name_of(expected ? answer::satisfied : answer::violated));

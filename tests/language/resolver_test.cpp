@@ -1,6 +1,6 @@
-#include "analysis/verify.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
+#include "study/verify/decide.hpp"
 
 #include <doctest/doctest.h>
 
@@ -20,10 +20,10 @@ std::string one_step(const std::string& declarations, const std::string& update)
 
 /// The verdict, or the message of a refusal.
 std::string answer(const std::string& model, const std::string& query) try {
-  analysis::subject subject{.text = {"m.xta", model}};
+  study::loaded_model subject{.text = {"m.xta", model}};
   subject.resolved = resolved(model);
   const replay::property asked{.text = {"query", query}};
-  const analysis::property_result result = analysis::verify(subject, {&asked, 1}, {}, {}).at(0);
+  const study::property_result result = study::decide_all(subject, {&asked, 1}, {}, {}).at(0);
   return result.refused ? result.reason : std::string(name_of(result.verdict));
 } catch (const input_error& error) {
   return error.what();

@@ -1,7 +1,7 @@
-#include "analysis/verify.hpp"
 #include "common/random.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
+#include "study/verify/decide.hpp"
 
 #include <doctest/doctest.h>
 
@@ -11,19 +11,19 @@ using namespace tdmacheck;
 
 namespace {
 
-analysis::property_result result_of(const std::string& text, const std::string& query) {
-  analysis::subject model;
+study::property_result result_of(const std::string& text, const std::string& query) {
+  study::loaded_model model;
   model.text = {"m.xta", text};
   model.resolved = language::resolve(language::read_xta(model.text));
   replay::property asked;
   asked.text = {"q", query};
-  return analysis::verify(model, {&asked, 1}, {}, budget{}).at(0);
+  return study::decide_all(model, {&asked, 1}, {}, budget{}).at(0);
 }
 
 /// The verdict; or "fault" for a run-time error whose trace replays; or why there is neither.
 std::string answer_to(const std::string& text, const std::string& query) {
-  const analysis::property_result result = result_of(text, query);
-  if (result.trace && result.trace->faults && replay::replay(*result.trace, budget{}).valid)
+  const study::property_result result = result_of(text, query);
+  if (result.run && result.run->trace.faults && replay::replay(result.run->trace, budget{}).valid)
     return "fault";
   return result.reason.empty() ? std::string(name_of(result.verdict)) : result.reason;
 }
@@ -221,11 +221,11 @@ TEST_CASE("meaning: priorities without default give only the answers that all of
   };
   CHECK(answer_to(model("lo < hi"), "E<> P.low") == "violated");
   for (const char* query : {"E<> P.quiet", "E<> P.high", "A[] n == 0", "sup: n"}) {
-    const analysis::property_result result = result_of(model("lo < hi"), query);
+    const study::property_result result = result_of(model("lo < hi"), query);
     CHECK(result.refused);
     CHECK(result.reason.find("omit 'default'") != std::string::npos);
-    CHECK(result.verdict == analysis::property_result::answer::unknown);
-    CHECK_FALSE(result.trace);
+    CHECK(result.verdict == study::property_result::answer::unknown);
+    CHECK_FALSE(result.run);
   }
   CHECK(answer_to(model("default < lo < hi"), "E<> P.quiet") == "violated");
   CHECK(answer_to(model("lo < hi, default"), "E<> P.quiet") == "satisfied");

@@ -1,9 +1,9 @@
-#include "analysis/verify.hpp"
 #include "common/workspace.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "proof/mutator.hpp"
 #include "proof/prover.hpp"
+#include "study/verify/decide.hpp"
 
 #include <doctest/doctest.h>
 
@@ -91,10 +91,10 @@ bool is_false(const proof_case& subject) try {
   for (const model::constants& values : {model::constants{{"N", {2}}, {"A", {1}}, {"B", {1}}},
                                          {{"N", {3}}, {"A", {2}}, {"B", {2}}},
                                          {{"N", {2}}, {"A", {1}}, {"B", {3}}}}) {
-    analysis::subject instance{.text = text, .constants = values};
+    study::loaded_model instance{.text = text, .constants = values};
     instance.resolved = language::resolve(language::read_xta(text));
-    const auto results = analysis::verify(instance, {&asked, 1}, {.max_visited = 20'000}, unlimited);
-    if (results[0].verdict == analysis::property_result::answer::violated)
+    const auto results = study::decide_all(instance, {&asked, 1}, {.max_visited = 20'000}, unlimited);
+    if (results[0].verdict == study::property_result::answer::violated)
       return true;
   }
   return false;

@@ -45,6 +45,9 @@ struct reading {
   syntax::expression expression{};
   syntax::synchronisation sync{};
   syntax::query query{};
+  /// Where the parts of `sup{condition}: a, b` stand, each from end to end.
+  std::optional<position> bound_condition{};
+  std::vector<position> bound_quantities{};
   std::vector<syntax::proof_statement> proof{};
   std::vector<std::string> warnings{};
 

@@ -89,6 +89,8 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %type <std::vector<syntax::identifier>> names
 %type <std::vector<std::vector<syntax::identifier>>> groups
 %type <syntax::location> location
+%type <syntax::expression> quantity
+%type <std::vector<syntax::expression>> quantities
 %type <std::vector<syntax::location>> locations states
 %type <syntax::edge> edge labels
 %type <std::vector<syntax::edge>> edges transitions
@@ -117,9 +119,12 @@ start
   | GLOBALS globals { text.document.declarations = $2; }
   | QUERY PATH expr { text.query = {$2, list($3)}; }
   | QUERY expr LEADS_TO expr { text.query = {query::form::leads_to, list($2, $4)}; }
-  | QUERY BOUND ':' exprs { text.query = {$2, append(list(text.literal(1, @2)), $4)}; }
-  | QUERY BOUND '{' expr '}' ':' exprs { text.query = {$2, append(list($4), $7)}; }
+  | QUERY BOUND ':' quantities { text.query = {$2, append(list(text.literal(1, @2)), $4)}; }
+  | QUERY BOUND '{' expr '}' ':' quantities { text.query = {$2, append(list($4), $7)}; text.bound_condition = text.at(@4); }
   ;
+
+quantities: quantity { $$ = list($1); } | quantities ',' quantity { $$ = append($1, $3); };
+quantity: expr { $$ = $1; text.bound_quantities.push_back(text.at(@1)); };
 
 name: NAME { $$ = {$1, text.at(@1)}; };
 names: name { $$ = list($1); } | names ',' name { $$ = append($1, $3); };

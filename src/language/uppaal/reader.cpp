@@ -1,6 +1,7 @@
 #include "language/uppaal/reader.hpp"
 
 #include "language/uppaal/context.hpp"
+#include "language/uppaal/query.hpp"
 #include "support/text.hpp"
 
 #include <boost/algorithm/string/erase.hpp>
@@ -8,32 +9,37 @@
 #include <sstream>
 
 namespace tdmacheck::language {
-syntax::document read_xta(source text) { return parsed(std::move(text), detail::part::model).document; }
+namespace {
 
-syntax::query read_query(source text) {
-  const position start{
-      std::make_shared<const source>(text),
-      static_cast<std::uint32_t>(std::min(text.text.find_first_not_of(" \t\n"), text.text.size()))};
-  try {
-    return parsed(std::move(text), detail::part::query).query;
-  } catch (const input_error&) {
-    const std::string rest = start.file->text.substr(start.offset);
-    for (const auto& [kind, openings] : {std::pair{"statistical queries", "Pr[ Pr( simulate E[<= E[#"},
-                                         {"strategy and control queries",
-                                          "control strategy minE maxE minPr maxPr saveStrategy loadStrategy"},
-                                         {"'bounds' queries", "bounds"},
-                                         {"scenario queries", "sat:"}})
-      for (const std::string& opening : split(openings, " "))
-        if (boost::erase_all_copy(rest, " ").starts_with(opening))
-          start.refuse("{} are not supported", kind);
-    if (rest.starts_with("E[") &&
-        (rest.find("max:") != std::string::npos || rest.find("min:") != std::string::npos))
-      start.refuse("statistical queries are not supported");
-    throw;
-  }
+/// Names the kind of a query that did not parse, if it is one of UPPAAL's that we do not support.
+void refuse_if_unsupported(const source& query) {
+  const std::size_t offset = std::min(query.text.find_first_not_of(" \t\n"), query.text.size());
+  const position start{.file = std::make_shared<const source>(query),
+                       .offset = static_cast<std::uint32_t>(offset)};
+  const std::string rest = query.text.substr(offset);
+  for (const auto& [kind, openings] :
+       {std::pair{"statistical queries", "Pr[ Pr( simulate E[<= E[#"},
+        {"strategy and control queries", "control strategy minE maxE minPr maxPr saveStrategy loadStrategy"},
+        {"'bounds' queries", "bounds"},
+        {"scenario queries", "sat:"}})
+    for (const std::string& opening : split(openings, " "))
+      if (boost::erase_all_copy(rest, " ").starts_with(opening))
+        start.refuse("{} are not supported", kind);
+  if (rest.starts_with("E[") &&
+      (rest.find("max:") != std::string::npos || rest.find("min:") != std::string::npos))
+    start.refuse("statistical queries are not supported");
 }
 
-namespace {
+std::vector<std::string> operand_texts_of(const detail::reading& read) {
+  if (read.bound_quantities.empty())
+    return {};
+  std::vector<std::string> texts{"true"};
+  if (read.bound_condition)
+    texts.front() = on_one_line({.text = read.bound_condition->text()});
+  for (const position& quantity : read.bound_quantities)
+    texts.push_back(on_one_line({.text = quantity.text()}));
+  return texts;
+}
 
 /// The text with blanks for its comments, and `line_break` for each end of a line inside one.
 std::string blank_comments(const source& file, std::string_view line_break) {
@@ -60,7 +66,25 @@ std::string blank_comments(const source& file, std::string_view line_break) {
 
 } // namespace
 
+syntax::document read_xta(source text) { return parsed(std::move(text), detail::part::model).document; }
+
+written_query read_written_query(source text) {
+  const source kept = text;
+  try {
+    detail::reading read = parsed(std::move(text), detail::part::query);
+    std::vector<std::string> texts = operand_texts_of(read);
+    return {.tree = std::move(read.query), .operand_texts = std::move(texts)};
+  } catch (const input_error&) {
+    refuse_if_unsupported(kept);
+    throw;
+  }
+}
+
+syntax::query read_query(source text) { return read_written_query(std::move(text)).tree; }
+
 std::string without_comments(const source& file) { return blank_comments(file, "\n"); }
+
+std::string on_one_line(const source& text) { return join(split(without_comments(text), "\n"), " "); }
 
 std::vector<source> split_queries(const source& file) {
   std::vector<source> queries;
