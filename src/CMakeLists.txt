@@ -27,7 +27,7 @@ add_part(language PUBLIC tdmacheck::support PRIVATE Boost::headers pugixml::pugi
 target_sources(tdmacheck_language PRIVATE ${BISON_grammar_OUTPUTS} ${FLEX_lexer_OUTPUTS})
 add_part(smt PUBLIC tdmacheck::support PkgConfig::Z3 PRIVATE Threads::Threads)
 add_part(document PUBLIC tdmacheck::support nlohmann_json::nlohmann_json)
-add_part(model PUBLIC tdmacheck::language PRIVATE pugixml::pugixml)
+add_part(model PUBLIC tdmacheck::language Boost::headers PRIVATE pugixml::pugixml)
 add_part(replay PUBLIC tdmacheck::model tdmacheck::document PRIVATE Boost::headers)
 add_part(explore PUBLIC tdmacheck::zone tdmacheck::model tdmacheck::replay PRIVATE Boost::headers)
 add_part(proof PUBLIC tdmacheck::explore PRIVATE tdmacheck::smt)

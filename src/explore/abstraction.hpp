@@ -35,16 +35,20 @@ public:
 private:
   struct clock_bound {
     zone::clock_id clock;
-    std::int64_t lower;
-    std::int64_t upper;
+    std::int64_t lower = zone::lu_bounds::none;
+    std::int64_t upper = zone::lu_bounds::none;
   };
   struct process_bounds {
     model::cell_id at;
     std::vector<std::vector<clock_bound>> by_location;
   };
 
+  static void raise(zone::lu_bounds& bounds, const clock_bound& least);
+  /// `both_ways` is for a formula whose failure matters too.
   void collect(const model::formula& f, bool both_ways, std::vector<clock_bound>& out);
   void add_diagonal(const model::clock_atom& atom);
+  /// By location, the bounds of its own invariant and guards.
+  std::vector<std::vector<clock_bound>> local_bounds(const model::process& automaton);
   void analyse(const model::process& automaton);
 
   const model::network& net_;

@@ -5,11 +5,15 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cassert>
 #include <memory>
 #include <mutex>
 #include <vector>
 
 namespace tdmacheck::explore {
+
+/// What different threads write is kept this far apart.
+inline constexpr std::size_t cache_line_bytes = 64;
 
 /// Records of one size, named by 32-bit index. It grows by chunks, so nothing moves or doubles, and one
 /// thread may read while another adds.
@@ -24,10 +28,9 @@ public:
   };
 
   arena(std::size_t record_bytes, const budget& limits)
-      : record_bytes_(record_bytes), limits_(limits),
-        shift_(static_cast<unsigned>(std::bit_width(std::max<std::size_t>(chunk_bytes / record_bytes, 1))) -
-               1) {}
+      : record_bytes_(record_bytes), limits_(limits), shift_(shift_for(record_bytes)) {}
 
+  /// Adds `count` records with no content, and gives the first.
   std::uint32_t add(std::uint32_t count = 1) {
     const std::scoped_lock held(lock_);
     const std::uint32_t first = size();
@@ -46,7 +49,7 @@ public:
   /// The record that `from` gives out next; ++from.next takes it.
   std::uint32_t peek(supply& from) {
     if (from.next == from.end) {
-      const std::uint32_t count = std::min(64U, 1U << shift_);
+      const std::uint32_t count = std::min(records_per_supply, 1U << shift_);
       from.next = add(count);
       from.end = from.next + count;
     }
@@ -57,19 +60,29 @@ public:
 
   template <class Part = std::byte>
   [[nodiscard]] Part* at(std::uint32_t index, std::size_t offset = 0) const {
-    return reinterpret_cast<Part*>(
-        &chunks_[index >> shift_][(index & ((1U << shift_) - 1)) * record_bytes_ + offset]);
+    assert(index < size() && offset < record_bytes_);
+    std::byte* chunk = chunks_[index >> shift_];
+    const std::uint32_t within_chunk = index & ((1U << shift_) - 1);
+    return reinterpret_cast<Part*>(chunk + within_chunk * record_bytes_ + offset);
   }
 
 private:
   static constexpr std::size_t chunk_bytes = std::size_t{1} << 20U;
   static constexpr std::size_t max_chunks = std::size_t{1} << 19U;
+  static constexpr std::uint32_t records_per_supply = 64;
+
+  /// A chunk holds 2^shift records: as many as fit in chunk_bytes, and at least one.
+  static unsigned shift_for(std::size_t record_bytes) {
+    assert(record_bytes > 0);
+    const std::size_t records = std::max<std::size_t>(chunk_bytes / record_bytes, 1);
+    return static_cast<unsigned>(std::bit_width(records)) - 1;
+  }
 
   std::size_t record_bytes_;
   const budget& limits_;
   unsigned shift_;
   std::unique_ptr<std::byte*[]> chunks_ = std::make_unique_for_overwrite<std::byte*[]>(max_chunks);
-  alignas(64) std::mutex lock_;
+  alignas(cache_line_bytes) std::mutex lock_;
   std::atomic<std::uint32_t> size_ = 0;
   std::vector<std::unique_ptr<std::byte[]>> owned_;
 };

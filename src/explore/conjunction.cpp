@@ -3,6 +3,8 @@
 #include "support/budget.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cassert>
 
 namespace tdmacheck::explore {
 namespace {
@@ -45,9 +47,11 @@ void skip_excluded(slice& s, const disjunction& removed) {
 
 bool restrict_by_leaf(disjunction& where, const formula& leaf, model::machine& state, reading how) try {
   if (leaf.kind == formula::form::atom) {
-    const zone::constraint added = evaluate(leaf.atom, state);
+    zone::constraint added = evaluate(leaf.atom, state);
+    if (how.negated)
+      added = added.complement();
     for (conjunction& each : where)
-      each.push_back(how.negated ? added.complement() : added);
+      each.push_back(added);
   } else if ((state.value(leaf.test) != 0) == how.negated) {
     where.clear();
   }
@@ -60,35 +64,84 @@ bool restrict_by_leaf(disjunction& where, const formula& leaf, model::machine& s
   return true;
 }
 
+disjunction product(const disjunction& where, const disjunction& added) {
+  disjunction result;
+  for (const conjunction& second : added) {
+    for (const conjunction& first : where) {
+      conjunction& both = result.emplace_back(first);
+      both.insert(both.end(), second.begin(), second.end());
+      check_size(result.size());
+    }
+  }
+  return result;
+}
+
+bool restrict_by_all(disjunction& where, std::span<const formula> parts, model::machine& state, reading how,
+                     const deadlock_oracle& deadlock) {
+  bool faulted = false;
+  for (const formula& part : parts) {
+    if (!restrict(where, part, state, how, deadlock))
+      continue;
+    faulted = true;
+    if (how.faulty == on_fault::holds && part.parts.empty())
+      break;
+  }
+  return faulted;
+}
+
+bool restrict_by_any(disjunction& where, std::span<const formula> parts, model::machine& state, reading how,
+                     const deadlock_oracle& deadlock) {
+  bool faulted = false;
+  disjunction result;
+  for (const formula& part : parts) {
+    disjunction branch = where;
+    faulted |= restrict(branch, part, state, how, deadlock);
+    // A part that holds throughout decides the disjunction, and the rest is not evaluated.
+    if (branch == where)
+      return faulted;
+    result.insert(result.end(), branch.begin(), branch.end());
+    check_size(result.size());
+  }
+  where = std::move(result);
+  return faulted;
+}
+
 } // namespace
+
+std::span<const formula> conjuncts_of(const formula& f) {
+  if (f.kind == formula::form::all)
+    return f.parts;
+  return {&f, 1};
+}
 
 condition::condition(const formula& source, const model::program& code) {
   if (source.defers_faults)
     deferring = &source;
-  const bool is_conjunction = source.kind == formula::form::all;
-  for (const formula& part : is_conjunction ? std::span(source.parts) : std::span(&source, 1)) {
+  const std::span<const formula> parts = conjuncts_of(source);
+  for (const formula& part : parts) {
     const model::clock_atom& atom = part.atom;
     const auto left = code.constant(atom.left);
     const auto right = code.constant(atom.right);
     const auto limit = code.constant(atom.limit);
-    if (part.kind == formula::form::test && (!is_conjunction || &part == source.parts.data()))
+    if (part.kind == formula::form::test && &part == &parts.front())
       test = part.test;
     else if (part.kind == formula::form::test)
       later_tests.push_back(part.test);
     else if (part.kind != formula::form::atom)
       others.push_back(&part);
     else if (left && right && limit)
-      fixed.push_back({static_cast<zone::clock_id>(*left), static_cast<zone::clock_id>(*right),
-                       zone::bound::of(*limit, atom.strict)});
+      fixed.push_back({.left = static_cast<zone::clock_id>(*left),
+                       .right = static_cast<zone::clock_id>(*right),
+                       .limit = zone::bound::of(*limit, atom.strict)});
     else
       varying.push_back(atom);
   }
 }
 
 zone::constraint evaluate(const model::clock_atom& atom, model::machine& state) {
-  return {static_cast<zone::clock_id>(state.value(atom.left)),
-          static_cast<zone::clock_id>(state.value(atom.right)),
-          zone::bound::of(state.value(atom.limit), atom.strict)};
+  return {.left = static_cast<zone::clock_id>(state.value(atom.left)),
+          .right = static_cast<zone::clock_id>(state.value(atom.right)),
+          .limit = zone::bound::of(state.value(atom.limit), atom.strict)};
 }
 
 bool restrict(disjunction& where, const formula& f, model::machine& state, reading how,
@@ -97,35 +150,16 @@ bool restrict(disjunction& where, const formula& f, model::machine& state, readi
     return false;
   if (f.kind == formula::form::test || f.kind == formula::form::atom)
     return restrict_by_leaf(where, f, state, how);
-  bool faulted = false;
-  disjunction result;
   if (f.kind == formula::form::deadlock || f.kind == formula::form::no_deadlock) {
-    for (const conjunction& added : deadlock((f.kind == formula::form::deadlock) != how.negated))
-      for (const conjunction& each : where) {
-        result.push_back(each);
-        result.back().insert(result.back().end(), added.begin(), added.end());
-        check_size(result.size());
-      }
-  } else if ((f.kind == formula::form::all) != how.negated) {
-    for (const formula& part : f.parts)
-      if (restrict(where, part, state, how, deadlock)) {
-        faulted = true;
-        if (how.faulty == on_fault::holds && part.parts.empty())
-          break;
-      }
-    return faulted;
-  } else {
-    for (const formula& part : f.parts) {
-      disjunction branch = where;
-      faulted |= restrict(branch, part, state, how, deadlock);
-      if (branch == where)
-        return faulted;
-      result.insert(result.end(), branch.begin(), branch.end());
-      check_size(result.size());
-    }
+    assert(deadlock);
+    const bool wants_deadlock = (f.kind == formula::form::deadlock) != how.negated;
+    where = product(where, deadlock(wants_deadlock));
+    return false;
   }
-  where = std::move(result);
-  return faulted;
+  // De Morgan: a negated disjunction is a conjunction.
+  if ((f.kind == formula::form::all) != how.negated)
+    return restrict_by_all(where, f.parts, state, how, deadlock);
+  return restrict_by_any(where, f.parts, state, how, deadlock);
 }
 
 std::optional<conjunction> past_of(const conjunction& wanted) {
@@ -145,12 +179,15 @@ std::optional<conjunction> past_of(const conjunction& wanted) {
   return result;
 }
 
+// The complement of c1 && c2 && ... is the disjoint union of !c1, c1 && !c2, and so on. Each slice is split
+// in that way along the next set that it meets.
 disjunction outside(const zone::dbm& z, const disjunction& removed) {
+  constexpr std::size_t slices_per_case = 10;
   disjunction result;
   std::vector<slice> open;
-  open.push_back({z, {}, 0});
+  open.push_back({.rest = z, .cuts = {}, .avoided = 0});
   for (std::size_t made = 0; !open.empty(); ++made) {
-    check_size(made / 10);
+    check_size(made / slices_per_case);
     slice s = std::move(open.back());
     open.pop_back();
     skip_excluded(s, removed);
@@ -162,7 +199,7 @@ disjunction outside(const zone::dbm& z, const disjunction& removed) {
     for (const zone::constraint& cut : removed[s.avoided++]) {
       if (s.rest.admits(cut.complement())) {
         open.push_back(s);
-        (void)open.back().rest.constrain(cut.complement());
+        narrow(open.back().rest, std::array{cut.complement()});
         add_cut(open.back().cuts, cut.complement());
       }
       if (!s.rest.constrain(cut))
@@ -183,8 +220,16 @@ conjunction constraints_of(const zone::dbm& z) {
 }
 
 std::optional<zone::dbm> zone_of(std::span<const zone::constraint> constraints, std::size_t clocks) {
-  zone::dbm result = zone::dbm::universe(zone::space(clocks, zone::width::bits64));
-  return result.constrain(constraints) ? std::optional(std::move(result)) : std::nullopt;
+  zone::dbm result = exact_universe(clocks);
+  if (!result.constrain(constraints))
+    return std::nullopt;
+  return result;
 }
+
+zone::dbm exact_universe(std::size_t clocks) {
+  return zone::dbm::universe(zone::space(clocks, zone::width::bits64));
+}
+
+bool holds_zero(const zone::dbm& z) { return zone::dbm(z.where()).compare(z).subset; }
 
 } // namespace tdmacheck::explore

@@ -4,6 +4,7 @@
 #include "model/network.hpp"
 #include "zone/dbm.hpp"
 
+#include <cassert>
 #include <functional>
 
 namespace tdmacheck::explore {
@@ -11,6 +12,18 @@ namespace tdmacheck::explore {
 using conjunction = std::vector<zone::constraint>;
 /// Holds where any of its conjunctions does.
 using disjunction = std::vector<conjunction>;
+
+/// The disjunction that always holds: one conjunction, of nothing.
+inline disjunction everywhere() { return disjunction(1); }
+
+/// Constrains `z` by what some valuation of it is known to satisfy.
+inline void narrow(zone::dbm& z, std::span<const zone::constraint> satisfiable) {
+  [[maybe_unused]] const bool is_left = z.constrain(satisfiable);
+  assert(is_left);
+}
+
+/// The operands of a conjunction; any other formula is its own only one.
+std::span<const model::formula> conjuncts_of(const model::formula& f);
 
 /// A formula prepared for the common case: one integer test and constant clock constraints.
 struct condition {
@@ -61,5 +74,9 @@ disjunction outside(const zone::dbm& z, const disjunction& removed);
 /// The finite bounds of a zone, and back. Exact work is done in 64 bits, whatever the search uses.
 conjunction constraints_of(const zone::dbm& z);
 std::optional<zone::dbm> zone_of(std::span<const zone::constraint> constraints, std::size_t clocks);
+zone::dbm exact_universe(std::size_t clocks);
+
+/// Whether `z` holds the valuation with which every run begins.
+bool holds_zero(const zone::dbm& z);
 
 } // namespace tdmacheck::explore

@@ -3,12 +3,14 @@
 #include "explore/components.hpp"
 #include "explore/zone_graph.hpp"
 
+#include <set>
+
 namespace tdmacheck::explore {
 
 /// A path of the zone graph that ends in a cycle or, without one, where a run may end.
 struct lasso {
   std::vector<leg> stem;
-  std::vector<link> cycle;
+  std::vector<timed_edge> cycle;
 };
 
 /// Looks for a persistent run. A cycle must hold a transition, pass an accepting state and, under fairness,
@@ -25,19 +27,23 @@ public:
   std::optional<lasso> from(const model::machine& state, const zone::dbm& z);
 
 private:
+  /// One of the things that a cycle has to show.
   using mark = std::uint32_t;
   struct label {
     std::uint32_t ordinal;
     /// An index into mark_sets_.
     std::uint32_t marks;
   };
-  using arc_test = std::function<bool(std::size_t)>;
 
   void expand(node_id node);
+  /// A lasso without a cycle, if a run may end in `node`, which was expanded last.
+  std::optional<lasso> ending_in(node_id node);
   std::optional<lasso> find_cycle();
-  /// The fewest allowed arcs from one of `sources` up to and with a wanted arc.
-  std::vector<std::size_t> shortest(const std::vector<node_id>& sources, const arc_test& allowed,
-                                    const arc_test& wanted);
+  /// From `start` back to it by the arcs `inside` its component, past each of the marks that are `missing`.
+  std::vector<timed_edge> cycle_through(node_id start, std::set<mark> missing, const arc_test& inside);
+  [[nodiscard]] const std::vector<mark>& marks_of(std::size_t arc_index) const {
+    return *mark_sets_[labels_[arc_index].marks];
+  }
   std::vector<leg> stem_to(node_id node);
 
   const model::persistence& rules_;
@@ -47,9 +53,8 @@ private:
   std::uint64_t visited_ = 0;
   std::vector<std::pair<node_id, leg>> roots_;
   std::vector<arc> arcs_;
+  /// One for each arc.
   std::vector<label> labels_;
-  /// By node, where its arcs begin and end.
-  std::vector<std::pair<std::size_t, std::size_t>> outgoing_;
   std::map<std::vector<mark>, std::uint32_t> mark_ids_;
   std::vector<const std::vector<mark>*> mark_sets_;
 };

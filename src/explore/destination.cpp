@@ -1,6 +1,7 @@
 #include "explore/destination.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::explore {
 
@@ -30,12 +31,17 @@ void destination::extrapolate(zone::dbm& z) {
   if (abstract_.is_exact())
     return;
   sides_.clear();
-  for (const zone::constraint& c : abstract_.diagonals())
-    sides_.push_back(z.admits(c) ? c : c.complement());
+  for (const zone::constraint& c : abstract_.diagonals()) {
+    assert(z.admits(c) != z.admits(c.complement()));
+    if (z.admits(c))
+      sides_.push_back(c);
+    else
+      sides_.push_back(c.complement());
+  }
   z.extrapolate(bounds_);
-  (void)z.constrain(sides_);
+  narrow(z, sides_);
   // Valuations outside the invariant would keep unions from being convex, and look like deadlocks.
-  (void)z.constrain(invariant_);
+  narrow(z, invariant_);
 }
 
 } // namespace tdmacheck::explore

@@ -3,6 +3,8 @@
 #include "explore/abstraction.hpp"
 #include "explore/stepper.hpp"
 
+#include <array>
+
 namespace tdmacheck::explore {
 
 /// The timed half of a successor: what the discrete state that a move leads to does to a zone.
@@ -23,13 +25,16 @@ public:
   /// Splits `z` along the clock differences from `next` on, and gives `keep` each piece, extrapolated.
   template <class Sink>
   void abstract(zone::dbm& z, const Sink& keep, std::size_t next = 0) {
-    for (const std::span<const zone::constraint> diagonals = abstract_.diagonals(); next < diagonals.size();
-         ++next)
-      if (z.admits(diagonals[next]) && z.admits(diagonals[next].complement())) {
-        if (zone::dbm other = z; other.constrain(diagonals[next]))
-          abstract(other, keep, next + 1);
-        (void)z.constrain(diagonals[next].complement());
-      }
+    const std::span<const zone::constraint> diagonals = abstract_.diagonals();
+    for (std::size_t k = next; k < diagonals.size(); ++k) {
+      const zone::constraint& cut = diagonals[k];
+      if (!z.admits(cut) || !z.admits(cut.complement()))
+        continue;
+      zone::dbm other = z;
+      narrow(other, {&cut, 1});
+      abstract(other, keep, k + 1);
+      narrow(z, std::array{cut.complement()});
+    }
     extrapolate(z);
     keep(z);
   }

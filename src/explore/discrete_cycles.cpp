@@ -3,13 +3,18 @@
 #include "explore/components.hpp"
 #include "explore/search.hpp"
 #include "explore/state_codec.hpp"
+#include "explore/successors.hpp"
 
+#include <cassert>
 #include <set>
 
 namespace tdmacheck::explore {
 
-std::optional<statistics> rule_out_discretely(const model::network& net, const model::persistence& rules,
-                                              search_options options, const budget& limits) {
+std::optional<statistics> rule_out_discretely(const model::network& net, const abstraction& abstract,
+                                              const model::persistence& rules, search_options options,
+                                              const budget& limits) {
+  constexpr std::uint64_t most_zones = 300'000;
+  assert(rules.start);
   const state_codec codec(net.code);
   std::map<state_key, std::uint32_t> ids;
   const auto id_of = [&](stepper& steps) {
@@ -27,27 +32,27 @@ std::optional<statistics> rule_out_discretely(const model::network& net, const m
     if (rules.may_end != model::persistence::ending::none &&
         (is_endless({}, steps) || !deadlock_in(steps, z)(true).empty()))
       ends.insert(here);
-    for (const stepper::move& m : steps.moves())
-      if (zone::dbm(z).constrain(steps.guard(m))) {
-        steps.fire(m);
-        arcs.emplace_back(here, id_of(steps));
-        steps.state().undo();
-      }
+    successors(steps, abstract).for_each_transition({&z, 1}, [&](const transition&) {
+      arcs.emplace_back(here, id_of(steps));
+    });
     return std::nullopt;
   };
   options.want_run = false;
-  options.max_visited = std::min<std::uint64_t>(options.max_visited, 300'000);
-  const outcome done =
-      search(net, {inspect, {rules.stay, *rules.start}, precision::bisimulation}, options, limits);
+  options.max_visited = std::min<std::uint64_t>(options.max_visited, most_zones);
+  const outcome done = search(
+      net, {.inspect = inspect, .observed = {rules.stay, *rules.start}, .needs = precision::bisimulation},
+      options, limits);
   if (done.kind != outcome::end::exhausted)
     return std::nullopt;
 
   const auto nodes = static_cast<std::uint32_t>(ids.size());
-  const std::vector<bool> reached = reachable_from(std::move(starts), nodes, arcs);
+  const std::vector<bool> reached = reachable_from(starts, nodes, arcs);
   const std::vector<std::uint32_t> component = strong_components(nodes, arcs);
-  if (std::ranges::any_of(ends, [&](std::uint32_t node) { return reached[node]; }) ||
-      std::ranges::any_of(
-          arcs, [&](arc a) { return reached[a.first] && component[a.first] == component[a.second]; }))
+  const auto is_reached = [&](std::uint32_t node) { return reached[node]; };
+  const auto closes_cycle = [&](arc a) {
+    return reached[a.first] && component[a.first] == component[a.second];
+  };
+  if (std::ranges::any_of(ends, is_reached) || std::ranges::any_of(arcs, closes_cycle))
     return std::nullopt;
   return done.counts;
 }

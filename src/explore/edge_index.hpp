@@ -64,8 +64,14 @@ struct edge_index {
   std::vector<const sync_vector*> weak_vectors;
 
 private:
+  void compile_process(model::process_id p);
+  /// Lists an edge where the transitions that it takes part in are looked up.
+  void file_edge(const edge_entry& e, process_entry& owner);
+  const std::vector<std::vector<const edge_entry*>>& edges_with_event(const model::vector_part& part);
   void index_vectors();
+  void list_processes();
 
+  std::size_t listed_receivers_ = 0;
   std::vector<sync_vector> vectors_;
   std::map<std::pair<model::process_id, model::event_id>, std::vector<std::vector<const edge_entry*>>>
       by_event_;

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "explore/destination.hpp"
 #include "explore/frontier.hpp"
 #include "explore/history.hpp"
 #include "explore/search.hpp"
 #include "explore/search_order.hpp"
+#include "explore/successors.hpp"
 #include "zone/cover.hpp"
 
 namespace tdmacheck::explore {
@@ -17,16 +17,16 @@ struct pass {
   const search_options& options;
   const budget& limits;
   zone::space space;
-  bool keeps_history;
+  /// Null unless the pass has to give a path.
+  history* past;
   state_codec codec{index.net.code};
-  state_store store{codec.words(), space, limits, keeps_history};
-  std::unique_ptr<history> past = keeps_history ? std::make_unique<history>(space, limits) : nullptr;
+  state_store store{codec.words(), space, limits, past != nullptr};
   frontier waiting{};
 };
 
 /// One thread's share of a pass. All zones that wait at a state are expanded together, so its guards and
 /// updates run once for them all, and they have the chance to merge first.
-class alignas(64) expander {
+class alignas(cache_line_bytes) expander {
 public:
   explicit expander(pass& shared);
 
@@ -38,26 +38,32 @@ public:
 
 private:
   void expand(state_id state);
+  /// The zones that wait at `state`, which then wait no longer.
   std::span<const zone::dbm> take(state_id state);
   void add_to_batch(zone_id z);
-  void store(zone::dbm& z, std::uint32_t move);
-  void finish(outcome::end kind, state_id state, leg ending);
-  void poll();
+  bool merge_batch(state_id state);
+  /// Asks the question of each zone. True if that ends the search.
+  bool inspect(state_id state, std::span<const zone::dbm> zones);
+  void store_successors(state_id state, std::span<const zone::dbm> zones);
+  void store(const zone::dbm& z, std::uint32_t move);
+  void stop_at_fault(state_id state, const model::fault& failure);
+  void stop_at(state_id state, outcome::end kind, leg ending);
+  void report_progress();
 
   pass& shared_;
   stepper steps_;
-  destination target_;
+  successors next_;
   state_store::cursor own_;
   outcome result_;
   search_order order_;
   std::vector<frontier::entry> found_;
   std::vector<state_id> states_;
-  std::uint64_t work_ = 0;
+  /// The zones of the state being expanded, those that wait first. Only batch_ids_.size() are in use.
   std::vector<zone::dbm> batch_;
   std::vector<zone_id> batch_ids_;
-  zone::dbm scratch_;
+  zone::dbm hull_;
   zone::cover_test cover_;
-  /// The discrete state that the current move leads to.
+  /// The discrete state that the current move leads to. It is numbered only once a zone gets there.
   state_key key_;
   state_id target_id_ = arena::none;
   bool simulates_;

@@ -1,19 +1,35 @@
 #include "explore/frontier.hpp"
 
+#include <cassert>
+
 namespace tdmacheck::explore {
 
-bool frontier::exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t least,
-                        std::size_t most) {
-  const std::scoped_lock held(lock_);
+void frontier::push_all(std::vector<entry>& found) {
   for (const entry next : found)
     queue_.push(next);
   found.clear();
+}
+
+void frontier::hand_in(std::vector<entry>& found) {
+  const std::scoped_lock held(lock_);
+  push_all(found);
+}
+
+bool frontier::exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t least,
+                        std::size_t most) {
+  assert(least > 0 && most > 0);
+  const std::scoped_lock held(lock_);
+  push_all(found);
   batch.clear();
-  if (stopped_ || queue_.size() < least || most == 0)
+  if (stopped_ || queue_.size() < least)
     return false;
   // States in flight are out of order, which costs work, so a batch is a small part of those that wait.
-  for (std::size_t left = std::min(most, queue_.size() / 64 + 1); left > 0; --left, queue_.pop())
+  constexpr std::size_t waiting_per_taken = 64;
+  const std::size_t taken = std::min(most, queue_.size() / waiting_per_taken + 1);
+  while (batch.size() < taken) {
     batch.push_back(static_cast<state_id>(queue_.top()));
+    queue_.pop();
+  }
   return true;
 }
 
@@ -24,7 +40,9 @@ void frontier::stop() {
 
 std::size_t frontier::size() {
   const std::scoped_lock held(lock_);
-  return stopped_ ? 0 : queue_.size();
+  if (stopped_)
+    return 0;
+  return queue_.size();
 }
 
 } // namespace tdmacheck::explore

@@ -16,14 +16,17 @@ public:
   /// Hands in the states that a finished batch `found`. If at least `least` then wait, takes a `batch` of at
   /// most `most`.
   bool exchange(std::vector<entry>& found, std::vector<state_id>& batch, std::size_t least, std::size_t most);
+  void hand_in(std::vector<entry>& found);
   /// Nothing waits from now on.
   void stop();
   [[nodiscard]] std::size_t size();
 
 private:
+  /// The caller holds the lock.
+  void push_all(std::vector<entry>& found);
+
   std::mutex lock_;
   std::priority_queue<entry, std::vector<entry>, std::greater<>> queue_;
-
   bool stopped_ = false;
 };
 

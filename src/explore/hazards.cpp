@@ -19,7 +19,7 @@ std::vector<hazard> hazards_of(const formula& f, model::machine& state, const zo
     else if (f.kind == formula::form::atom)
       evaluate(f.atom, state);
   } catch (const model::fault& failure) {
-    return {hazard(failure, disjunction(1))};
+    return {hazard(failure, everywhere())};
   }
   const reading undecided{.faulty = on_fault::fails, .negated = f.kind == formula::form::any};
   std::vector<hazard> result;

@@ -1,5 +1,7 @@
 #include "explore/history.hpp"
 
+#include <cassert>
+
 namespace tdmacheck::explore {
 
 history::history(const zone::space& zones, const budget& limits)
@@ -22,57 +24,73 @@ void history::arrived(state_id target, std::uint32_t move) {
       arrivals_.at<arrival>(last)->move == move)
     return;
   const std::uint32_t added = arrivals_.add();
-  *arrivals_.at<arrival>(added) = {current_batch_, move, std::exchange(last, added)};
+  *arrivals_.at<arrival>(added) = {.batch = current_batch_, .move = move, .earlier = last};
+  last = added;
+}
+
+std::vector<std::uint32_t> history::arrivals_at(const path_head& head) const {
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t k = *last_arrival_.at<std::uint32_t>(head.state); k != arena::none;
+       k = arrivals_.at<arrival>(k)->earlier)
+    if (k < head.horizon)
+      found.push_back(k);
+  std::ranges::reverse(found);
+  return found;
+}
+
+std::vector<zone::dbm> history::zones_of(std::uint32_t batch, const state_store& store) const {
+  std::vector<zone::dbm> zones;
+  for (std::uint32_t k = batch + 1; *batches_.at<zone_id>(k) != arena::none; ++k)
+    zones.emplace_back(space_).unpack(store.matrix(*batches_.at<zone_id>(k)));
+  return zones;
+}
+
+std::optional<leg> history::step_back(path_head& head, stepper& steps, const state_codec& codec,
+                                      const state_store& store) const {
+  for (const std::uint32_t candidate : arrivals_at(head)) {
+    const arrival& from = *arrivals_.at<arrival>(candidate);
+    if (from.batch == arena::none) {
+      if (holds_zero(head.wanted))
+        return std::nullopt;
+      continue;
+    }
+    const state_id parent = *batches_.at<state_id>(from.batch);
+    codec.decode(store.key_of(parent), steps.state());
+    const std::vector<zone::dbm> zones = zones_of(from.batch, store);
+    const std::span<const stepper::move> moves = steps.list_moves(zones);
+    assert(from.move < moves.size());
+    leg step = leg_of(steps, moves[from.move]);
+
+    zone::dbm before = head.wanted;
+    const auto meets_wanted = [&](const zone::dbm& z) {
+      return zone::dbm(before).constrain(constraints_of(z));
+    };
+    if (!before_move(before, step) || !std::ranges::any_of(zones, meets_wanted))
+      continue;
+    if (!before_stay(before, step))
+      break;
+    head = {.state = parent, .wanted = std::move(before), .horizon = candidate};
+    return step;
+  }
+  throw std::logic_error("a zone of the search has no predecessor");
 }
 
 std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, const state_codec& codec,
                                   const state_store& store) const {
-  const zone::space exact(steps.net().clocks(), zone::width::bits64);
-  zone::dbm wanted = zone::dbm::universe(exact);
-  std::vector<zone::dbm> parents;
-  std::vector<leg> path{std::move(ending)};
-  std::vector<std::uint32_t> candidates;
-  // Only what arrived before the step already chosen can have led to it.
-  std::uint32_t horizon = arrivals_.size();
-  for (bool feasible = before_move(wanted, path.back()); feasible && before_stay(wanted, path.back());) {
-    if (path.size() % 1024 == 0)
-      limits_.check();
-    candidates.clear();
-    for (std::uint32_t k = *last_arrival_.at<std::uint32_t>(state); k != arena::none;
-         k = arrivals_.at<arrival>(k)->earlier)
-      if (k < horizon)
-        candidates.push_back(k);
+  constexpr std::size_t legs_per_check = 1024;
+  path_head head{.state = state, .wanted = exact_universe(steps.net().clocks()), .horizon = arrivals_.size()};
+  if (!before_move(head.wanted, ending) || !before_stay(head.wanted, ending))
+    throw std::logic_error("no valuation can end the search's path");
 
-    feasible = false;
-    for (; !feasible && !candidates.empty(); candidates.pop_back()) {
-      const arrival& from = *arrivals_.at<arrival>(candidates.back());
-      if (from.batch == arena::none && zone::dbm(exact).compare(wanted).subset) {
-        codec.decode(store.key_of(state), steps.state());
-        std::ranges::reverse(path);
-        return path;
-      }
-      if (from.batch == arena::none)
-        continue;
-      const state_id parent = *batches_.at<state_id>(from.batch);
-      codec.decode(store.key_of(parent), steps.state());
-      parents.clear();
-      for (std::uint32_t k = from.batch + 1; *batches_.at<zone_id>(k) != arena::none; ++k)
-        parents.emplace_back(space_).unpack(store.matrix(*batches_.at<zone_id>(k)));
-      leg step = leg_of(steps, steps.list_moves(parents)[from.move]);
-      zone::dbm before = wanted;
-      if (!before_move(before, step))
-        continue;
-      feasible = std::ranges::any_of(
-          parents, [&](const zone::dbm& z) { return zone::dbm(before).constrain(constraints_of(z)); });
-      if (feasible) {
-        wanted = std::move(before);
-        state = parent;
-        horizon = candidates.back();
-        path.push_back(std::move(step));
-      }
-    }
+  std::vector<leg> path{std::move(ending)};
+  while (std::optional<leg> step = step_back(head, steps, codec, store)) {
+    path.push_back(std::move(*step));
+    if (path.size() % legs_per_check == 0)
+      limits_.check();
   }
-  throw std::logic_error("a zone of the search has no predecessor");
+  codec.decode(store.key_of(head.state), steps.state());
+  std::ranges::reverse(path);
+  return path;
 }
 
 } // namespace tdmacheck::explore

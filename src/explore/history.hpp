@@ -26,10 +26,28 @@ public:
 
 private:
   struct arrival {
+    /// Where the batch begins in batches_; `none` for an initial state.
     std::uint32_t batch;
     std::uint32_t move;
+    /// The arrival at the same state before this one, or `none`.
     std::uint32_t earlier;
   };
+
+  /// The far end of a path that is being built backwards.
+  struct path_head {
+    state_id state;
+    /// The valuations on entering `state` from which the rest of the path is possible.
+    zone::dbm wanted;
+    /// Only what arrived before the step already chosen can have led to it.
+    std::uint32_t horizon;
+  };
+
+  /// The arrivals that may have led to `head`, earliest first.
+  [[nodiscard]] std::vector<std::uint32_t> arrivals_at(const path_head& head) const;
+  [[nodiscard]] std::vector<zone::dbm> zones_of(std::uint32_t batch, const state_store& store) const;
+  /// Moves `head` to its earliest parent, and gives the leg between them. Nothing if it is initial.
+  std::optional<leg> step_back(path_head& head, stepper& steps, const state_codec& codec,
+                               const state_store& store) const;
 
   zone::space space_;
   const budget& limits_;

@@ -11,10 +11,12 @@ using model::formula;
 namespace {
 
 disjunction faultless_pieces_of(const formula& f, stepper& steps, const zone::dbm& z) {
-  const reading how{.faulty = f.defers_faults ? on_fault::fails : on_fault::raise};
-  disjunction cases(1);
+  reading how;
+  if (f.defers_faults)
+    how.faulty = on_fault::fails;
+  disjunction cases = everywhere();
   // Weeding after each conjunct keeps a conjunction of choices from multiplying out.
-  for (const formula& part : f.kind == formula::form::all ? std::span(f.parts) : std::span(&f, 1)) {
+  for (const formula& part : conjuncts_of(f)) {
     restrict(cases, part, steps.state(), how, deadlock_in(steps, z));
     keep_meeting(cases, z);
   }
@@ -48,14 +50,19 @@ deadlock_oracle deadlock_in(stepper& steps, const zone::dbm& z) {
         able = leading_into(std::move(*able), steps);
       if (!able)
         continue;
-      if (std::ranges::none_of(*able, [&](const zone::constraint& c) { return z.admits(c.complement()); }))
-        return stuck ? disjunction{} : disjunction{*able};
+      const bool throughout =
+          std::ranges::none_of(*able, [&](const zone::constraint& c) { return z.admits(c.complement()); });
+      if (throughout && stuck)
+        return disjunction{};
+      if (throughout)
+        return disjunction{*able};
       live.push_back(std::move(*able));
     }
     if (stuck)
       live = outside(z, live);
     if (steps.lists_all() || (stuck && live.empty()))
       return live;
+    // The moves that were left out may become possible after a delay.
     stepper complete = steps;
     complete.list_moves();
     return deadlock_in(complete, z)(stuck);
@@ -81,8 +88,11 @@ disjunction pieces_of(const formula& f, stepper& steps, const zone::dbm& z) {
 }
 
 std::optional<conjunction> meet(const zone::dbm& z, const formula& f, stepper& steps) {
-  if (f.kind == formula::form::test)
-    return steps.state().value(f.test) != 0 ? std::optional(conjunction{}) : std::nullopt;
+  if (f.kind == formula::form::test) {
+    if (steps.state().value(f.test) == 0)
+      return std::nullopt;
+    return conjunction{};
+  }
   if (f.kind == formula::form::any) {
     raise_deferred(f, steps, z);
     for (const formula& part : f.parts)
@@ -92,12 +102,17 @@ std::optional<conjunction> meet(const zone::dbm& z, const formula& f, stepper& s
   }
   if (f.kind == formula::form::atom) {
     const zone::constraint c = evaluate(f.atom, steps.state());
-    return z.admits(c) ? std::optional(conjunction{c}) : std::nullopt;
+    if (!z.admits(c))
+      return std::nullopt;
+    return conjunction{c};
   }
+  // Most states fail a conjunction at its integer test, which is known without any allocation.
   if (!f.parts.empty() && f.parts[0].kind == formula::form::test && steps.state().value(f.parts[0].test) == 0)
     return std::nullopt;
   disjunction cases = pieces_of(f, steps, z);
-  return cases.empty() ? std::nullopt : std::optional(std::move(cases[0]));
+  if (cases.empty())
+    return std::nullopt;
+  return std::move(cases[0]);
 }
 
 } // namespace tdmacheck::explore

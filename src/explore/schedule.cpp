@@ -9,14 +9,20 @@ using zone::bound;
 
 std::int64_t times(std::int64_t value, std::int64_t scale) {
   std::int64_t product = 0;
-  return __builtin_mul_overflow(value, scale, &product) ? throw zone::bound_overflow() : product;
+  if (__builtin_mul_overflow(value, scale, &product))
+    throw zone::bound_overflow();
+  return product;
 }
 
 /// The leg on a grid of 1/scale, where a strict bound is a weak one a step further in.
 leg on_grid(leg l, std::int64_t scale) {
   for (conjunction* constraints : {&l.invariant, &l.guard})
-    for (zone::constraint& c : *constraints)
-      c.limit = bound::at_most(times(c.limit.value(), scale) - (c.limit.is_strict() ? 1 : 0));
+    for (zone::constraint& c : *constraints) {
+      std::int64_t steps = times(c.limit.value(), scale);
+      if (c.limit.is_strict())
+        --steps;
+      c.limit = bound::at_most(steps);
+    }
   for (model::clock_reset& reset : l.resets)
     reset.value = times(reset.value, scale);
   return l;
@@ -24,10 +30,10 @@ leg on_grid(leg l, std::int64_t scale) {
 
 std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::size_t clocks,
                                            std::int64_t scale) {
+  // Going backward finds the valuations at each leg's last moment from which the rest is possible.
   // Going forward, the lower bounds of each leg's last moment decide its delay.
   std::vector<std::int64_t> lowest(path.size() * (clocks + 1));
-  const zone::space exact(clocks, zone::width::bits64);
-  zone::dbm wanted = zone::dbm::universe(exact);
+  zone::dbm wanted = exact_universe(clocks);
   for (std::size_t k = path.size(); k-- > 0;) {
     const leg l = on_grid(path[k], scale);
     if (!before_move(wanted, l))
@@ -37,7 +43,7 @@ std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::si
     if (!before_stay(wanted, l))
       return std::nullopt;
   }
-  if (!zone::dbm(exact).compare(wanted).subset)
+  if (!holds_zero(wanted))
     return std::nullopt;
 
   model::run result{.scale = scale};
@@ -52,9 +58,18 @@ std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::si
       value += delay;
     for (const model::clock_reset& reset : path[k].resets)
       valuation[reset.clock] = times(reset.value, scale);
-    result.steps.push_back({delay, path[k].participants});
+    result.steps.push_back({.delay = delay, .edges = path[k].participants});
   }
   return result;
+}
+
+/// Wholes, halves, tenths, hundredths and so on: the units that decimals write exactly.
+std::int64_t finer(std::int64_t scale) {
+  if (scale == 1)
+    return 2;
+  if (scale == 2)
+    return 10;
+  return 10 * scale;
 }
 
 } // namespace
@@ -70,11 +85,8 @@ leg leg_of(stepper& steps, const stepper::move& m) {
   leg result = stay_of(steps);
   result.guard.assign(steps.guard(m).begin(), steps.guard(m).end());
   result.participants.assign(steps.participants(m).begin(), steps.participants(m).end());
-  try {
-    steps.fire(m);
-  } catch (const model::fault&) {
-    // Such a move ends its path, so its resets do not matter.
-  }
+  // A move that faults ends its path, so its resets do not matter.
+  steps.try_fire(m);
   result.resets.assign(steps.state().resets().begin(), steps.state().resets().end());
   steps.state().undo();
   return result;
@@ -99,7 +111,7 @@ bool before_stay(zone::dbm& wanted, const leg& l) {
 model::run schedule(const std::vector<leg>& path, std::size_t clocks) {
   // A cycle of constraints between the path's moments has at most one strict bound for each of them, so a
   // grid finer than their number loses no solution.
-  for (std::int64_t scale = 1;; scale = scale == 1 ? 2 : scale == 2 ? 10 : 10 * scale) {
+  for (std::int64_t scale = 1;; scale = finer(scale)) {
     if (std::optional<model::run> found = schedule_on_grid(path, clocks, scale))
       return std::move(*found);
     if (scale > std::ssize(path) + 1)
@@ -123,8 +135,9 @@ void join_delays(model::run& run) {
     if (k == marks.loop)
       run.loop = kept.size();
     if (marked || kept.empty() || !kept.back().edges.empty())
-      kept.push_back({0, {}});
-    kept.back() = {kept.back().delay + run.steps[k].delay, std::move(run.steps[k].edges)};
+      kept.push_back({.delay = 0, .edges = {}});
+    kept.back().delay += run.steps[k].delay;
+    kept.back().edges = std::move(run.steps[k].edges);
   }
   drop_idle();
   run.steps = std::move(kept);

@@ -5,6 +5,7 @@
 namespace tdmacheck::explore {
 
 state_codec::state_codec(const model::program& code) : field_of_(code.cells.size(), unpacked) {
+  constexpr std::uint32_t word_bits = 64;
   std::uint32_t used = 0;
   for (model::cell_id id = 0; id < code.cells.size(); ++id) {
     const model::cell& c = code.cells[id];
@@ -13,12 +14,16 @@ state_codec::state_codec(const model::program& code) : field_of_(code.cells.size
         static_cast<std::uint32_t>(std::bit_width(static_cast<std::uint64_t>(c.range.high) - low));
     if (c.kind != model::cell::role::state || bits == 0)
       continue;
-    if (used + bits > 64) {
+    if (used + bits > word_bits) {
       ++words_;
       used = 0;
     }
     field_of_[id] = static_cast<std::uint32_t>(fields_.size());
-    fields_.push_back({low, UINT64_MAX >> (64 - bits), id, words_ - 1, used});
+    fields_.push_back({.low = low,
+                       .mask = UINT64_MAX >> (word_bits - bits),
+                       .cell = id,
+                       .word = words_ - 1,
+                       .shift = used});
     used += bits;
   }
 }

@@ -2,6 +2,8 @@
 
 #include "model/machine.hpp"
 
+#include <cassert>
+
 namespace tdmacheck::explore {
 
 using state_key = std::vector<std::uint64_t>;
@@ -35,6 +37,7 @@ private:
 
   static void put(state_key& key, const field& f, const model::machine& state) {
     const std::uint64_t bits = static_cast<std::uint64_t>(state.memory[f.cell]) - f.low;
+    assert(bits <= f.mask && f.word < key.size());
     key[f.word] = (key[f.word] & ~(f.mask << f.shift)) | bits << f.shift;
   }
 

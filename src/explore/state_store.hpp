@@ -43,7 +43,8 @@ public:
     }
 
   private:
-    std::uint16_t* flag_;
+    /// Null while only one thread works on the store.
+    std::uint16_t* flag_ = nullptr;
   };
 
   /// With `keep_expanded`, a zone that has been expanded stays readable after it is dropped.
@@ -70,26 +71,28 @@ public:
   zone_id replace(cursor& own, state_id state, const zone::dbm& merged);
 
   /// True the first time after each mark_expanded.
-  bool enqueue(state_id state) { return std::exchange(head(state).queued, 1) == 0; }
+  bool enqueue(state_id state) { return std::exchange(state_at(state).queued, 1) == 0; }
 
   template <class Visitor>
   void for_each_waiting(state_id state, const Visitor& visit) const {
     // New zones go to the front, so those that wait come first.
-    for (zone_id z = head(state).first; z != arena::none && link(z).waiting != 0; z = link(z).next)
+    for (zone_id z = state_at(state).first; z != arena::none && zone_at(z).waiting != 0; z = zone_at(z).next)
       visit(z);
   }
   void mark_expanded(state_id state) {
-    head(state).queued = 0;
-    for_each_waiting(state, [&](zone_id z) { link(z).waiting = 0; });
+    state_at(state).queued = 0;
+    for_each_waiting(state, [&](zone_id z) { zone_at(z).waiting = 0; });
   }
   /// Calls `visit` with each zone after the first `skipped`, while it returns true.
   template <class Visitor>
   void for_each_zone(state_id state, std::size_t skipped, const Visitor& visit) const {
-    std::size_t k = 0;
-    for (zone_id z = head(state).first; z != arena::none && (k++ < skipped || visit(z));)
-      z = link(z).next;
+    zone_id z = state_at(state).first;
+    for (std::size_t k = 0; k < skipped; ++k)
+      z = zone_at(z).next;
+    while (z != arena::none && visit(z))
+      z = zone_at(z).next;
   }
-  [[nodiscard]] std::byte* matrix(zone_id z) const { return zones_.at(z, sizeof(zone_link)); }
+  [[nodiscard]] std::byte* matrix(zone_id z) const { return zones_.at(z, sizeof(zone_head)); }
   /// Dropped ones too.
   [[nodiscard]] std::uint32_t zone_records() const { return zones_.size(); }
 
@@ -99,21 +102,21 @@ private:
     std::uint16_t locked;
     std::uint16_t queued;
   };
-  struct zone_link {
+  struct zone_head {
     zone_id next;
     std::uint32_t waiting;
   };
-  /// 32 bits of the hash, so that a probe rarely has to look at a key, then the state plus one.
-  using slot = std::uint64_t;
 
-  [[nodiscard]] state_head& head(state_id state) const {
-    return *states_.at<state_head>(state, 8 * key_words_);
+  [[nodiscard]] state_head& state_at(state_id state) const {
+    return *states_.at<state_head>(state, key_words_ * sizeof(std::uint64_t));
   }
-  [[nodiscard]] zone_link& link(zone_id z) const { return *zones_.at<zone_link>(z); }
+  [[nodiscard]] zone_head& zone_at(zone_id z) const { return *zones_.at<zone_head>(z); }
   [[nodiscard]] bool is_crowded() const { return states_.size() > table_.size() / 4 * 3; }
   void grow_table(cursor& own);
+  /// Packs `z` into the spare record, where it can be compared, and then kept without a copy.
   std::byte* packed_spare(cursor& own, const zone::dbm& z);
   [[nodiscard]] bool has_above(state_id state, const std::byte* packed) const;
+  /// Takes the zone that `entry` names out of its list.
   void release(cursor& own, zone_id& entry);
   void push_spare(cursor& own, state_id state);
 
@@ -122,10 +125,11 @@ private:
   bool shared_ = false;
   zone::space space_;
   const budget& limits_;
-  std::vector<slot> table_;
+  /// Open addressing with linear probing; its size is a power of two.
+  std::vector<std::uint64_t> table_;
   arena states_;
   arena zones_;
-  alignas(64) std::shared_mutex growing_;
+  alignas(cache_line_bytes) std::shared_mutex growing_;
 };
 
 } // namespace tdmacheck::explore

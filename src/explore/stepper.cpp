@@ -1,24 +1,21 @@
 #include "explore/stepper.hpp"
 
 #include "explore/hazards.hpp"
-#include "explore/predicates.hpp"
 #include "support/budget.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::explore {
 namespace {
 
 constexpr std::size_t max_moves = 4'000'000;
-
-template <class Item>
-std::uint32_t count(const std::vector<Item>& items) {
-  return static_cast<std::uint32_t>(items.size());
-}
+/// Participants and constraints, over all moves of a state.
+constexpr std::size_t max_move_parts = 16 * max_moves;
 
 /// Adds the constraints of a formula that has no choice between them. False if it cannot hold.
 bool add_convex(const model::formula& f, model::machine& state, on_fault faulty, conjunction& out) {
-  disjunction convex{{}};
+  disjunction convex = everywhere();
   restrict(convex, f, state, {.faulty = faulty});
   if (convex.empty())
     return false;
@@ -26,10 +23,38 @@ bool add_convex(const model::formula& f, model::machine& state, on_fault faulty,
   return true;
 }
 
+/// Counts through the processes' initial locations like an odometer. False after the last choice.
+bool choose_next_initial(std::vector<std::size_t>& choice, const std::vector<model::process>& processes) {
+  for (std::size_t p = 0; p < choice.size(); ++p) {
+    ++choice[p];
+    if (choice[p] < processes[p].initial.size())
+      return true;
+    choice[p] = 0;
+  }
+  return false;
+}
+
+/// What `c` asks before the resets, if it must hold after them: a clock that is reset is a constant in it.
+zone::constraint before_resets(zone::constraint c, std::span<const model::clock_reset> resets) {
+  for (auto reset = resets.rbegin(); reset != resets.rend(); ++reset) {
+    if (c.left == reset->clock) {
+      c.left = 0;
+      c.limit = c.limit + zone::bound::at_most(-reset->value);
+    }
+    if (c.right == reset->clock) {
+      c.right = 0;
+      c.limit = c.limit + zone::bound::at_most(reset->value);
+    }
+  }
+  return c;
+}
+
 } // namespace
 
 void stepper::add_option(const edge_entry* e, std::span<const zone::constraint> guard) {
-  options_.push_back({e, count(option_constraints_), static_cast<std::uint32_t>(guard.size())});
+  options_.push_back({.edge = e,
+                      .first_constraint = count(option_constraints_),
+                      .constraints = static_cast<std::uint32_t>(guard.size())});
   for (const zone::constraint& c : guard)
     option_constraints_.push_back(c);
 }
@@ -44,10 +69,11 @@ bool stepper::add_options(const edge_entry& e) try {
     for (const model::term_id test : e.guard.later_tests)
       if (state_.value(test) == 0)
         return true;
-    options_.push_back({&e, first, count(option_constraints_) - first});
+    options_.push_back(
+        {.edge = &e, .first_constraint = first, .constraints = count(option_constraints_) - first});
     return true;
   }
-  disjunction pieces{{}};
+  disjunction pieces = everywhere();
   const bool faulted = restrict(pieces, e.edge->guard, state_, {.faulty = on_fault::fails});
   for (const conjunction& piece : pieces)
     add_option(&e, piece);
@@ -84,63 +110,78 @@ void stepper::raise_hazards(const zone::dbm& z) {
     raise_hazard(f, state_, z);
 }
 
-void stepper::close_group(bool may_stay_out) {
-  const auto first = options_.begin() + (group_ends_.empty() ? 0 : group_ends_.back());
+void stepper::close_receiver_group() {
+  const auto first = options_.begin() + group_begin(group_ends_.size());
   const auto guard_of = [&](const option& o) {
     return std::span(option_constraints_).subspan(o.first_constraint, o.constraints);
   };
-  if (may_stay_out &&
-      std::none_of(first, options_.end(), [](const option& o) { return o.constraints == 0; })) {
+  const bool always_receives =
+      std::any_of(first, options_.end(), [](const option& o) { return o.constraints == 0; });
+  if (!always_receives) {
     disjunction able;
     for (auto o = first; o != options_.end(); ++o)
       able.emplace_back(guard_of(*o).begin(), guard_of(*o).end());
-    if (sending_)
-      options_.erase(
-          std::remove_if(first, options_.end(),
-                         [&](const option& o) { return !zone::dbm(*sending_).constrain(guard_of(o)); }),
-          options_.end());
-    for (const conjunction& piece : outside(sending_ ? *sending_ : *zone_of({}, net().clocks()), able))
+    disjunction unable;
+    if (sending_) {
+      const auto is_ruled_out = [&](const option& o) { return !zone::dbm(*sending_).constrain(guard_of(o)); };
+      options_.erase(std::remove_if(first, options_.end(), is_ruled_out), options_.end());
+      unable = outside(*sending_, able);
+    } else {
+      unable = outside(exact_universe(net().clocks()), able);
+    }
+    for (const conjunction& piece : unable)
       add_option(nullptr, piece);
   }
-  group_ends_.push_back(count(options_));
+  close_group();
 }
 
+inline void stepper::add_chosen_move() {
+  move m{.first_participant = count(participants_), .first_constraint = count(constraints_)};
+  bool allowed = !committed_;
+  for (const std::uint32_t k : chosen_) {
+    const option& o = options_[k];
+    for (std::uint32_t c = 0; c < o.constraints; ++c)
+      constraints_.push_back(option_constraints_[o.first_constraint + c]);
+    if (o.edge != nullptr) {
+      participants_.push_back(o.edge->who);
+      allowed |= o.edge->from_committed;
+    }
+  }
+  m.participants = count(participants_) - m.first_participant;
+  m.constraints = count(constraints_) - m.first_constraint;
+  if (allowed && m.participants != 0)
+    moves_.push_back(m);
+  if (participants_.size() + constraints_.size() > max_move_parts || moves_.size() > max_moves)
+    throw limit_reached(fmt::format("a state has more than {} transitions", max_moves));
+}
+
+inline bool stepper::choose_next() {
+  for (std::size_t group = 0; group < chosen_.size(); ++group) {
+    ++chosen_[group];
+    if (chosen_[group] < group_ends_[group])
+      return true;
+    chosen_[group] = group_begin(group);
+  }
+  return false;
+}
+
+// A move takes one option of each group, so the moves are the groups' product.
 void stepper::combine_options() {
   chosen_.clear();
-  for (std::uint32_t first = 0; const std::uint32_t end : group_ends_) {
-    if (first == end)
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : group_ends_) {
+    if (begin == end)
       return;
-    chosen_.push_back(std::exchange(first, end));
+    chosen_.push_back(begin);
+    begin = end;
   }
-  for (;;) {
-    move m{count(participants_), 0, count(constraints_), 0};
-    bool allowed = !committed_;
-    for (const std::uint32_t k : chosen_) {
-      const option& o = options_[k];
-      for (std::uint32_t c = 0; c < o.constraints; ++c)
-        constraints_.push_back(option_constraints_[o.first_constraint + c]);
-      if (o.edge != nullptr) {
-        participants_.push_back(o.edge->who);
-        allowed |= o.edge->from_committed;
-      }
-    }
-    m.participants = count(participants_) - m.first_participant;
-    m.constraints = count(constraints_) - m.first_constraint;
-    if (allowed && m.participants != 0)
-      moves_.push_back(m);
-    if (participants_.size() + constraints_.size() > 16 * max_moves || moves_.size() > max_moves)
-      throw limit_reached(fmt::format("a state has more than {} transitions", max_moves));
-
-    std::size_t group = 0;
-    for (; group < chosen_.size() && ++chosen_[group] == group_ends_[group]; ++group)
-      chosen_[group] = group == 0 ? 0 : group_ends_[group - 1];
-    if (group == chosen_.size())
-      return;
-  }
+  do {
+    add_chosen_move();
+  } while (choose_next());
 }
 
-/// Adds the receivers' options to the sender's. False if there can be no transition.
-bool stepper::send(const edge_entry& sender) {
+// A binary channel has one group for all its receivers, and a broadcast one for each receiving process.
+bool stepper::add_receivers(const edge_entry& sender) {
   model::channel_id channel = 0;
   try {
     channel = channel_of(sender);
@@ -148,18 +189,20 @@ bool stepper::send(const edge_entry& sender) {
     suspect({sender.edge->guard, {.test = sender.edge->channel}});
     return false;
   }
+  assert(channel < index_.receivers.size());
   const bool broadcast = index_.net.channels[channel].broadcast;
-  const edge_entry* previous = nullptr;
-  if (sending_ = hull_;
-      sending_ && broadcast && options_.size() == 1 && !sending_->constrain(option_constraints_))
+  sending_ = hull_;
+  if (sending_ && broadcast && options_.size() == 1 && !sending_->constrain(option_constraints_))
     return false;
+
+  const edge_entry* previous = nullptr;
   for (const edge_entry* receiver : index_.receivers[channel]) {
     bool faulted = false;
     try {
       if (!receives(*receiver, sender, channel))
         continue;
       if (broadcast && previous != nullptr && previous->who.process != receiver->who.process)
-        close_group(true);
+        close_receiver_group();
       previous = receiver;
       faulted = !add_options(*receiver);
     } catch (const model::fault&) {
@@ -168,8 +211,10 @@ bool stepper::send(const edge_entry& sender) {
     if (faulted)
       suspect({sender.edge->guard, receiver->edge->guard, {.test = receiver->edge->channel}});
   }
-  if (!broadcast || previous != nullptr)
-    close_group(broadcast);
+  if (!broadcast)
+    close_group();
+  else if (previous != nullptr)
+    close_receiver_group();
   return true;
 }
 
@@ -179,7 +224,7 @@ void stepper::clear_options() {
   group_ends_.clear();
 }
 
-void stepper::join(const edge_index::sync_vector& parts) {
+void stepper::list_moves_of(const edge_index::sync_vector& parts) {
   clear_options();
   for (const edge_index::vector_part& part : parts) {
     const std::size_t before = options_.size();
@@ -191,7 +236,7 @@ void stepper::join(const edge_index::sync_vector& parts) {
         suspect_joint(parts, part, *e);
       }
     if (options_.size() != before)
-      close_group(false);
+      close_group();
     else if (!part.weak)
       return;
   }
@@ -208,23 +253,43 @@ std::vector<model::location_id> stepper::locations() const {
 void stepper::for_each_initial(const std::function<void()>& visit) {
   const std::vector<model::process>& processes = net().processes;
   std::vector<std::size_t> choice(processes.size());
-  for (std::size_t changed = 0;;) {
+  do {
     state_.memory = net().initial_memory;
     for (std::size_t p = 0; p < choice.size(); ++p)
       state_.memory[processes[p].at] = processes[p].initial[choice[p]];
     visit();
-    for (changed = 0; changed < choice.size() && ++choice[changed] == processes[changed].initial.size();
-         ++changed)
-      choice[changed] = 0;
-    if (changed == choice.size())
-      return;
+  } while (choose_next_initial(choice, processes));
+}
+
+inline void stepper::list_moves_of(const edge_entry& active) {
+  const bool internal = active.edge->kind == model::edge::action::internal;
+  if (committed_ && internal && !active.from_committed)
+    return;
+  if (state_.value(active.guard.test) == 0)
+    return;
+  clear_options();
+  if (!add_options(active))
+    suspects_.push_back(active.edge->guard);
+  if (options_.empty())
+    return;
+  close_group();
+  if (internal || add_receivers(active))
+    combine_options();
+}
+
+void stepper::set_hull(std::span<const zone::dbm> zones) {
+  if (!index_.prunes_receivers || zones.empty()) {
+    hull_.reset();
+    return;
   }
+  hull_ = zones.front();
+  for (const zone::dbm& z : zones.subspan(1))
+    hull_->join(z);
 }
 
 std::span<const stepper::move> stepper::list_moves(std::span<const zone::dbm> zones) {
-  hull_.reset();
-  for (const zone::dbm& z : zones.first(index_.prunes_receivers ? zones.size() : 0))
-    hull_ ? hull_->join(z) : void(hull_ = z);
+  assert(state_.writes().empty() && state_.resets().empty());
+  set_hull(zones);
   suspects_.clear();
   moves_.clear();
   participants_.clear();
@@ -232,96 +297,46 @@ std::span<const stepper::move> stepper::list_moves(std::span<const zone::dbm> zo
   committed_ =
       std::ranges::any_of(index_.with_committed, [&](const auto* p) { return location_of(*p).committed; });
   for (const edge_index::sync_vector* parts : index_.weak_vectors)
-    join(*parts);
+    list_moves_of(*parts);
   for (const edge_index::process_entry* p : index_.with_active) {
-    for (const edge_index::sync_vector* parts : location_of(*p).led)
-      join(*parts);
-    for (const edge_entry* e : location_of(*p).active) {
-      const bool internal = e->edge->kind == model::edge::action::internal;
-      if ((committed_ && internal && !e->from_committed) || state_.value(e->guard.test) == 0)
-        continue;
-      clear_options();
-      if (!add_options(*e))
-        suspects_.push_back(e->edge->guard);
-      if (options_.empty())
-        continue;
-      close_group(false);
-      if (internal || send(*e))
-        combine_options();
-    }
+    const edge_index::location_entry& here = location_of(*p);
+    for (const edge_index::sync_vector* parts : here.led)
+      list_moves_of(*parts);
+    for (const edge_entry* e : here.active)
+      list_moves_of(*e);
   }
   if (index_.has_priorities)
     apply_priorities();
-  if (net().watcher)
-    add_observer();
+  if (net().watcher && net().watcher->kind == model::observer::form::never)
+    add_never_claim();
+  else if (net().watcher)
+    add_trace_observer();
   return moves_;
 }
 
-void stepper::apply_priorities() {
-  const std::vector<move> all = std::exchange(moves_, {});
-  std::vector<std::pair<int, int>> ranks;
-  for (const move& m : all) {
-    const edge_entry& first = index_.processes[participants(m)[0].process].edges[participants(m)[0].edge];
-    const bool internal = first.edge->kind == model::edge::action::internal;
-    auto& [of_channel, of_process] =
-        ranks.emplace_back(internal ? 0 : net().channels[channel_of(first)].priority, 0);
-    for (const model::participant& who : participants(m))
-      of_process = std::max(of_process, net().processes[who.process].priority);
-  }
-  std::vector<std::optional<conjunction>> possible;
-  possible.reserve(all.size());
-  for (const move& m : all)
-    possible.push_back(enabling(m));
-  for (std::size_t k = 0; k < all.size(); ++k) {
-    disjunction preferred;
-    for (std::size_t other = 0; other < all.size(); ++other)
-      if (ranks[other] > ranks[k] && possible[other])
-        preferred.push_back(*possible[other]);
-    if (preferred.empty()) {
-      moves_.push_back(all[k]);
-      continue;
-    }
-    const conjunction own(guard(all[k]).begin(), guard(all[k]).end());
-    const std::optional<zone::dbm> allowed = zone_of(own, net().clocks());
-    for (conjunction& piece : allowed ? outside(*allowed, preferred) : disjunction()) {
-      piece.insert(piece.end(), own.begin(), own.end());
-      moves_.push_back({all[k].first_participant, all[k].participants, count(constraints_), count(piece)});
-      constraints_.insert(constraints_.end(), piece.begin(), piece.end());
-    }
-  }
-}
-
-void stepper::add_observer() {
-  const bool never = net().watcher->kind == model::observer::form::never;
-  if (never)
-    for (const conjunction& stuck : deadlock_in(*this, *zone_of({}, net().clocks()))(true)) {
-      moves_.push_back({0, 0, count(constraints_), count(stuck)});
-      constraints_.insert(constraints_.end(), stuck.begin(), stuck.end());
-    }
-  for (const move& m : std::exchange(moves_, {})) {
-    const std::vector<model::participant> system(participants(m).begin(), participants(m).end());
-    const edge_entry* first = never ? nullptr : &index_.processes[system[0].process].edges[system[0].edge];
-    const std::size_t before = moves_.size();
-    for (const edge_entry& e : index_.processes[net().watcher->process].edges)
-      if (enabled(e) &&
-          (never || (first->edge->kind == model::edge::action::send && channel_of(*first) == e.channel))) {
-        moves_.push_back({count(participants_), m.participants + 1, m.first_constraint, m.constraints});
-        participants_.insert(participants_.end(), system.begin(), system.end());
-        participants_.push_back(e.who);
-      }
-    if (!never && moves_.size() == before)
-      moves_.push_back(m);
-  }
-}
-
+// All updates run before any location changes, so each of them sees the locations of the source.
 void stepper::fire(const move& m) {
-  for (const model::participant& who : participants(m))
-    if (const model::edge& e = *index_.processes[who.process].edges[who.edge].edge;
-        e.update != model::program::zero)
-      state_.run(e.update);
-  for (const model::participant& who : participants(m))
-    if (const edge_entry& e = index_.processes[who.process].edges[who.edge]; e.edge->target != e.source)
+  assert(state_.writes().empty() && state_.resets().empty());
+  for (const model::participant& who : participants(m)) {
+    const model::term_id update = entry_of(who).edge->update;
+    if (update != model::program::zero)
+      state_.run(update);
+  }
+  for (const model::participant& who : participants(m)) {
+    const edge_entry& e = entry_of(who);
+    assert(state_.memory[e.at] == e.source);
+    if (e.edge->target != e.source)
       state_.set(e.at, e.edge->target);
+  }
+}
+
+bool stepper::try_fire(const move& m) {
+  try {
+    fire(m);
+    return true;
+  } catch (const model::fault&) {
+    return false;
+  }
 }
 
 bool stepper::invariant(conjunction& out) {
@@ -369,14 +384,7 @@ std::optional<conjunction> stepper::enabling(const move& m) {
     if (!invariant(after))
       result.reset();
     for (std::size_t k = 0; result && k < after.size(); ++k) {
-      // A clock that the move resets is a constant in the invariant.
-      zone::constraint c = after[k];
-      for (auto reset = state_.resets().rbegin(); reset != state_.resets().rend(); ++reset) {
-        if (c.left == reset->clock)
-          c = {0, c.right, c.limit + zone::bound::at_most(-reset->value)};
-        if (c.right == reset->clock)
-          c = {c.left, 0, c.limit + zone::bound::at_most(reset->value)};
-      }
+      const zone::constraint c = before_resets(after[k], state_.resets());
       if (c.left != c.right)
         result->push_back(c);
       else if (c.limit < zone::bound::at_most(0))

@@ -2,6 +2,8 @@
 
 #include "explore/edge_index.hpp"
 
+#include <cassert>
+
 namespace tdmacheck::explore {
 
 /// The discrete half of the semantics: from locations and integers, the transitions and what they ask of
@@ -9,6 +11,7 @@ namespace tdmacheck::explore {
 /// a priority makes one non-convex, it yields the transition once for each piece.
 class stepper {
 public:
+  /// A transition that is yet to be fired, as places in the lists that participants() and guard() read.
   struct move {
     std::uint32_t first_participant;
     std::uint32_t participants;
@@ -46,6 +49,8 @@ public:
   /// Changes the state, until state().undo(). Kept apart from list_moves because an update may fault, which
   /// counts only if the clocks allow the move.
   void fire(const move& m);
+  /// False if an update faults. What ran before that is still to be undone.
+  bool try_fire(const move& m);
   /// The state's clock invariant; false if an integer invariant fails.
   bool invariant(conjunction& out);
   bool may_delay();
@@ -70,13 +75,25 @@ private:
     return state_.memory[e.at] == e.source && state_.value(e.guard.test) != 0;
   }
   model::channel_id channel_of(const edge_entry& e) {
-    return e.channel ? *e.channel : static_cast<model::channel_id>(state_.value(e.edge->channel));
+    if (e.channel)
+      return *e.channel;
+    return static_cast<model::channel_id>(state_.value(e.edge->channel));
   }
   bool receives(const edge_entry& e, const edge_entry& sender, model::channel_id channel) {
     return e.who.process != sender.who.process && enabled(e) && channel_of(e) == channel;
   }
 
-  /// False if it passed over a fault.
+  [[nodiscard]] const edge_entry& entry_of(model::participant who) const {
+    assert(who.process < index_.processes.size() && who.edge < index_.processes[who.process].edges.size());
+    return index_.processes[who.process].edges[who.edge];
+  }
+  template <class Item>
+  static std::uint32_t count(const std::vector<Item>& items) {
+    assert(items.size() <= UINT32_MAX);
+    return static_cast<std::uint32_t>(items.size());
+  }
+
+  /// One for each convex piece of the guard. False if it passed over a fault.
   bool add_options(const edge_entry& e);
   void suspect(std::vector<model::formula> in_order);
   void suspect_joint(const edge_index::sync_vector& parts, const edge_index::vector_part& last,
@@ -85,17 +102,39 @@ private:
     return (*part.edges)[static_cast<std::size_t>(state_.memory[part.at])];
   }
   void add_option(const edge_entry* e, std::span<const zone::constraint> guard);
-  void close_group(bool may_stay_out);
-  bool send(const edge_entry& sender);
-  void combine_options();
-  void apply_priorities();
-  void join(const edge_index::sync_vector& parts);
   void clear_options();
-  void add_observer();
+  [[nodiscard]] std::uint32_t group_begin(std::size_t group) const {
+    if (group == 0)
+      return 0;
+    return group_ends_[group - 1];
+  }
+  void close_group() { group_ends_.push_back(count(options_)); }
+  /// A broadcast's receiver stays out exactly where none of its edges is enabled.
+  void close_receiver_group();
+  /// Adds the receivers' options to the sender's. False if there can be no transition.
+  bool add_receivers(const edge_entry& sender);
+  void add_chosen_move();
+  /// Goes on to the next way to choose one option of each group. False after the last.
+  bool choose_next();
+  void combine_options();
+  void list_moves_of(const edge_entry& active);
+  void list_moves_of(const edge_index::sync_vector& parts);
+  void set_hull(std::span<const zone::dbm> zones);
+
+  // These rework the listed moves, and stand in stepper_overrides.cpp.
+  /// The priority of the channel, then the highest of the processes.
+  std::pair<int, int> priority_of(const move& m);
+  void apply_priorities();
+  void add_with_guard(move m, const conjunction& guard);
+  void add_with_observer(move m, const edge_entry& observing);
+  void add_never_claim();
+  void add_trace_observer();
 
   const edge_index& index_;
   model::machine state_;
+  /// Some process is in a committed location.
   bool committed_ = false;
+  /// Holds the zones that the moves are listed for. Unset if all moves are listed.
   std::optional<zone::dbm> hull_;
   /// The hull, where the guard of the current sender holds.
   std::optional<zone::dbm> sending_;
@@ -111,6 +150,7 @@ private:
   std::vector<option> options_;
   conjunction option_constraints_;
   std::vector<std::uint32_t> group_ends_;
+  /// By group, an index into options_.
   std::vector<std::uint32_t> chosen_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "explore/search.hpp"
 #include "explore/state_codec.hpp"
+#include "explore/successors.hpp"
 #include "explore/time_structure.hpp"
 #include "zone/cover.hpp"
 
@@ -20,8 +21,9 @@ namespace {
 class time_progress {
 public:
   time_progress(const edge_index& index, const budget& limits)
-      : limits_(limits), steps_(index), codec_(index.net.code),
-        timer_(static_cast<zone::clock_id>(index.net.clocks() + 1)), space_(timer_, zone::width::bits64) {}
+      : limits_(limits), steps_(index), exact_(index.net, {}, precision::exact), next_(steps_, exact_),
+        codec_(index.net.code), timer_(static_cast<zone::clock_id>(index.net.clocks() + 1)),
+        space_(timer_, zone::width::bits64) {}
 
   void add_state(const model::machine& state) {
     const auto [entry, is_new] = ids_.try_emplace(codec_.encode(state), states_.size());
@@ -96,17 +98,12 @@ private:
   }
 
   void link_successors(std::size_t id) {
-    const std::span<const stepper::move> moves = visit(id);
-    for (std::size_t m = 0; m < moves.size(); ++m) {
-      try {
-        steps_.fire(moves[m]);
-        if (const auto target = ids_.find(codec_.encode(steps_.state())); target != ids_.end())
-          states_[target->second].predecessors.push_back({.source = id, .move = m});
-      } catch (const model::fault&) { // NOLINT(bugprone-empty-catch)
-        // No run has a fault, so the clocks never allow this move.
-      }
-      steps_.state().undo();
-    }
+    visit(id);
+    next_.for_each_untimed_transition([&](const transition& taken) {
+      const auto target = ids_.find(codec_.encode(steps_.state()));
+      if (target != ids_.end())
+        states_[target->second].predecessors.push_back({.source = id, .move = taken.number});
+    });
   }
 
   /// Adds the valuations from which waiting in the state leads into `end`.
@@ -143,6 +140,8 @@ private:
 
   const budget& limits_;
   stepper steps_;
+  abstraction exact_;
+  successors next_;
   state_codec codec_;
   zone::clock_id timer_;
   zone::space space_;

@@ -1,6 +1,7 @@
 #include "explore/time_structure.hpp"
 
 #include "explore/components.hpp"
+#include "model/footprint.hpp"
 
 #include <algorithm>
 
@@ -20,7 +21,7 @@ bool is_plain(const model::network& net) {
 }
 
 bool resets(const edge_entry& e, zone::clock_id clock, const model::network& net) {
-  return net.code.certain_resets(e.edge->update).contains(clock);
+  return model::certain_resets(*e.edge, net.code).contains(clock);
 }
 
 /// The clocks that must have reached 1 for the edge to be taken.

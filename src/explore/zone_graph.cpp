@@ -2,6 +2,7 @@
 
 #include "explore/predicates.hpp"
 
+#include <cassert>
 #include <cstring>
 
 namespace tdmacheck::explore {
@@ -22,7 +23,7 @@ conjunction joined(conjunction a, const conjunction& b) {
 
 } // namespace
 
-void link::append_to(std::vector<leg>& path) const {
+void timed_edge::append_to(std::vector<leg>& path) const {
   path.back().guard = joined(path.back().guard, exit.guard);
   path.back().resets = exit.resets;
   path.back().participants = exit.participants;
@@ -31,13 +32,16 @@ void link::append_to(std::vector<leg>& path) const {
 
 zone_graph::zone_graph(const edge_index& index, const abstraction& abstract, const model::persistence& rules,
                        const zone::space& zones, const budget& limits, std::optional<zone::constraint> tick)
-    : rules_(rules), tick_(tick), limits_(limits), steps_(index), lookahead_(index), target_(abstract),
+    : rules_(rules), tick_(tick), limits_(limits), steps_(index), lookahead_(index), next_(steps_, abstract),
       codec_(index.net.code), space_(zones), universe_(zone::dbm::universe(zones)), current_(zones),
       scratch_(zones), abandoned_(codec_.words(), zones, limits) {}
 
 disjunction zone_graph::stay_pieces(stepper& steps) {
-  if (rules_.stay.kind == model::formula::form::test)
-    return disjunction(steps.state().value(rules_.stay.test) != 0 ? 1 : 0);
+  if (rules_.stay.kind == model::formula::form::test) {
+    if (steps.state().value(rules_.stay.test) == 0)
+      return {};
+    return everywhere();
+  }
   lookahead_.state().memory = steps.state().memory;
   if (rules_.stay.mentions_deadlock())
     lookahead_.list_moves();
@@ -46,7 +50,7 @@ disjunction zone_graph::stay_pieces(stepper& steps) {
   disjunction result;
   for (const conjunction& piece : pieces_or_hazards_of(rules_.stay, lookahead_, universe_)) {
     zone::dbm z = universe_;
-    (void)z.constrain(piece);
+    narrow(z, piece);
     for (const conjunction& rest : outside(z, earlier))
       result.push_back(joined(piece, rest));
     earlier.push_back(piece);
@@ -56,15 +60,18 @@ disjunction zone_graph::stay_pieces(stepper& steps) {
 
 std::optional<node_id> zone_graph::intern(const state_key& key, const zone::dbm& z) {
   // By the bytes handled, since one zone of a large model weighs as much as thousands of a small one.
-  if (unchecked_bytes_ += 256 + space_.packed_bytes(); unchecked_bytes_ > 1'000'000) {
+  constexpr std::uint64_t node_overhead = 256;
+  constexpr std::uint64_t bytes_per_check = 1'000'000;
+  unchecked_bytes_ += node_overhead + space_.packed_bytes();
+  if (unchecked_bytes_ > bytes_per_check) {
     unchecked_bytes_ = 0;
     limits_.check();
   }
   if (abandoned_.includes(cursor_, abandoned_.intern(cursor_, key), z))
     return std::nullopt;
-  std::string record(8 * key.size() + space_.packed_bytes(), '\0');
-  std::memcpy(record.data(), key.data(), 8 * key.size());
-  z.pack(reinterpret_cast<std::byte*>(&record[8 * key.size()]));
+  std::string record(key_bytes() + space_.packed_bytes(), '\0');
+  std::memcpy(record.data(), key.data(), key_bytes());
+  z.pack(reinterpret_cast<std::byte*>(&record[key_bytes()]));
   const auto [entry, is_new] = ids_.try_emplace(std::move(record), size());
   if (is_new)
     nodes_.push_back(&entry->first);
@@ -74,9 +81,10 @@ std::optional<node_id> zone_graph::intern(const state_key& key, const zone::dbm&
 }
 
 state_key zone_graph::unpack(node_id node) {
+  assert(node < size());
   state_key key(codec_.words());
-  std::memcpy(key.data(), nodes_[node]->data(), 8 * key.size());
-  current_.unpack(reinterpret_cast<const std::byte*>(nodes_[node]->data() + 8 * key.size()));
+  std::memcpy(key.data(), nodes_[node]->data(), key_bytes());
+  current_.unpack(reinterpret_cast<const std::byte*>(nodes_[node]->data() + key_bytes()));
   return key;
 }
 
@@ -84,9 +92,15 @@ stepper& zone_graph::visit(node_id node) {
   codec_.decode(unpack(node).data(), steps_.state());
   // With its future, which is what decides a deadlock.
   scratch_ = current_;
-  if (target_.describe(steps_))
-    (void)target_.enter(scratch_, {});
-  steps_.list_moves({&scratch_, rules_.fair ? 0U : 1U});
+  if (next_.describe_target()) {
+    [[maybe_unused]] const bool is_inside = next_.target().enter(scratch_, {});
+    assert(is_inside);
+  }
+  // Fairness asks where a process cannot move, so it needs the moves that the zone rules out too.
+  if (rules_.fair)
+    steps_.list_moves();
+  else
+    steps_.list_moves({&scratch_, 1});
   steps_.raise_hazards(scratch_);
   raise_deferred(rules_.stay, steps_, scratch_);
   return steps_;
@@ -104,40 +118,77 @@ void zone_graph::abandon() {
 std::vector<std::pair<node_id, leg>> zone_graph::add_roots(const model::machine& state, const zone::dbm& z) {
   steps_.state().memory = state.memory;
   std::vector<std::pair<node_id, leg>> roots;
-  for (const conjunction& piece : stay_pieces(steps_))
-    if (scratch_ = z; target_.describe(steps_, piece) && target_.enter(scratch_, {}))
-      target_.abstract(scratch_, [&](const zone::dbm& part) {
-        if (const std::optional<node_id> node = intern(codec_.encode(state), part))
-          roots.emplace_back(*node, leg{target_.invariant(), target_.may_delay()});
-      });
+  for (const conjunction& piece : stay_pieces(steps_)) {
+    if (!next_.describe_target(piece))
+      continue;
+    scratch_ = z;
+    next_.arrive(scratch_, {}, [&](const zone::dbm& part) {
+      if (const std::optional<node_id> node = intern(codec_.encode(state), part))
+        roots.emplace_back(*node, target_stay());
+    });
+  }
   return roots;
+}
+
+leg zone_graph::target_stay() const {
+  return {.invariant = next_.target().invariant(), .may_delay = next_.target().may_delay()};
 }
 
 void zone_graph::add_edges(const zone::dbm& from, const leg& exit, std::span<const model::participant> served,
                            const disjunction& pieces, const leg* before) {
+  const auto add_edge = [&](const zone::dbm& reached) {
+    ++ordinal_;
+    if (!wanted_) {
+      if (const std::optional<node_id> node = intern(codec_.encode(steps_.state()), reached))
+        (*visitor_)({.target = *node,
+                     .ordinal = ordinal_,
+                     .is_transition = !exit.participants.empty(),
+                     .served = served,
+                     .resets = exit.resets});
+    } else if (ordinal_ == *wanted_) {
+      found_.exit = exit;
+      found_.stays.clear();
+      if (before != nullptr)
+        found_.stays.push_back(*before);
+      found_.stays.push_back(target_stay());
+    }
+  };
   for (const conjunction& piece : pieces) {
     scratch_ = from;
-    if (!scratch_.constrain(exit.guard) || (before != nullptr && !scratch_.constrain(piece)) ||
-        !target_.describe(steps_, piece) || !target_.enter(scratch_, exit.resets))
+    if (before != nullptr && !scratch_.constrain(piece))
       continue;
-    target_.abstract(scratch_, [&](const zone::dbm& part) {
-      if (++ordinal_ == wanted_) {
-        found_ = {exit, {{target_.invariant(), target_.may_delay()}}};
-        if (before != nullptr)
-          found_.stays.insert(found_.stays.begin(), *before);
-      } else if (const auto node = wanted_ ? std::nullopt : intern(codec_.encode(steps_.state()), part)) {
-        (*visitor_)({*node, ordinal_, !exit.participants.empty(), served, exit.resets});
-      }
-    });
+    if (next_.describe_target(piece))
+      next_.arrive(scratch_, exit.resets, add_edge);
   }
 }
 
+void zone_graph::add_silent_edges(const leg& exit, std::span<const model::participant> served,
+                                  const disjunction& pieces) {
+  zone::dbm from = current_;
+  if (from.constrain(exit.guard))
+    add_edges(from, exit, served, pieces);
+}
+
+void zone_graph::add_transitions() {
+  leg exit;
+  next_.for_each_transition({&current_, 1}, [&](const transition& taken) {
+    if (!next_.describe_target())
+      return;
+    exit.guard.assign(taken.guard.begin(), taken.guard.end());
+    exit.resets.assign(taken.resets.begin(), taken.resets.end());
+    exit.participants.assign(taken.participants.begin(), taken.participants.end());
+    add_edges(taken.zones.front(), exit, taken.participants, stay_pieces(steps_));
+  });
+}
+
 void zone_graph::add_crossings(const disjunction& pieces) {
-  for (const conjunction& through : pieces)
-    if (zone::dbm z = current_; target_.describe(steps_, closure_of(through)) && target_.enter(z, {})) {
-      const leg passage{target_.invariant(), target_.may_delay()};
+  for (const conjunction& through : pieces) {
+    zone::dbm z = current_;
+    if (next_.describe_target(closure_of(through)) && next_.target().enter(z, {})) {
+      const leg passage = target_stay();
       add_edges(z, {}, {}, pieces, &passage);
     }
+  }
 }
 
 void zone_graph::add_pauses(const disjunction& pieces) {
@@ -148,37 +199,28 @@ void zone_graph::add_pauses(const disjunction& pieces) {
         able[who.process].push_back(*where);
   for (model::process_id p = 0; p < steps_.net().actors(); ++p)
     for (conjunction& unable : outside(current_, able[p]))
-      add_edges(current_, {.guard = std::move(unable)}, std::array{model::participant{p, 0}}, pieces);
+      add_silent_edges({.guard = std::move(unable)}, std::array{model::participant{.process = p, .edge = 0}},
+                       pieces);
 }
 
 void zone_graph::for_each_edge(const edge_visitor& visit) {
   visitor_ = &visit;
   ordinal_ = 0;
-  leg exit;
-  for (const stepper::move& m : steps_.moves()) {
-    if (scratch_ = current_; !scratch_.constrain(steps_.guard(m)))
-      continue;
-    steps_.fire(m);
-    exit.guard.assign(steps_.guard(m).begin(), steps_.guard(m).end());
-    exit.resets.assign(steps_.state().resets().begin(), steps_.state().resets().end());
-    exit.participants.assign(steps_.participants(m).begin(), steps_.participants(m).end());
-    if (target_.describe(steps_))
-      add_edges(current_, exit, exit.participants, stay_pieces(steps_));
-    steps_.state().undo();
-  }
+  add_transitions();
   const disjunction pieces = stay_pieces(steps_);
   if (pieces.size() > 1)
     add_crossings(pieces);
   if (rules_.fair)
     add_pauses(pieces);
   if (tick_)
-    add_edges(current_, {.guard = {*tick_}, .resets = {{tick_->right, 0}}}, {}, pieces);
+    add_silent_edges({.guard = {*tick_}, .resets = {{.clock = tick_->right, .value = 0}}}, {}, pieces);
 }
 
-link zone_graph::link_of(node_id source, std::uint32_t ordinal) {
+timed_edge zone_graph::timing_of(node_id source, std::uint32_t ordinal) {
   visit(source);
   wanted_ = ordinal;
   for_each_edge({});
+  assert(ordinal <= ordinal_);
   wanted_.reset();
   return std::move(found_);
 }
@@ -189,17 +231,26 @@ std::optional<conjunction> zone_graph::ending() {
     return std::nullopt;
   // To wait for ever is fair only if no process can move after some time, which is a deadlock.
   const bool may_idle = rules_.may_end == end::idling && !rules_.fair && is_endless({}, steps_);
-  const disjunction stuck = may_idle ? disjunction(1) : deadlock_in(steps_, current_)(true);
+  disjunction stuck;
+  if (may_idle)
+    stuck = everywhere();
+  else
+    stuck = deadlock_in(steps_, current_)(true);
   if (stuck.empty())
     return std::nullopt;
+  // The run goes on waiting, so it cannot end where a delay would break the condition.
   disjunction leaving;
   for (const conjunction& broken : outside(universe_, stay_pieces(steps_)))
     if (std::optional<conjunction> before = leading_into(broken, steps_))
       leaving.push_back(std::move(*before));
-  for (const conjunction& piece : stuck)
-    if (zone::dbm z = current_; z.constrain(piece))
-      if (const disjunction staying = outside(z, leaving); !staying.empty())
-        return joined(piece, staying[0]);
+  for (const conjunction& piece : stuck) {
+    zone::dbm z = current_;
+    if (!z.constrain(piece))
+      continue;
+    const disjunction staying = outside(z, leaving);
+    if (!staying.empty())
+      return joined(piece, staying[0]);
+  }
   return std::nullopt;
 }
 

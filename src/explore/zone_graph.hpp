@@ -1,9 +1,9 @@
 #pragma once
 
-#include "explore/destination.hpp"
 #include "explore/schedule.hpp"
 #include "explore/state_codec.hpp"
 #include "explore/state_store.hpp"
+#include "explore/successors.hpp"
 #include "model/goal.hpp"
 
 #include <unordered_map>
@@ -13,7 +13,7 @@ namespace tdmacheck::explore {
 using node_id = std::uint32_t;
 
 /// An edge of the zone graph as the clocks see it: how it ends the current stay, and the stays that follow.
-struct link {
+struct timed_edge {
   leg exit{};
   std::vector<leg> stays{};
 
@@ -56,7 +56,7 @@ public:
   /// Where in the visited node a run may end.
   std::optional<conjunction> ending();
 
-  link link_of(node_id source, std::uint32_t ordinal);
+  timed_edge timing_of(node_id source, std::uint32_t ordinal);
 
   /// Forgets all nodes, remembering only that no wanted run starts in them.
   void abandon();
@@ -64,10 +64,18 @@ public:
 private:
   /// The condition in the stepper's state, as disjoint convex pieces.
   disjunction stay_pieces(stepper& steps);
+  /// The stay in the target that was described last.
+  [[nodiscard]] leg target_stay() const;
+  /// The edges that leave `from`, where the guard of `exit` holds, into each of `pieces` in the stepper's
+  /// state. With `before`, they wait through that stay first, and must have reached the piece by its end.
   void add_edges(const zone::dbm& from, const leg& exit, std::span<const model::participant> served,
                  const disjunction& pieces, const leg* before = nullptr);
+  void add_silent_edges(const leg& exit, std::span<const model::participant> served,
+                        const disjunction& pieces);
+  void add_transitions();
   void add_crossings(const disjunction& pieces);
   void add_pauses(const disjunction& pieces);
+  [[nodiscard]] std::size_t key_bytes() const { return codec_.words() * sizeof(std::uint64_t); }
   std::optional<node_id> intern(const state_key& key, const zone::dbm& z);
   state_key unpack(node_id node);
 
@@ -77,7 +85,7 @@ private:
   stepper steps_;
   /// Lists the moves of a target, for a condition that mentions deadlock.
   stepper lookahead_;
-  destination target_;
+  successors next_;
   state_codec codec_;
   zone::space space_;
   zone::dbm universe_;
@@ -90,10 +98,11 @@ private:
   std::vector<const std::string*> nodes_;
   std::uint64_t unchecked_bytes_ = 0;
 
+  // for_each_edge either numbers the targets for `visitor_`, or only keeps the `wanted_` edge in `found_`.
   const edge_visitor* visitor_ = nullptr;
   std::uint32_t ordinal_ = 0;
   std::optional<std::uint32_t> wanted_;
-  link found_;
+  timed_edge found_;
 };
 
 } // namespace tdmacheck::explore

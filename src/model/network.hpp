@@ -113,7 +113,16 @@ struct network {
   std::optional<observer> watcher;
 
   /// The observer is the last process, and does not count.
-  [[nodiscard]] std::size_t actors() const { return processes.size() - (watcher ? 1 : 0); }
+  [[nodiscard]] std::size_t actors() const {
+    if (watcher)
+      return processes.size() - 1;
+    return processes.size();
+  }
+
+  [[nodiscard]] bool has_priorities() const {
+    return std::ranges::any_of(channels, [](const channel& c) { return c.priority != 0; }) ||
+           std::ranges::any_of(processes, [](const process& p) { return p.priority != 0; });
+  }
 
   [[nodiscard]] std::size_t clocks() const { return clock_names.size() - 1; }
 };

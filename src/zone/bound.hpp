@@ -21,7 +21,9 @@ public:
   static constexpr bound of(std::int64_t value, bool strict) {
     if (value > largest_value || value < -largest_value)
       throw bound_overflow();
-    return bound(2 * value + (strict ? 0 : 1));
+    if (strict)
+      return bound(2 * value);
+    return bound(2 * value + 1);
   }
   static constexpr bound less(std::int64_t value) { return of(value, true); }
   static constexpr bound at_most(std::int64_t value) { return of(value, false); }
@@ -57,7 +59,9 @@ struct constraint {
   clock_id right;
   bound limit;
 
-  [[nodiscard]] constexpr constraint complement() const { return {right, left, limit.complement()}; }
+  [[nodiscard]] constexpr constraint complement() const {
+    return {.left = right, .right = left, .limit = limit.complement()};
+  }
   friend constexpr auto operator<=>(const constraint&, const constraint&) = default;
 };
 

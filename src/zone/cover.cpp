@@ -1,6 +1,7 @@
 #include "zone/cover.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::zone {
 
@@ -11,7 +12,11 @@ bool cover_test::covers(std::span<const dbm> parts, const dbm& whole, std::size_
 }
 
 dbm& cover_test::piece(std::size_t depth, const dbm& content) {
-  return depth < pieces_.size() ? pieces_[depth] = content : pieces_.emplace_back(content);
+  assert(depth <= pieces_.size());
+  if (depth == pieces_.size())
+    return pieces_.emplace_back(content);
+  pieces_[depth] = content;
+  return pieces_[depth];
 }
 
 bool cover_test::covers_piece(std::span<const dbm> parts, std::size_t depth) {
@@ -20,6 +25,7 @@ bool cover_test::covers_piece(std::span<const dbm> parts, std::size_t depth) {
     return true;
   while (!parts.empty() && parts.front().separated_from(rest))
     parts = parts.subspan(1);
+  // No single part includes the rest, so it takes at least two.
   if (parts.size() < 2)
     return false;
   // Slice off what lies outside the first part, one bound at a time; the others must cover each slice.

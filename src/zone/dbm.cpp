@@ -4,12 +4,22 @@
 #include "zone/detail/encoding.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::zone {
 namespace {
 
 constexpr std::size_t round_up(std::size_t value, std::size_t unit) {
   return (value + unit - 1) / unit * unit;
+}
+
+/// With assertions on, spoils a matrix that has become empty, so that its next use is caught.
+bool note_emptiness(bool non_empty, [[maybe_unused]] std::vector<std::byte>& cells) {
+#ifndef NDEBUG
+  if (!non_empty)
+    std::ranges::fill(cells, std::byte{});
+#endif
+  return non_empty;
 }
 
 } // namespace
@@ -20,7 +30,9 @@ width width_for(std::int64_t constant) {
     return width::bits8;
   if (raw <= detail::encoding<std::int16_t>::largest)
     return width::bits16;
-  return raw <= detail::encoding<std::int32_t>::largest ? width::bits32 : width::bits64;
+  if (raw <= detail::encoding<std::int32_t>::largest)
+    return width::bits32;
+  return width::bits64;
 }
 
 std::optional<width> wider(width current) {
@@ -39,14 +51,18 @@ instructions best_instructions() {
 
 space::space(std::size_t clocks, width bits, instructions set)
     : arithmetic_(&detail::arithmetic_for(bits, set)) {
-  if (clocks > 32'767)
+  constexpr std::size_t max_clocks = 32'767;
+  if (clocks > max_clocks)
     throw std::length_error("a zone has at most 32,767 clocks");
   const std::size_t dimension = clocks + 1;
   const auto cell = static_cast<std::size_t>(std::max(bits, width::bits16));
-  const std::size_t row = dimension * cell <= 16 ? 16 : round_up(dimension * cell, 32);
-  shape_ = {static_cast<std::uint32_t>(dimension), static_cast<std::uint32_t>(row / cell)};
+  std::size_t row = detail::short_block;
+  if (dimension * cell > detail::short_block)
+    row = round_up(dimension * cell, detail::long_block);
+  shape_ = {.dimension = static_cast<std::uint32_t>(dimension),
+            .stride = static_cast<std::uint32_t>(row / cell)};
   bytes_ = dimension * row;
-  packed_bytes_ = round_up(dimension * dimension * static_cast<std::size_t>(bits), 16);
+  packed_bytes_ = round_up(dimension * dimension * static_cast<std::size_t>(bits), detail::short_block);
 }
 
 relation space::compare_packed(const std::byte* a, const std::byte* b) const {
@@ -64,60 +80,92 @@ dbm dbm::universe(const space& where) {
   return all;
 }
 
+bool dbm::is_canonical() const { return space_.arithmetic_->is_canonical(space_.shape_, cells_.data()); }
+
 bound dbm::at(clock_id left, clock_id right) const {
+  assert(left < dimension() && right < dimension());
   return space_.arithmetic_->at(space_.shape_, cells_.data(), left, right);
 }
 
+// In canonical form, x - y <= c can be added exactly if it closes no negative cycle with the bound on y - x.
 bool dbm::admits(const constraint& condition) const {
+  assert(at(0, 0) == bound::at_most(0));
   return !condition.limit.is_finite() || at(condition.right, condition.left) > condition.limit.complement();
 }
 
 bool dbm::constrain(std::span<const constraint> conditions) {
-  return conditions.empty() || space_.arithmetic_->constrain(space_.shape_, cells_.data(), conditions);
+  if (conditions.empty())
+    return true;
+  assert(is_canonical());
+  assert(std::ranges::all_of(
+      conditions, [&](const constraint& c) { return c.left < dimension() && c.right < dimension(); }));
+  return note_emptiness(space_.arithmetic_->constrain(space_.shape_, cells_.data(), conditions), cells_);
 }
 
 bool dbm::intersect(const dbm& other) {
-  return space_.arithmetic_->intersect(space_.shape_, cells_.data(), other.cells_.data());
+  assert(space_ == other.space_ && is_canonical() && other.is_canonical());
+  return note_emptiness(space_.arithmetic_->intersect(space_.shape_, cells_.data(), other.cells_.data()),
+                        cells_);
 }
 
-void dbm::delay() { space_.arithmetic_->delay(space_.shape_, cells_.data()); }
+void dbm::delay() {
+  assert(is_canonical());
+  space_.arithmetic_->delay(space_.shape_, cells_.data());
+}
 
-void dbm::past() { space_.arithmetic_->past(space_.shape_, cells_.data()); }
+void dbm::past() {
+  assert(is_canonical());
+  space_.arithmetic_->past(space_.shape_, cells_.data());
+}
 
 void dbm::reset(clock_id clock, std::int64_t value) {
+  assert(clock != 0 && clock < dimension() && value >= 0);
   space_.arithmetic_->reset(space_.shape_, cells_.data(), clock, value);
 }
 
-void dbm::release(clock_id clock) { space_.arithmetic_->release(space_.shape_, cells_.data(), clock); }
+void dbm::release(clock_id clock) {
+  assert(clock != 0 && clock < dimension());
+  space_.arithmetic_->release(space_.shape_, cells_.data(), clock);
+}
 
 void dbm::join(const dbm& other) {
+  assert(space_ == other.space_ && is_canonical() && other.is_canonical());
   space_.arithmetic_->join(space_.shape_, cells_.data(), other.cells_.data());
 }
 
 void dbm::extrapolate(const lu_bounds& bounds) {
+  assert(bounds.lower.size() >= dimension() && bounds.upper.size() >= dimension() && is_canonical());
   space_.arithmetic_->extrapolate(space_.shape_, cells_.data(), bounds);
 }
 
 relation dbm::compare(const dbm& other) const {
+  assert(space_ == other.space_);
   return space_.arithmetic_->compare(space_.shape_, cells_.data(), other.cells_.data());
 }
 
 std::optional<constraint> dbm::first_cut(const dbm& other) const {
+  assert(space_ == other.space_);
   return space_.arithmetic_->first_cut(space_.shape_, cells_.data(), other.cells_.data());
 }
 
 bool dbm::separated_from(const dbm& other) const {
+  assert(space_ == other.space_);
   return space_.arithmetic_->separated(space_.shape_, cells_.data(), other.cells_.data());
 }
 
 void dbm::pack(std::byte* out) const {
+  assert(is_canonical());
   space_.arithmetic_->pack(space_.shape_, cells_.data(), {out, space_.packed_bytes_});
 }
 
 void dbm::pack_demands(const lu_bounds& bounds, std::byte* out) const {
+  assert(bounds.lower.size() >= dimension() && bounds.upper.size() >= dimension());
   space_.arithmetic_->pack_demands(space_.shape_, cells_.data(), bounds, {out, space_.packed_bytes_});
 }
 
-void dbm::unpack(const std::byte* in) { space_.arithmetic_->unpack(space_.shape_, cells_.data(), in); }
+void dbm::unpack(const std::byte* in) {
+  space_.arithmetic_->unpack(space_.shape_, cells_.data(), in);
+  assert(is_canonical());
+}
 
 } // namespace tdmacheck::zone

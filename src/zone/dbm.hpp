@@ -112,6 +112,9 @@ public:
   void pack_demands(const lu_bounds& bounds, std::byte* out) const;
 
 private:
+  /// For assertions. False also of a zone that has become empty.
+  [[nodiscard]] bool is_canonical() const;
+
   space space_;
   std::vector<std::byte> cells_;
 };

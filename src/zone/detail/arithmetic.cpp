@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <utility>
 
 namespace tdmacheck::zone::detail {
@@ -16,13 +17,23 @@ namespace {
 template <class Value>
 class scratch_row {
 public:
-  explicit scratch_row(std::size_t size) : heap_(size > stack_.size() ? size : 0) {}
-  Value* data() { return heap_.empty() ? stack_.data() : heap_.data(); }
-  Value& operator[](std::size_t k) { return data()[k]; }
+  explicit scratch_row(std::size_t size) {
+    if (size > stack_.size()) {
+      heap_.resize(size);
+      data_ = heap_.data();
+    }
+  }
+  scratch_row(const scratch_row&) = delete;
+
+  Value* data() { return data_; }
+  Value& operator[](std::size_t k) { return data_[k]; }
 
 private:
-  std::array<Value, 128> stack_;
+  static constexpr std::size_t on_stack = 128;
+
+  std::array<Value, on_stack> stack_;
   std::vector<Value> heap_;
+  Value* data_ = stack_.data();
 };
 
 /// Computes in `Raw` and packs into `Packed`. Entry (i, j) bounds x_i - x_j.
@@ -69,7 +80,43 @@ class matrix_arithmetic final : public arithmetic {
     return true;
   }
 
+  /// A limit that every bound exceeds.
+  static constexpr Raw drop_all = std::numeric_limits<Raw>::min();
+
+  static bool always_above(const square& d, clock_id x, std::int64_t limit) {
+    const auto least_value = -(d(0, x) >> 1);
+    return least_value > limit;
+  }
+
+  /// Applies the three rules of Extra+LU to row `i`. True if that changed it.
+  static bool extrapolate_row(square& d, shape s, clock_id i, std::int64_t lower, const Raw* column_limits) {
+    Raw row_limit = drop_all;
+    if (!always_above(d, i, lower))
+      row_limit = code::narrow(bound::at_most(lower));
+    // The diagonal must stay, and must not count as a change.
+    d(i, i) = code::infinity;
+    const bool changed = Kernels::drop_above(&d(i, 0), row_limit, column_limits, s.stride);
+    d(i, i) = code::zero;
+    return changed;
+  }
+
 public:
+  bool is_canonical(shape s, const_cells m) const override {
+    // The full test is cubic, so large zones get only the paths through their first clocks.
+    constexpr clock_id most_vias = 4;
+    const Raw* d = raw(m);
+    for (clock_id i = 0; i < s.dimension; ++i) {
+      const Raw* row = d + i * s.stride;
+      if (row[i] != code::zero || d[i] > code::zero)
+        return false;
+      for (clock_id via = 0; via < std::min(s.dimension, most_vias); ++via)
+        for (clock_id j = 0; j < s.dimension; ++j)
+          if (row[j] > code::add(row[via], d[via * s.stride + j]))
+            return false;
+    }
+    return true;
+  }
+
   void set_zero(shape s, cells m) const override {
     row_map<Raw>(raw(m), size(s)).setConstant(code::infinity);
     view(s, m).setConstant(code::zero);
@@ -101,6 +148,7 @@ public:
     view(s, m).col(0).tail(s.dimension - 1).setConstant(code::infinity);
   }
 
+  // Waiting keeps the differences, so the least that x_j can have been is the least of x_j - x_i over all i.
   void past(shape s, cells m) const override {
     square d = view(s, m);
     for (clock_id j = 1; j < s.dimension; ++j)
@@ -138,34 +186,29 @@ public:
   // throughout. In the last case the lower bound of x_j becomes x_j > U(x_j).
   void extrapolate(shape s, cells m, const lu_bounds& bounds) const override {
     Kernels::run([&] {
-      constexpr Raw everything = std::numeric_limits<Raw>::min();
       square d = view(s, m);
-      const auto always_above = [&](clock_id x, std::int64_t limit) { return -(d(0, x) >> 1) > limit; };
       scratch_row<Raw> column_limits(s.stride);
       std::fill_n(column_limits.data(), s.stride, code::infinity);
       for (clock_id j = 1; j < s.dimension; ++j)
-        if (always_above(j, bounds.upper[j]))
-          column_limits[j] = everything;
+        if (always_above(d, j, bounds.upper[j]))
+          column_limits[j] = drop_all;
 
       scratch_row<clock_id> changed(s.dimension);
       std::size_t count = 0;
-      for (clock_id i = 1; i < s.dimension; ++i) {
-        const std::int64_t lower = bounds.lower[i];
-        const Raw row_limit = always_above(i, lower) ? everything : code::narrow(bound::at_most(lower));
-        d(i, i) = code::infinity;
-        if (Kernels::drop_above(&d(i, 0), row_limit, column_limits.data(), s.stride))
+      for (clock_id i = 1; i < s.dimension; ++i)
+        if (extrapolate_row(d, s, i, bounds.lower[i], column_limits.data()))
           changed[count++] = i;
-        d(i, i) = code::zero;
-      }
       bool loosened = false;
       for (clock_id j = 1; j < s.dimension; ++j)
-        if (column_limits[j] == everything) {
+        if (column_limits[j] == drop_all) {
           const Raw lowest = std::min(code::zero, code::narrow(bound::less(-bounds.upper[j])));
-          loosened |= std::exchange(d(0, j), lowest) != lowest;
+          loosened |= d(0, j) != lowest;
+          d(0, j) = lowest;
         }
       if (loosened)
         changed[count++] = 0;
-      return close(d, s, {changed.data(), count});
+      [[maybe_unused]] const bool non_empty = close(d, s, {changed.data(), count});
+      assert(non_empty);
     });
   }
 
@@ -177,7 +220,7 @@ public:
     const auto k = static_cast<clock_id>(Kernels::first_below(raw(m), raw(other), size(s)));
     if (k == size(s))
       return std::nullopt;
-    return constraint{k / s.stride, k % s.stride, code::widen(raw(m)[k])};
+    return constraint{.left = k / s.stride, .right = k % s.stride, .limit = code::widen(raw(m)[k])};
   }
 
   bool separated(shape s, const_cells a, const_cells b) const override {
@@ -187,7 +230,8 @@ public:
 
   void pack(shape s, const_cells m, std::span<std::byte> out) const override {
     constexpr Packed infinity = encoding<Packed>::infinity;
-    std::fill_n(out.last<16>().begin(), 16, std::byte{});
+    // The padding is compared too.
+    std::fill_n(out.last<short_block>().begin(), short_block, std::byte{});
     auto* next = reinterpret_cast<Packed*>(out.data());
     bool unfit = false;
     for (const Raw* row = raw(m); row != raw(m) + size(s); row += s.stride, next += s.dimension)
@@ -195,6 +239,7 @@ public:
         std::copy_n(row, s.dimension, next);
       } else {
         for (clock_id j = 0; j < s.dimension; ++j) {
+          // Without branches, since this runs for every bound of every successor.
           unfit |= (row[j] != code::infinity) & ((row[j] >= infinity) | (row[j] <= -infinity));
           next[j] = static_cast<Packed>(std::min<Raw>(row[j], infinity));
         }
@@ -215,9 +260,13 @@ public:
                                       code::widen(d(0, x)) >= bound::at_most(-bounds.upper[x]));
       const std::int64_t lowest = (std::int64_t{d(0, x)} + 1) >> 1;
       for (clock_id y = 0; y < s.dimension; ++y) {
-        const std::int64_t lower = y == 0 ? 0 : bounds.lower[y];
+        std::int64_t lower = 0;
+        if (y != 0)
+          lower = bounds.lower[y];
+        std::int64_t needed = nothing;
+        if (matters && lower != lu_bounds::none)
+          needed = 2 * (lowest + lower); // The encoding of `< lowest + lower`.
         Packed& demand = reinterpret_cast<Packed*>(out.data())[y * s.dimension + x];
-        const std::int64_t needed = matters && lower != lu_bounds::none ? 2 * (lowest + lower) : nothing;
         demand = static_cast<Packed>(std::clamp<std::int64_t>(needed, nothing, demand));
       }
     }
@@ -227,8 +276,11 @@ public:
     using packed_matrix = Eigen::Array<Packed, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
     const Eigen::Map<const packed_matrix> packed(reinterpret_cast<const Packed*>(in), s.dimension,
                                                  s.dimension);
-    view(s, m) = packed.unaryExpr(
-        [](Packed b) -> Raw { return b == encoding<Packed>::infinity ? code::infinity : b; });
+    view(s, m) = packed.unaryExpr([](Packed b) -> Raw {
+      if (b == encoding<Packed>::infinity)
+        return code::infinity;
+      return b;
+    });
   }
 
   relation compare_packed(const std::byte* a, const std::byte* b, std::size_t bytes) const override {

@@ -4,6 +4,11 @@
 
 namespace tdmacheck::zone::detail {
 
+/// The kernels work on whole blocks. A row is one short block or a number of long ones, and a packed zone is
+/// a number of short ones.
+inline constexpr std::size_t short_block = 16;
+inline constexpr std::size_t long_block = 32;
+
 /// The operations of a dbm for one width and instruction set. Choosing both at run time, once per space,
 /// keeps templates and Eigen out of every caller.
 class arithmetic {
@@ -14,6 +19,8 @@ public:
   virtual ~arithmetic() = default;
 
   virtual void set_zero(shape s, cells m) const = 0;
+  /// For assertions: the zone is not empty, and no bound can be tightened by way of another clock.
+  virtual bool is_canonical(shape s, const_cells m) const = 0;
   virtual bound at(shape s, const_cells m, clock_id left, clock_id right) const = 0;
   virtual bool constrain(shape s, cells m, std::span<const constraint> conditions) const = 0;
   virtual bool intersect(shape s, cells m, const_cells other) const = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "zone/dbm.hpp"
+#include "zone/detail/arithmetic.hpp"
 #include "zone/detail/encoding.hpp"
 
 #include <immintrin.h>
@@ -12,43 +12,46 @@ namespace tdmacheck::zone::detail {
 
 /// portable_kernels for AVX2. Eigen 3.4 picks its packets at compile time and has none for 16-bit or 64-bit
 /// integers, so these use the compiler's vector types. Only functions marked here hold AVX2 code, which
-/// keeps the binary portable. Every size is a whole number of 16-byte blocks.
+/// keeps the binary portable. On vectors, `?:` chooses lane by lane.
 struct avx2_kernels {
   template <class Raw>
   [[gnu::target("avx2")]] static bool relax(Raw* row, Raw lead, const Raw* via, std::uint32_t size) {
-    return size * sizeof(Raw) == 16 ? relax_by<16>(row, lead, via, size) : relax_by<32>(row, lead, via, size);
+    if (size * sizeof(Raw) == short_block)
+      return relax_by<short_block>(row, lead, via, size);
+    return relax_by<long_block>(row, lead, via, size);
   }
 
   template <class Raw>
   [[gnu::target("avx2")]] static bool drop_above(Raw* row, Raw row_limit, const Raw* column_limits,
                                                  std::uint32_t size) {
-    return size * sizeof(Raw) == 16 ? drop_by<16>(row, row_limit, column_limits, size)
-                                    : drop_by<32>(row, row_limit, column_limits, size);
+    if (size * sizeof(Raw) == short_block)
+      return drop_by<short_block>(row, row_limit, column_limits, size);
+    return drop_by<long_block>(row, row_limit, column_limits, size);
   }
 
   template <class Raw>
   [[gnu::target("avx2")]] static relation compare(const Raw* a, const Raw* b, std::size_t size) {
-    constexpr std::size_t step = 32 / sizeof(Raw);
+    constexpr std::size_t step = long_block / sizeof(Raw);
     unsigned above = 0;
     unsigned below = 0;
     std::size_t k = 0;
     for (; k + step <= size; k += step) {
-      above |= exceeds<32>(a + k, b + k);
-      below |= exceeds<32>(b + k, a + k);
+      above |= exceeds<long_block>(a + k, b + k);
+      below |= exceeds<long_block>(b + k, a + k);
       if (above != 0 && below != 0)
-        return {false, false};
+        return {.subset = false, .superset = false};
     }
     if (k < size) {
-      above |= exceeds<16>(a + k, b + k);
-      below |= exceeds<16>(b + k, a + k);
+      above |= exceeds<short_block>(a + k, b + k);
+      below |= exceeds<short_block>(b + k, a + k);
     }
-    return {above == 0, below == 0};
+    return {.subset = above == 0, .superset = below == 0};
   }
 
   template <class Raw>
   [[gnu::target("avx2")]] static std::size_t first_below(const Raw* a, const Raw* b, std::size_t size) {
-    for (std::size_t k = 0; k < size; k += 16 / sizeof(Raw))
-      if (const unsigned bytes = exceeds<16>(b + k, a + k))
+    for (std::size_t k = 0; k < size; k += short_block / sizeof(Raw))
+      if (const unsigned bytes = exceeds<short_block>(b + k, a + k))
         return k + static_cast<std::size_t>(__builtin_ctz(bytes)) / sizeof(Raw);
     return size;
   }
@@ -60,13 +63,13 @@ struct avx2_kernels {
   }
 
 private:
-  template <class Raw, int Bytes>
+  template <class Raw, std::size_t Bytes>
   struct lanes {
     using type [[gnu::vector_size(Bytes)]] = Raw;
     using wrapping [[gnu::vector_size(Bytes)]] = std::make_unsigned_t<Raw>;
   };
 
-  template <int Bytes, class Raw>
+  template <std::size_t Bytes, class Raw>
   [[gnu::target("avx2")]] static typename lanes<Raw, Bytes>::type load(const Raw* from) {
     typename lanes<Raw, Bytes>::type loaded;
     std::memcpy(&loaded, from, Bytes);
@@ -76,18 +79,18 @@ private:
   /// One bit for each byte of a comparison's result.
   template <class Mask>
   [[gnu::target("avx2")]] static unsigned bits(Mask mask) {
-    if constexpr (sizeof(Mask) == 16)
+    if constexpr (sizeof(Mask) == short_block)
       return static_cast<unsigned>(_mm_movemask_epi8(reinterpret_cast<__m128i>(mask)));
     else
       return static_cast<unsigned>(_mm256_movemask_epi8(reinterpret_cast<__m256i>(mask)));
   }
 
-  template <int Bytes, class Raw>
+  template <std::size_t Bytes, class Raw>
   [[gnu::target("avx2")]] static unsigned exceeds(const Raw* a, const Raw* b) {
     return bits(load<Bytes>(a) > load<Bytes>(b));
   }
 
-  template <int Bytes, class Raw>
+  template <std::size_t Bytes, class Raw>
   [[gnu::target("avx2")]] static bool relax_by(Raw* row, Raw lead, const Raw* via, std::uint32_t size) {
     using vector = typename lanes<Raw, Bytes>::type;
     using wrapping = typename lanes<Raw, Bytes>::wrapping; // Infinite lanes wrap, and are then discarded.
@@ -107,7 +110,7 @@ private:
     return unfit == 0;
   }
 
-  template <int Bytes, class Raw>
+  template <std::size_t Bytes, class Raw>
   [[gnu::target("avx2")]] static bool drop_by(Raw* row, Raw row_limit, const Raw* column_limits,
                                               std::uint32_t size) {
     using vector = typename lanes<Raw, Bytes>::type;

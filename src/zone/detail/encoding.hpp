@@ -13,16 +13,29 @@ struct encoding {
   static constexpr Raw zero = 1; // <= 0
 
   static constexpr Raw add(Raw a, Raw b) {
-    return a == infinity || b == infinity ? infinity : static_cast<Raw>(a + b - ((a | b) & 1));
+    if (a == infinity || b == infinity)
+      return infinity;
+    // The lowest bit says "weak", and a sum is weak only if both its parts are.
+    return static_cast<Raw>(a + b - ((a | b) & 1));
   }
   static constexpr bool fits(Raw a) { return a == infinity || (a <= largest && a >= -largest); }
-  static constexpr Raw checked(Raw a) { return fits(a) ? a : throw bound_overflow(); }
+  static constexpr Raw checked(Raw a) {
+    if (!fits(a))
+      throw bound_overflow();
+    return a;
+  }
   static constexpr Raw narrow(bound b) {
     if (!b.is_finite())
       return infinity;
-    return b.raw() <= largest && b.raw() >= -largest ? static_cast<Raw>(b.raw()) : throw bound_overflow();
+    if (b.raw() > largest || b.raw() < -largest)
+      throw bound_overflow();
+    return static_cast<Raw>(b.raw());
   }
-  static constexpr bound widen(Raw a) { return a == infinity ? bound::infinity() : bound::from_raw(a); }
+  static constexpr bound widen(Raw a) {
+    if (a == infinity)
+      return bound::infinity();
+    return bound::from_raw(a);
+  }
 };
 
 } // namespace tdmacheck::zone::detail

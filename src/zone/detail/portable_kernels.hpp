@@ -38,7 +38,7 @@ struct portable_kernels {
   static relation compare(const Raw* a, const Raw* b, std::size_t size) {
     const const_row_map<Raw> left(a, static_cast<Eigen::Index>(size));
     const const_row_map<Raw> right(b, static_cast<Eigen::Index>(size));
-    return {(left <= right).all(), (left >= right).all()};
+    return {.subset = (left <= right).all(), .superset = (left >= right).all()};
   }
 
   /// The first index at which `a` is below `b`, or `size`.
