@@ -1,8 +1,8 @@
 #include "analysis/zone_engine.hpp"
 
 #include "analysis/activity.hpp"
-#include "explore/search.hpp"
-#include "explore/time_lock.hpp"
+#include "explore/liveness/time_lock.hpp"
+#include "explore/reach/search.hpp"
 #include "language/priorities.hpp"
 #include "language/uppaal/reader.hpp"
 #include "protocols/gmac/runs/replay.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explore/schedule.hpp"
+#include "explore/semantics/schedule.hpp"
 #include "model/run.hpp"
 
 #include <string>

@@ -15,6 +15,17 @@ id_set ids_within(interval wanted, interval existing) {
       id_set::interval_type::closed(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last)));
 }
 
+void add_certain_resets(term_id id, const program& code, std::set<std::uint32_t>& clocks) {
+  const term& t = code.terms[id];
+  if (t.code == opcode::sequence) {
+    add_certain_resets(t.a, code, clocks);
+    add_certain_resets(t.b, code, clocks);
+  } else if (t.code == opcode::reset) {
+    if (const std::optional<std::int64_t> clock = code.constant(t.a))
+      clocks.insert(static_cast<std::uint32_t>(*clock));
+  }
+}
+
 bool is_list_of_resets(term_id id, const program& code) {
   const term& t = code.terms[id];
   if (t.code == opcode::sequence)
@@ -154,7 +165,9 @@ void footprints::add_term(term_id id, footprint& out) {
 }
 
 std::set<std::uint32_t> certain_resets(const edge& e, const program& code) {
-  return code.certain_resets(e.update);
+  std::set<std::uint32_t> clocks;
+  add_certain_resets(e.update, code, clocks);
+  return clocks;
 }
 
 bool only_resets_clocks(const edge& e, const program& code) { return is_list_of_resets(e.update, code); }

@@ -4,6 +4,7 @@
 
 #include <boost/icl/interval_set.hpp>
 
+#include <set>
 #include <unordered_map>
 
 namespace tdmacheck::model {

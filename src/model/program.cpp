@@ -98,19 +98,6 @@ interval program::range_of(term_id id) const {
   }
 }
 
-std::set<std::uint32_t> program::certain_resets(term_id update) const {
-  const term& t = terms[update];
-  std::set<std::uint32_t> clocks;
-  if (t.code == opcode::sequence) {
-    clocks = certain_resets(t.a);
-    clocks.merge(certain_resets(t.b));
-  } else if (t.code == opcode::reset) {
-    if (const std::optional<std::int64_t> clock = constant(t.a))
-      clocks.insert(static_cast<std::uint32_t>(*clock));
-  }
-  return clocks;
-}
-
 bool program::is_partial(const term& t) const {
   switch (t.code) {
   case opcode::constant:

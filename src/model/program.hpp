@@ -3,6 +3,7 @@
 #include "language/source.hpp"
 #include "language/syntax.hpp"
 
+#include <cassert>
 #include <set>
 #include <vector>
 
@@ -127,8 +128,6 @@ struct program {
   }
   /// Holds every value that the term can take, and maybe more.
   [[nodiscard]] interval range_of(term_id id) const;
-  /// Clocks that an update resets whatever the state. It may miss some.
-  [[nodiscard]] std::set<std::uint32_t> certain_resets(term_id update) const;
   /// Whether the term's own operation may be a run-time error, its operands aside.
   [[nodiscard]] bool is_partial(const term& t) const;
 };

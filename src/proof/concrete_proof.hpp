@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explore/search.hpp"
+#include "explore/reach/search.hpp"
 #include "model/instance.hpp"
 #include "proof/script.hpp"
 

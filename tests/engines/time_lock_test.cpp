@@ -1,6 +1,6 @@
 #include "common/random.hpp"
-#include "explore/components.hpp"
-#include "explore/time_lock.hpp"
+#include "explore/digraph.hpp"
+#include "explore/liveness/time_lock.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "replay/model_replay.hpp"

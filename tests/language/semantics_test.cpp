@@ -1,4 +1,4 @@
-#include "explore/search.hpp"
+#include "explore/reach/search.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "model/instance.hpp"

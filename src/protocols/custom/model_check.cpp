@@ -1,7 +1,7 @@
 #include "protocols/custom/model_check.hpp"
 
-#include "explore/search.hpp"
-#include "explore/time_lock.hpp"
+#include "explore/liveness/time_lock.hpp"
+#include "explore/reach/search.hpp"
 #include "language/priorities.hpp"
 #include "protocols/custom/activity.hpp"
 #include "replay/story.hpp"

@@ -1,7 +1,7 @@
 #include "study/verify/decide.hpp"
 
-#include "explore/liveness.hpp"
-#include "explore/search.hpp"
+#include "explore/liveness/liveness.hpp"
+#include "explore/reach/search.hpp"
 #include "language/priorities.hpp"
 #include "language/uppaal/query.hpp"
 

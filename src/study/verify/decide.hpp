@@ -1,6 +1,6 @@
 #pragma once
 
-#include "explore/extremes.hpp"
+#include "explore/reach/extremes.hpp"
 #include "replay/model_replay.hpp"
 
 namespace tdmacheck::study {

@@ -1,6 +1,6 @@
 #include "protocols/gmac/automata/zone_engine.hpp"
 
-#include "explore/search.hpp"
+#include "explore/reach/search.hpp"
 #include "protocols/gmac/automata/automata.hpp"
 #include "protocols/gmac/runs/replay.hpp"
 

@@ -1,0 +1,96 @@
+#include "explore/reach/history.hpp"
+
+#include <cassert>
+
+namespace tdmacheck::explore {
+
+history::history(const zone::space& zones, const budget& limits)
+    : space_(zones), limits_(limits), batches_(sizeof(std::uint32_t), limits),
+      arrivals_(sizeof(arrival), limits), last_arrival_(sizeof(std::uint32_t), limits) {}
+
+void history::expanding(state_id state, std::span<const zone_id> zones) {
+  const auto append = [&](std::uint32_t word) { *batches_.at<std::uint32_t>(batches_.add()) = word; };
+  current_batch_ = batches_.size();
+  append(state);
+  std::ranges::for_each(zones, append);
+  append(arena::none);
+}
+
+void history::arrived(state_id target, std::uint32_t move) {
+  while (last_arrival_.size() <= target)
+    *last_arrival_.at<std::uint32_t>(last_arrival_.add()) = arena::none;
+  std::uint32_t& last = *last_arrival_.at<std::uint32_t>(target);
+  if (last != arena::none && arrivals_.at<arrival>(last)->batch == current_batch_ &&
+      arrivals_.at<arrival>(last)->move == move)
+    return;
+  const std::uint32_t added = arrivals_.add();
+  *arrivals_.at<arrival>(added) = {.batch = current_batch_, .move = move, .earlier = last};
+  last = added;
+}
+
+std::vector<std::uint32_t> history::arrivals_at(const path_head& head) const {
+  std::vector<std::uint32_t> found;
+  for (std::uint32_t k = *last_arrival_.at<std::uint32_t>(head.state); k != arena::none;
+       k = arrivals_.at<arrival>(k)->earlier)
+    if (k < head.horizon)
+      found.push_back(k);
+  std::ranges::reverse(found);
+  return found;
+}
+
+std::vector<zone::dbm> history::zones_of(std::uint32_t batch, const state_store& store) const {
+  std::vector<zone::dbm> zones;
+  for (std::uint32_t k = batch + 1; *batches_.at<zone_id>(k) != arena::none; ++k)
+    zones.emplace_back(space_).unpack(store.matrix(*batches_.at<zone_id>(k)));
+  return zones;
+}
+
+std::optional<leg> history::step_back(path_head& head, stepper& steps, const state_codec& codec,
+                                      const state_store& store) const {
+  for (const std::uint32_t candidate : arrivals_at(head)) {
+    const arrival& from = *arrivals_.at<arrival>(candidate);
+    if (from.batch == arena::none) {
+      if (holds_zero(head.wanted))
+        return std::nullopt;
+      continue;
+    }
+    const state_id parent = *batches_.at<state_id>(from.batch);
+    codec.decode(store.key_of(parent), steps.state());
+    const std::vector<zone::dbm> zones = zones_of(from.batch, store);
+    const std::span<const stepper::move> moves = steps.list_moves(zones);
+    assert(from.move < moves.size());
+    leg step = leg_of(steps, moves[from.move]);
+
+    zone::dbm before = head.wanted;
+    const auto meets_wanted = [&](const zone::dbm& z) {
+      return zone::dbm(before).constrain(constraints_of(z));
+    };
+    if (!before_move(before, step) || !std::ranges::any_of(zones, meets_wanted))
+      continue;
+    if (!before_stay(before, step))
+      break;
+    head = {.state = parent, .wanted = std::move(before), .horizon = candidate};
+    return step;
+  }
+  throw std::logic_error("a zone of the search has no predecessor");
+}
+
+std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, const state_codec& codec,
+                                  const state_store& store) const {
+  constexpr std::size_t legs_per_check = 1024;
+  path_head head{.state = state, .wanted = exact_universe(steps.net().clocks()), .horizon = arrivals_.size()};
+  if (!before_move(head.wanted, ending) || !before_stay(head.wanted, ending))
+    throw std::logic_error("no valuation can end the search's path");
+
+  std::vector<leg> path{std::move(ending)};
+  while (std::optional<leg> step = step_back(head, steps, codec, store)) {
+    path.push_back(std::move(*step));
+    if (path.size() % legs_per_check == 0)
+      limits_.check();
+  }
+  codec.decode(store.key_of(head.state), steps.state());
+  std::ranges::reverse(path);
+  return path;
+}
+
+} // namespace tdmacheck::explore
