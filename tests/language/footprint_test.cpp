@@ -2,6 +2,9 @@
 #include "language/uppaal/reader.hpp"
 #include "model/footprint.hpp"
 #include "model/instance.hpp"
+#include "model/machine.hpp"
+#include "plain_text.hpp"
+#include "random_network.hpp"
 
 #include <doctest/doctest.h>
 
@@ -48,6 +51,33 @@ named_footprint footprint_of(const std::string& declarations, const std::string&
     result.certain_resets.insert(net.clock_names[clock]);
   result.only_resets = model::only_resets_clocks(e, net.code);
   return result;
+}
+
+/// Runs `update` on `memory`, and again with every cell changed that `claimed` does not read. False if it
+/// faults.
+bool check_update(const model::program& code, model::term_id update, const model::footprint& claimed,
+                  const std::vector<std::int64_t>& memory) {
+  model::machine first(code, memory);
+  try {
+    first.run(update);
+  } catch (const model::fault&) {
+    return false;
+  }
+  for (const model::machine::write& w : first.writes())
+    CHECK(contains(claimed.cells_written, w.target));
+  for (const model::clock_reset& reset : first.resets())
+    CHECK(contains(claimed.clocks_written, reset.clock));
+
+  model::machine second(code, memory);
+  for (model::cell_id id = 0; id < code.cells.size(); ++id) {
+    const model::cell& c = code.cells[id];
+    if (c.kind == model::cell::role::state && !contains(claimed.cells_read, id))
+      second.memory[id] = c.range.low + c.range.high - memory[id];
+  }
+  second.run(update);
+  for (const model::machine::write& w : first.writes())
+    CHECK(second.memory[w.target] == first.memory[w.target]);
+  return true;
 }
 
 } // namespace
@@ -102,4 +132,29 @@ TEST_CASE("footprint: a write through a reference reaches the argument") {
   const named_footprint found = footprint_of("int a, b; void bump(int& n) { n++; }", "assign bump(b);");
   CHECK(found.reads.contains("b"));
   CHECK(found.writes.contains("b"));
+}
+
+TEST_CASE("footprint: the updates of random networks stay within theirs") {
+  using namespace test::plain;
+  constexpr std::uint64_t networks = 150;
+  const budget unlimited;
+  std::size_t checked = 0;
+  for (std::uint64_t seed = 0; seed < networks; ++seed) {
+    for (const family kind : {family::timed, family::untimed}) {
+      const std::string text = text_of(random_network(seed, kind).tree());
+      INFO(text);
+      const language::typed::document resolved = language::resolve(language::read_xta({"m.xta", text}));
+      const model::instance instance(resolved, {}, unlimited);
+      const model::network& net = instance.net();
+      model::footprints known(net);
+      for (model::process_id p = 0; p < net.processes.size(); ++p) {
+        for (model::edge_id e = 0; e < net.processes[p].edges.size(); ++e) {
+          const model::footprint claimed = known.of(model::participant{.process = p, .edge = e});
+          if (check_update(net.code, net.processes[p].edges[e].update, claimed, net.initial_memory))
+            ++checked;
+        }
+      }
+    }
+  }
+  CHECK(checked > networks);
 }
