@@ -22,6 +22,10 @@ bool note_emptiness(bool non_empty, [[maybe_unused]] std::vector<std::byte>& cel
   return non_empty;
 }
 
+/// The most frequent operations assert only this. Canonical form costs more to test than they take, so it is
+/// asserted where each successor passes once: in extrapolation and in packing.
+[[maybe_unused]] bool is_spoilt(const dbm& z) { return z.at(0, 0) != bound::at_most(0); }
+
 } // namespace
 
 width width_for(std::int64_t constant) {
@@ -89,14 +93,14 @@ bound dbm::at(clock_id left, clock_id right) const {
 
 // In canonical form, x - y <= c can be added exactly if it closes no negative cycle with the bound on y - x.
 bool dbm::admits(const constraint& condition) const {
-  assert(at(0, 0) == bound::at_most(0));
+  assert(!is_spoilt(*this));
   return !condition.limit.is_finite() || at(condition.right, condition.left) > condition.limit.complement();
 }
 
 bool dbm::constrain(std::span<const constraint> conditions) {
   if (conditions.empty())
     return true;
-  assert(is_canonical());
+  assert(!is_spoilt(*this));
   assert(std::ranges::all_of(
       conditions, [&](const constraint& c) { return c.left < dimension() && c.right < dimension(); }));
   return note_emptiness(space_.arithmetic_->constrain(space_.shape_, cells_.data(), conditions), cells_);
@@ -109,7 +113,7 @@ bool dbm::intersect(const dbm& other) {
 }
 
 void dbm::delay() {
-  assert(is_canonical());
+  assert(!is_spoilt(*this));
   space_.arithmetic_->delay(space_.shape_, cells_.data());
 }
 
@@ -129,7 +133,7 @@ void dbm::release(clock_id clock) {
 }
 
 void dbm::join(const dbm& other) {
-  assert(space_ == other.space_ && is_canonical() && other.is_canonical());
+  assert(space_ == other.space_ && !is_spoilt(*this) && !is_spoilt(other));
   space_.arithmetic_->join(space_.shape_, cells_.data(), other.cells_.data());
 }
 
@@ -165,7 +169,7 @@ void dbm::pack_demands(const lu_bounds& bounds, std::byte* out) const {
 
 void dbm::unpack(const std::byte* in) {
   space_.arithmetic_->unpack(space_.shape_, cells_.data(), in);
-  assert(is_canonical());
+  assert(!is_spoilt(*this));
 }
 
 } // namespace tdmacheck::zone
