@@ -9,6 +9,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 #include <numeric>
 
@@ -82,6 +83,34 @@ topology::topology(std::string origin, std::vector<std::string> node_names, std:
     std::ranges::sort(around);
     around.erase(std::unique(around.begin(), around.end()), around.end());
   }
+}
+
+void topology::set_directions(std::span<const arc> arcs) {
+  std::vector<arc> sorted(arcs.begin(), arcs.end());
+  std::ranges::sort(sorted);
+  sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
+  listeners_.clear();
+  senders_.clear();
+  if (std::ssize(sorted) == 2 * link_count())
+    return;
+  listeners_.resize(size());
+  senders_.resize(size());
+  for (const auto [sender, listener] : sorted) {
+    assert(std::ranges::binary_search(neighbours[sender], listener));
+    listeners_[sender].push_back(listener);
+    senders_[listener].push_back(sender);
+  }
+}
+
+void topology::set_weak(std::vector<arc> arcs) {
+  assert(std::ranges::all_of(arcs, [&](arc each) { return has(each); }));
+  std::ranges::sort(arcs);
+  arcs.erase(std::unique(arcs.begin(), arcs.end()), arcs.end());
+  weak_ = std::move(arcs);
+}
+
+bool topology::has(arc wanted) const {
+  return std::ranges::binary_search(listeners_of(wanted.sender), wanted.listener);
 }
 
 std::string topology::description() const {

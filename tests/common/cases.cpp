@@ -5,6 +5,23 @@
 #include "support/text.hpp"
 
 namespace tdmacheck::test {
+namespace {
+
+std::vector<std::string> numbers_below(std::size_t count) {
+  std::vector<std::string> names;
+  for (std::size_t k = 0; k < count; ++k)
+    names.push_back(std::to_string(k));
+  return names;
+}
+
+std::vector<gmac::slot> slots_of(const record& row) {
+  std::vector<gmac::slot> tsn;
+  for (const std::string& slot : split(row.at("tsn"), " "))
+    tsn.push_back(std::stoll(slot));
+  return tsn;
+}
+
+} // namespace
 
 std::vector<record> read_records(const std::string& text) {
   const table content = parse_table(text, "records");
@@ -19,26 +36,65 @@ std::vector<record> read_records(const std::string& text) {
 
 gmac::configuration make_configuration(std::vector<gmac::slot> tsn, const std::vector<gmac::link>& links,
                                        const gmac::timing& time) {
-  std::vector<std::string> names;
-  for (std::size_t k = 0; k < tsn.size(); ++k)
-    names.push_back(std::to_string(k));
-  return {std::make_shared<const gmac::layout>(gmac::topology("test", names, links), std::move(tsn)), time};
+  gmac::topology graph("test", numbers_below(tsn.size()), links);
+  return {std::make_shared<const gmac::layout>(std::move(graph), std::move(tsn)), time};
 }
 
 std::vector<known_case> read_cases(const std::string& name) {
   std::vector<known_case> cases;
   for (const record& r : read_records(read_text(TDMACHECK_ROOT "/tests/cases/" + name))) {
     const auto number = [&](const char* column) { return std::stoll(r.at(column)); };
-    std::vector<gmac::slot> tsn;
-    for (const std::string& slot : split(r.at("tsn"), " "))
-      tsn.push_back(std::stoll(slot));
     std::vector<gmac::link> links;
     for (const std::string& ends : split(r.at("links"), " "))
       links.emplace_back(std::stoul(ends), std::stoul(ends.substr(ends.find('-') + 1)));
     const gmac::timing time{number("frame"), number("active"), number("k0"), number("guard"),
                             number("tail"),  number("min"),    number("max")};
-    cases.push_back({r.at("group"), std::stoul(r.at("line")), make_configuration(tsn, links, time),
+    cases.push_back({r.at("group"), std::stoul(r.at("line")), make_configuration(slots_of(r), links, time),
                      r.at("verdict") == "safe" ? verdict::safe : verdict::unsafe, r.at("basis")});
+  }
+  return cases;
+}
+
+gmac::topology make_topology(std::size_t nodes, const std::vector<gmac::arc>& arcs,
+                             std::vector<gmac::arc> weak) {
+  std::vector<gmac::link> links;
+  links.reserve(arcs.size());
+  for (const gmac::arc each : arcs)
+    links.emplace_back(each.sender, each.listener);
+  gmac::topology graph("test", numbers_below(nodes), links);
+  graph.set_directions(arcs);
+  graph.set_weak(std::move(weak));
+  return graph;
+}
+
+std::vector<known_case> read_fault_cases(const std::string& name) {
+  const std::map<std::string, verdict> verdicts{
+      {"safe", verdict::safe}, {"unsafe", verdict::unsafe}, {"open", verdict::unknown}};
+  std::vector<known_case> cases;
+  for (const record& r : read_records(read_text(TDMACHECK_ROOT "/tests/cases/" + name))) {
+    const auto number = [&](const char* column) { return std::stoll(r.at(column)); };
+    std::vector<gmac::slot> tsn = slots_of(r);
+    std::vector<gmac::arc> arcs;
+    std::vector<gmac::arc> weak;
+    for (const std::string& written : split(r.at("arcs"), " ")) {
+      const std::size_t sign = written.find_first_of(">~");
+      arcs.push_back({.sender = static_cast<gmac::node_id>(std::stoul(written)),
+                      .listener = static_cast<gmac::node_id>(std::stoul(written.substr(sign + 1)))});
+      if (written[sign] == '~')
+        weak.push_back(arcs.back());
+    }
+    gmac::topology graph = make_topology(tsn.size(), arcs, weak);
+    for (const std::string& ppm : split(r.at("ppm"), " "))
+      graph.ppm.push_back(parse_decimal(ppm));
+    gmac::timing time{number("frame"), std::ranges::max(tsn) + 1, number("k0"), number("guard"),
+                      number("tail")};
+    gmac::set_tolerance(time, {}, graph.ppm);
+    const gmac::configuration config{
+        .net = std::make_shared<const gmac::layout>(std::move(graph), std::move(tsn)),
+        .time = time,
+        .faults = {.losses = number("losses"), .failure = number("failures") == 1}};
+    cases.push_back(
+        {r.at("group"), std::stoul(r.at("line")), config, verdicts.at(r.at("verdict")), r.at("basis")});
   }
   return cases;
 }

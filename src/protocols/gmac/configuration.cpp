@@ -4,32 +4,50 @@
 #include "support/units.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace tdmacheck::gmac {
 namespace {
 
-void set_periods(timing& time, const settings& given) {
-  const setting* ppm = given.find("ppm");
-  if (ppm != nullptr) {
-    if (given.find("min") != nullptr || given.find("max") != nullptr)
+constexpr int finest_ppm_places = 8;
+
+decimal tolerance_of(const setting& ppm) {
+  const decimal value = ppm.number();
+  if (value.digits < 0 || value.digits >= power_of_ten(ppm_digits + value.places))
+    ppm.refuse("ppm must be at least 0 and below 1,000,000");
+  if (value.places > finest_ppm_places)
+    ppm.refuse("the limit of ppm is {} decimal places", finest_ppm_places);
+  return value;
+}
+
+void read_own_tolerances(timing& time, const topology& graph) {
+  const auto without = std::ranges::find_if(graph.ppm, [](const auto& own) { return !own.has_value(); });
+  if (without != graph.ppm.end())
+    throw input_error("node {} has no ppm of its own, as others do; give --ppm for such nodes",
+                      graph.names[static_cast<std::size_t>(without - graph.ppm.begin())]);
+  set_tolerance(time, {}, graph.ppm);
+}
+
+void read_periods(timing& time, const settings& given, const topology& graph) {
+  const setting* bound = given.find("min") != nullptr ? given.find("min") : given.find("max");
+  if (const setting* ppm = given.find("ppm")) {
+    if (bound != nullptr)
       ppm->refuse("give either ppm, or min and max");
-    const decimal value = ppm->number();
-    if (value.digits < 0 || value.digits >= power_of_ten(ppm_digits + value.places))
-      ppm->refuse("ppm must be at least 0 and below 1,000,000");
-    if (value.places > 8)
-      ppm->refuse("the limit of ppm is 8 decimal places");
-    return set_tolerance(time, value);
+    return set_tolerance(time, tolerance_of(*ppm), graph.ppm);
   }
-  if (given.find("min") == nullptr && given.find("max") == nullptr)
+  if (!graph.ppm.empty()) {
+    if (bound != nullptr)
+      bound->refuse("some nodes have a ppm of their own, so give --ppm for the others, not min and max");
+    return read_own_tolerances(time, graph);
+  }
+  if (bound == nullptr)
     throw input_error("the clocks are missing: give --ppm, or --min and --max");
   const setting& min = given.required("min");
   const setting& max = given.required("max");
   if (seconds_of(min).has_value() != seconds_of(max).has_value())
     min.refuse("give both min and max a unit, or neither");
-  const auto period = [](const setting& bound) {
-    return seconds_of(bound) ? *seconds_of(bound) : bound.number();
-  };
+  const auto period = [](const setting& end) { return seconds_of(end) ? *seconds_of(end) : end.number(); };
   const int places = std::max(period(min).places, period(max).places);
   for (const auto& [from, to] : {std::pair{&min, &time.min}, {&max, &time.max}}) {
     const wide value = period(*from).in_places(places);
@@ -48,15 +66,47 @@ layout::layout(topology nodes, std::vector<slot> slots)
   check_collisions(graph, tsn);
 }
 
-void set_tolerance(timing& time, decimal ppm) {
-  const auto million = static_cast<duration>(power_of_ten(ppm_digits + ppm.places));
-  const duration common = std::gcd(million - ppm.digits, million + ppm.digits);
-  time.min = (million - ppm.digits) / common;
-  time.max = (million + ppm.digits) / common;
+duration timing::common_period() const {
+  if (!mixed)
+    return max;
+  return std::ranges::min(*mixed, {}, &periods::max).max;
+}
+
+bool configuration::has_faults() const {
+  return faults.losses > 0 || faults.failure || !graph().weak_arcs().empty();
+}
+
+void set_periods(timing& time, std::vector<periods> of_each_node) {
+  time.min = std::ranges::min(of_each_node, {}, &periods::min).min;
+  time.max = std::ranges::max(of_each_node, {}, &periods::max).max;
+  time.mixed = nullptr;
+  if (std::ranges::count(of_each_node, of_each_node.front()) != std::ssize(of_each_node))
+    time.mixed = std::make_shared<const std::vector<periods>>(std::move(of_each_node));
+}
+
+void set_tolerance(timing& time, decimal ppm, std::span<const std::optional<decimal>> own) {
+  std::vector<decimal> tolerances;
+  for (const std::optional<decimal>& each : own)
+    tolerances.push_back(each.value_or(ppm));
+  if (own.empty())
+    tolerances.push_back(ppm);
+  const int places = std::ranges::max(tolerances, {}, &decimal::places).places;
+  assert(places <= finest_ppm_places);
+  const auto nominal = static_cast<duration>(power_of_ten(ppm_digits + places));
+  std::vector<periods> clocks;
+  duration divisor = 0;
+  for (const decimal each : tolerances) {
+    const auto deviation = static_cast<duration>(each.in_places(places));
+    clocks.push_back({.min = nominal - deviation, .max = nominal + deviation});
+    divisor = std::gcd(divisor, std::gcd(clocks.back().min, clocks.back().max));
+  }
+  for (periods& each : clocks)
+    each = {.min = each.min / divisor, .max = each.max / divisor};
+  set_periods(time, std::move(clocks));
 }
 
 std::optional<std::string> broken_rule(const timing& time) {
-  const auto& [frame, active, k0, guard, tail, min, max] = time;
+  const auto& [frame, active, k0, guard, tail, min, max, mixed] = time;
   if (min > max)
     return fmt::format("min ({}) exceeds max ({}); the rule is 0 < min <= max", min, max);
   if (guard < 1 || tail < 1)
@@ -102,7 +152,14 @@ configuration resolve_timing(const settings& given, std::shared_ptr<const layout
   time.active = given.find("active") != nullptr ? length("active", slots) : result.net->highest_slot + 1;
   time.guard = length("guard", silence);
   time.tail = length("tail", silence);
-  set_periods(time, given);
+  read_periods(time, given, result.graph());
+  if (const setting* losses = given.find("losses"))
+    result.faults.losses = losses->integer(0, max_losses);
+  if (const setting* failures = given.find("failures")) {
+    if (failures->integer(0, INT64_MAX) > 1)
+      failures->refuse("the limit of failures is 1");
+    result.faults.failure = failures->integer(0, 1) == 1;
+  }
   return result;
 }
 

@@ -13,6 +13,7 @@ using duration = std::int64_t;
 inline constexpr ticks max_slot_ticks = 1'000'000'000;
 inline constexpr ticks max_frame_ticks = 1'000'000'000'000;
 inline constexpr duration max_period = 1'000'000'000'000'000;
+inline constexpr std::int64_t max_losses = 1000;
 /// A million has this many zeros.
 inline constexpr int ppm_digits = 6;
 /// What guard and tail must leave of a slot.
@@ -27,6 +28,15 @@ struct layout {
   slot highest_slot;
 };
 
+/// The shortest and the longest time between two ticks of one clock.
+struct periods {
+  duration min = 0;
+  duration max = 0;
+
+  [[nodiscard]] bool is_perfect() const { return min == max; }
+  friend bool operator==(periods, periods) = default;
+};
+
 /// The paper's C, n, k0, g, t, min and max.
 struct timing {
   slot frame = 0;
@@ -36,6 +46,18 @@ struct timing {
   ticks tail = 0;
   duration min = 0;
   duration max = 0;
+  /// With mixed crystals, the periods of each node; min and max are then the extremes of all.
+  std::shared_ptr<const std::vector<periods>> mixed{};
+
+  [[nodiscard]] periods of(node_id node) const { return mixed ? (*mixed)[node] : periods{min, max}; }
+  /// The longest period that every clock can keep.
+  [[nodiscard]] duration common_period() const;
+};
+
+/// What may go wrong in one run, beside what weak links miss.
+struct fault_limits {
+  std::int64_t losses = 0;
+  bool failure = false;
 };
 
 struct configuration {
@@ -43,16 +65,22 @@ struct configuration {
   timing time;
   /// The nominal tick rate in hertz, if known.
   std::optional<decimal> clock{};
+  fault_limits faults{};
 
   [[nodiscard]] const topology& graph() const { return net->graph; }
+  /// Whether a message can go unheard or unsent.
+  [[nodiscard]] bool has_faults() const;
+  /// Whether it is the published model: no faults, one kind of crystal, and links that work both ways.
+  [[nodiscard]] bool is_ideal() const { return !has_faults() && !time.mixed && graph().is_symmetric(); }
 };
 
 /// The first side condition that `time` breaks, in words.
 std::optional<std::string> broken_rule(const timing& time);
 std::optional<std::string> broken_rule(const timing& time, const layout& net);
 
-/// Sets min and max, as integers, for crystals within ± `ppm`.
-void set_tolerance(timing& time, decimal ppm);
+/// Sets the periods, as integers, for crystals within ± `ppm`, or within a node's `own` tolerance.
+void set_tolerance(timing& time, decimal ppm, std::span<const std::optional<decimal>> own = {});
+void set_periods(timing& time, std::vector<periods> of_each_node);
 
 std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks);
 /// Reads each value and checks it alone; broken_rule checks them together.

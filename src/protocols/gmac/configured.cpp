@@ -25,7 +25,9 @@ configuration_ref configured::with(const settings& given, notes& remarks) const 
 configuration_ref configured::with_value(std::string_view name, decimal value) const {
   gmac::configuration changed = values_;
   if (name == "ppm")
-    set_tolerance(changed.time, value);
+    set_tolerance(changed.time, value, changed.graph().ppm);
+  else if (name == "losses")
+    changed.faults.losses = value.digits;
   else if (name == "guard")
     changed.time.guard = value.digits;
   else if (name == "tail")
@@ -40,7 +42,7 @@ configuration_ref configured::with_value(std::string_view name, decimal value) c
 std::int64_t configured::least_value_of(std::string_view name) const {
   if (name == "frame")
     return values_.time.active;
-  return name == "ppm" ? 0 : 1;
+  return name == "ppm" || name == "losses" ? 0 : 1;
 }
 
 protocol::valid_values configured::values_of(std::string_view name, int places) const {
@@ -49,6 +51,8 @@ protocol::valid_values configured::values_of(std::string_view name, int places) 
   protocol::valid_values valid{.first = least_value_of(name)};
   if (name == "ppm") {
     valid.last = static_cast<std::int64_t>(power_of_ten(ppm_digits + places)) - 1;
+  } else if (name == "losses") {
+    valid.last = max_losses;
   } else if (name == "frame") {
     valid.last = std::min(max_frame, max_frame_ticks / time.k0);
   } else if (name == "tail") {

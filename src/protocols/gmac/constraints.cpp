@@ -9,7 +9,7 @@ inequality tail_constraint(const timing& time) {
 }
 
 clique_constraints constraints_of(const configuration& config) {
-  const auto& [frame, active, k0, g, t, min, max] = config.time;
+  const auto& [frame, active, k0, g, t, min, max, mixed] = config.time;
   std::vector<slot> used = config.net->tsn;
   std::ranges::sort(used);
   slot longest = used.front() + frame - used.back();

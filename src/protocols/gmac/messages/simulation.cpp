@@ -111,7 +111,7 @@ private:
     write_up_to(sender, own_tick);
     hear(sender, own_tick, time);
     if (builder_)
-      builder_->send(sender, time, message_start);
+      builder_->add({time, sender}, message_start);
     bool in_slot = true;
     for (const node_id j : config_.graph().neighbours[sender]) {
       const ticks last = clocks_[j].last_before_message(time);

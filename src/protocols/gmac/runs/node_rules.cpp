@@ -5,14 +5,45 @@
 namespace tdmacheck::gmac {
 
 rejection node_rules::apply(const trace::step& s) {
-  return s.is_send() ? start_message(s.node, s.time) : tick_repeatedly(s);
+  if (nodes[s.node].failed)
+    return fmt::format("node {} has failed", graph_.names[s.node]);
+  if (s.is_ticking())
+    return tick_repeatedly(s);
+  return s.fails ? fail(s.node, s.time) : start_message(s);
 }
 
 rejection node_rules::overdue(node_id node, duration now) const {
-  if (now - nodes[node].last_tick <= time_.max)
+  const duration max = time_.of(node).max;
+  if (nodes[node].failed || now - nodes[node].last_tick <= max)
     return std::nullopt;
   return fmt::format("node {} last ticked at {}, more than max = {} before {}", graph_.names[node],
-                     nodes[node].last_tick, time_.max, now);
+                     nodes[node].last_tick, max, now);
+}
+
+rejection node_rules::fail(node_id node, duration now) {
+  if (!allowed_.failure || used_.failure)
+    return fmt::format("node {} fails, but failures is {}", graph_.names[node], allowed_.failure ? 1 : 0);
+  if (rejection late = overdue(node, now))
+    return late;
+  used_.failure = true;
+  nodes[node].failed = true;
+  if (nodes[node].mode == radio::go_send)
+    --about_to_send_;
+  nodes[node].mode = radio::wait;
+  return std::nullopt;
+}
+
+rejection node_rules::count_losses(const trace::step& s) {
+  for (const node_id listener : s.lost) {
+    const arc missed{.sender = s.node, .listener = listener};
+    if (!graph_.has(missed))
+      return fmt::format("node {} cannot miss the message, since it is no listener of node {}",
+                         graph_.names[listener], graph_.names[s.node]);
+    if (!graph_.is_weak(missed) && ++used_.losses > allowed_.losses)
+      return fmt::format("node {} misses a message, which is one more than losses = {} allows",
+                         graph_.names[listener], allowed_.losses);
+  }
+  return std::nullopt;
 }
 
 rejection node_rules::hear(node_id node, duration now) {
@@ -22,15 +53,21 @@ rejection node_rules::hear(node_id node, duration now) {
   return overdue(node, now);
 }
 
-rejection node_rules::start_message(node_id sender, duration now) {
+rejection node_rules::start_message(const trace::step& s) {
+  const node_id sender = s.node;
   if (nodes[sender].mode != radio::go_send)
     return fmt::format("node {} is not at the end of its guard", graph_.names[sender]);
   nodes[sender].mode = radio::sending;
   --about_to_send_;
-  for (const node_id listener : graph_.neighbours[sender])
-    if (rejection late = hear(listener, now))
+  if (rejection why = count_losses(s))
+    return why;
+  for (const node_id listener : graph_.listeners_of(sender)) {
+    if (s.is_lost_by(listener))
+      continue;
+    if (rejection late = hear(listener, s.time))
       return late;
-  return hear(sender, now);
+  }
+  return hear(sender, s.time);
 }
 
 /// How many of the node's next ticks do nothing but count.
@@ -76,8 +113,8 @@ rejection node_rules::tick_repeatedly(const trace::step& s) {
   node_state& state = nodes[s.node];
   if (s.count < 0)
     return "a step needs at least one tick";
-  if (s.period < time_.min || s.period > time_.max)
-    return fmt::format("the period {} is outside [min, max] = [{}, {}]", s.period, time_.min, time_.max);
+  if (const auto [min, max] = time_.of(s.node); s.period < min || s.period > max)
+    return fmt::format("the period {} is outside [min, max] = [{}, {}]", s.period, min, max);
   if (state.last_tick + wide{s.count} * s.period != s.time)
     return fmt::format("{} ticks of {} after time {} do not end at {}", s.count, s.period, state.last_tick,
                        s.time);
@@ -97,8 +134,8 @@ std::optional<violation> node_rules::find_violation() const {
   for (node_id sender = 0; sender < graph_.size(); ++sender) {
     if (nodes[sender].mode != radio::sending)
       continue;
-    for (const node_id listener : graph_.neighbours[sender])
-      if (slot_of(nodes[sender]) != slot_of(nodes[listener]))
+    for (const node_id listener : graph_.listeners_of(sender))
+      if (!nodes[listener].failed && slot_of(nodes[sender]) != slot_of(nodes[listener]))
         return violation{sender, listener};
   }
   return std::nullopt;

@@ -12,7 +12,8 @@ using rejection = std::optional<std::string>;
 class node_rules {
 public:
   explicit node_rules(const configuration& config)
-      : nodes(config.graph().size()), graph_(config.graph()), tsn_(config.net->tsn), time_(config.time) {}
+      : nodes(config.graph().size()), graph_(config.graph()), tsn_(config.net->tsn), time_(config.time),
+        allowed_(config.faults) {}
 
   std::vector<node_state> nodes;
 
@@ -29,12 +30,16 @@ private:
   [[nodiscard]] ticks quiet_ticks(const node_state& state, slot own_slot) const;
   ticks advance(node_state& state, slot own_slot, ticks most) const;
   rejection hear(node_id node, duration now);
-  rejection start_message(node_id sender, duration now);
+  rejection start_message(const trace::step& s);
+  rejection count_losses(const trace::step& s);
+  rejection fail(node_id node, duration now);
   rejection tick_repeatedly(const trace::step& s);
 
   const topology& graph_;
   const std::vector<slot>& tsn_;
   timing time_;
+  fault_limits allowed_;
+  fault_limits used_;
   std::size_t about_to_send_ = 0;
 };
 

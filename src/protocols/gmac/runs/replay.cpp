@@ -34,7 +34,8 @@ private:
     /// When its next message begins, if its schedule lasts that long.
     std::optional<duration> due{};
   };
-  using planned_message = std::pair<duration, node_id>;
+  using event = std::pair<duration, node_id>;
+  using agenda = std::priority_queue<event, std::vector<event>, std::greater<>>;
 
   rejection take(const trace::step& s) {
     constexpr std::uint64_t steps_between_polls = 1 << 16;
@@ -92,6 +93,8 @@ private:
   }
 
   void plan_message(node_id node) {
+    if (rules_.nodes[node].failed)
+      return;
     const std::optional<duration> due = time_after(node, rules_.ticks_until_message(node));
     if (due && due != cursors_[node].due)
       planned_.emplace(*due, node);
@@ -101,17 +104,35 @@ private:
   rejection start_message(node_id sender, duration time) {
     if (rejection why = catch_up(sender, time))
       return why;
-    for (const node_id listener : graph_.neighbours[sender]) {
-      const bool yields = std::ranges::binary_search(run_.clocks[listener].yields, time);
+    trace::step message{.time = time, .node = sender};
+    for (const node_id listener : graph_.listeners_of(sender)) {
+      const trace::clock& clock = run_.clocks[listener];
+      const bool yields = std::ranges::binary_search(clock.yields, time);
       if (rejection why = catch_up(listener, yields ? time - 1 : time))
         return why;
+      if (std::ranges::binary_search(clock.misses, trace::clock::miss{time, sender}))
+        message.lost.push_back(listener);
     }
-    if (rejection why = take({time, sender}))
+    if (rejection why = take(message))
       return why;
+    misses_taken_ += message.lost.size();
     cursors_[sender].due.reset();
     plan_message(sender);
-    for (const node_id listener : graph_.neighbours[sender])
+    for (const node_id listener : graph_.listeners_of(sender))
       plan_message(listener);
+    return std::nullopt;
+  }
+
+  /// Takes the failures up to and including `time`.
+  rejection fail_until(duration time) {
+    for (; !failures_.empty() && failures_.top().first <= time; failures_.pop()) {
+      const auto [moment, node] = failures_.top();
+      if (rejection why = catch_up(node, moment))
+        return why;
+      if (rejection why = take({.time = moment, .node = node, .fails = true}))
+        return why;
+      cursors_[node].due.reset();
+    }
     return std::nullopt;
   }
 
@@ -119,16 +140,29 @@ private:
   /// does not grow with the run. The messages are taken in order of time.
   rejection follow_clocks() {
     cursors_.resize(graph_.size());
-    for (node_id node = 0; node < graph_.size(); ++node)
+    std::size_t misses = 0;
+    for (node_id node = 0; node < graph_.size(); ++node) {
       plan_message(node);
+      misses += run_.clocks[node].misses.size();
+      if (const std::optional<duration> fails = run_.clocks[node].fails)
+        failures_.emplace(*fails, node);
+    }
     while (!planned_.empty()) {
       const auto [time, sender] = planned_.top();
       planned_.pop();
       if (cursors_[sender].due != time)
         continue;
+      if (rejection why = fail_until(time))
+        return why;
+      if (rules_.nodes[sender].failed)
+        continue;
       if (rejection why = start_message(sender, time))
         return why;
     }
+    if (rejection why = fail_until(INT64_MAX))
+      return why;
+    if (misses_taken_ != misses)
+      return "a node misses a message that is not sent to it at that time";
     for (node_id node = 0; node < graph_.size(); ++node)
       if (rejection why = catch_up(node, INT64_MAX))
         return why;
@@ -143,7 +177,9 @@ private:
   duration now_ = 0;
   std::uint64_t steps_ = 0;
   std::vector<cursor> cursors_;
-  std::priority_queue<planned_message, std::vector<planned_message>, std::greater<>> planned_;
+  agenda planned_;
+  agenda failures_;
+  std::size_t misses_taken_ = 0;
 };
 
 } // namespace

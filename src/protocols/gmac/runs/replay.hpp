@@ -16,8 +16,9 @@ struct node_state {
   radio mode = radio::wait;
   /// S1: a message has begun since the last tick.
   bool heard = false;
+  bool failed = false;
   duration last_tick = 0;
-  /// When a message last began at this node or a neighbour.
+  /// When a message last began that it sent or heard.
   duration last_message = 0;
 };
 

@@ -16,15 +16,15 @@ void trace_builder::tick(node_id node, ticks count, duration time, std::int64_t 
   steps_.push_back({order, {time, node, count - longer, period}});
 }
 
-void trace_builder::send(node_id node, duration time, std::int64_t order) {
-  steps_.push_back({order, {time, node}});
+void trace_builder::add(trace::step event, std::int64_t order) {
+  steps_.emplace_back(order, std::move(event));
 }
 
 trace trace_builder::finish() && {
   std::ranges::stable_sort(steps_, {},
                            [](const auto& entry) { return std::pair(entry.second.time, entry.first); });
-  for (const auto& entry : steps_)
-    result_.steps.push_back(entry.second);
+  for (auto& entry : steps_)
+    result_.steps.push_back(std::move(entry.second));
   return std::move(result_);
 }
 
@@ -45,11 +45,12 @@ trace compacted(const trace& detailed) {
   };
   for (std::int64_t order = 0; const trace::step& s : detailed.steps) {
     ++order;
-    if (s.is_send()) {
+    if (!s.is_ticking()) {
       flush(s.node, true);
-      for (const node_id neighbour : graph.neighbours[s.node])
-        flush(neighbour, true);
-      builder.send(s.node, s.time, order);
+      if (s.is_send())
+        for (const node_id listener : graph.listeners_of(s.node))
+          flush(listener, true);
+      builder.add(s, order);
       continue;
     }
     pending_ticks& p = pending[s.node];

@@ -11,14 +11,20 @@ inline constexpr std::int64_t max_receptions = 2'000'000'000;
 
 /// A run of the protocol with exact integer times. It has either steps or clocks.
 struct trace {
-  /// `count` ticks, `period` apart, the last at `time`; or, with no ticks, the start of a message.
+  /// `count` ticks, `period` apart, the last at `time`; or, with no ticks, the start of a message or the
+  /// node's failure.
   struct step {
     duration time;
     node_id node;
     ticks count = 0;
     duration period = 0;
+    bool fails = false;
+    /// The listeners that miss the message.
+    std::vector<node_id> lost{};
 
-    [[nodiscard]] bool is_send() const { return count == 0; }
+    [[nodiscard]] bool is_ticking() const { return count != 0; }
+    [[nodiscard]] bool is_send() const { return count == 0 && !fails; }
+    [[nodiscard]] bool is_lost_by(node_id listener) const { return std::ranges::count(lost, listener) != 0; }
   };
 
   /// Every tick of one node. Hardware clocks ignore the protocol, so the clocks determine the whole run: each
@@ -28,9 +34,18 @@ struct trace {
       ticks count;
       duration period;
     };
+    struct miss {
+      duration time;
+      node_id sender;
+      friend auto operator<=>(miss, miss) = default;
+    };
     std::vector<stretch> stretches{};
     /// In rising order, the times at which its tick comes after a message of that instant, and not before.
     std::vector<duration> yields{};
+    /// In rising order, the messages that it misses.
+    std::vector<miss> misses{};
+    /// When it stops for good, which is before the messages of that instant.
+    std::optional<duration> fails{};
   };
 
   configuration config;
@@ -46,7 +61,8 @@ public:
 
   /// The node ticks `count` times more, at periods as even as integers allow, the last time at `time`.
   void tick(node_id node, ticks count, duration time, std::int64_t order);
-  void send(node_id node, duration time, std::int64_t order);
+  /// A message or a failure.
+  void add(trace::step event, std::int64_t order);
   [[nodiscard]] std::size_t size() const { return steps_.size(); }
   trace finish() &&;
 

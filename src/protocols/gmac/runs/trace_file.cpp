@@ -5,68 +5,17 @@
 
 #include <nlohmann/json.hpp>
 
+#include <utility>
+
 namespace tdmacheck::gmac {
 namespace {
 
 using nlohmann::json;
-using nlohmann::ordered_json;
 using replay::extended_trace_format;
 using replay::integer_at;
 using replay::trace_format;
 
-std::string text_of(const json& value) {
-  if (!value.is_array())
-    return value.is_string() ? value.get<std::string>() : value.dump();
-  std::vector<std::string> items;
-  for (const json& item : value)
-    items.push_back(text_of(item));
-  return join(items, ",");
-}
-
-node_id find_node(const std::unordered_map<std::string, node_id>& ids, const json& name,
-                  std::string_view where) {
-  const auto found = ids.find(text_of(name));
-  if (found == ids.end())
-    throw input_error("{}: the topology has no node {}", where, name.dump());
-  return found->second;
-}
-
-topology spelled_out(const json& config, const std::string& file) {
-  std::vector<std::string> names;
-  std::unordered_map<std::string, node_id> ids;
-  for (const json& name : config.at("names")) {
-    network::check_name(text_of(name), file);
-    if (!ids.emplace(text_of(name), names.size()).second)
-      throw input_error("{}: node {} is named twice", file, name.dump());
-    names.push_back(text_of(name));
-  }
-  std::vector<link> links;
-  for (const json& ends : config.at("links"))
-    links.emplace_back(find_node(ids, ends.at(0), file), find_node(ids, ends.at(1), file));
-  return {config.value("topology", file), std::move(names), links};
-}
-
-configuration configuration_from(const json& config, const std::filesystem::path& file) {
-  settings given;
-  for (const auto& [key, value] : config.items())
-    if (!value.is_null() && key != "names" && key != "links")
-      given.set({key, text_of(value), file.string(), file.parent_path()});
-  if (given.find("min") != nullptr)
-    given.erase("ppm");
-  for (const char* key : {"min", "max"})
-    integer_at(config, key, file.string());
-  notes unused;
-  topology graph = config.contains("names") ? spelled_out(config, file.string())
-                                            : network::resolve_topology(given, unused);
-  std::vector<slot> tsn = resolve_slots(given.find("tsn"), graph);
-  configuration result =
-      resolve_timing(given, std::make_shared<const layout>(std::move(graph), std::move(tsn)), unused);
-  if (const std::optional<std::string> rule = broken_rule(result.time, *result.net))
-    throw input_error("{}: {}", file.string(), *rule);
-  return result;
-}
-
-trace::clock clock_from(const json& written, const std::string& where) {
+trace::clock clock_from(const json& written, const node_ids& ids, const std::string& where) {
   trace::clock clock;
   wide length = 0;
   for (const json& stretch : written.at("stretches")) {
@@ -80,6 +29,13 @@ trace::clock clock_from(const json& written, const std::string& where) {
   for (const json& yield : written.value("yields", json::array()))
     clock.yields.push_back(integer_at(yield, "time", where));
   std::ranges::sort(clock.yields);
+  for (const json& miss : written.value("misses", json::array()))
+    clock.misses.push_back({integer_at(miss, "time", where), find_node(ids, miss.at("node"), where)});
+  std::ranges::sort(clock.misses);
+  if (written.contains("fails"))
+    clock.fails = integer_at(written, "fails", where);
+  if (clock.fails && *clock.fails < 0)
+    throw input_error("{}: a node cannot fail before time 0", where);
   return clock;
 }
 
@@ -96,7 +52,7 @@ std::vector<trace::clock> clocks_from(const json& written, const configuration& 
     if (is_listed[node])
       throw input_error("{} is listed twice", where);
     is_listed[node] = true;
-    clocks[node] = clock_from(each, where);
+    clocks[node] = clock_from(each, ids, where);
     wide count = 0;
     for (const trace::clock::stretch& stretch : clocks[node].stretches)
       count += stretch.count;
@@ -109,39 +65,64 @@ std::vector<trace::clock> clocks_from(const json& written, const configuration& 
   return clocks;
 }
 
-void add_clock(std::string& text, const trace::clock& clock) {
-  text += "\"stretches\": [";
+trace::step step_from(const json& written, const node_ids& ids, bool is_extended, const std::string& where) {
+  trace::step s{.time = integer_at(written, "time", where),
+                .node = find_node(ids, written.at("node"), where)};
+  const bool sends = written.value("send", false);
+  s.fails = is_extended && written.value("fail", false);
+  if (sends && written.contains("ticks"))
+    throw input_error("{}: a step either ticks or sends", where);
+  if (s.fails && (sends || written.contains("ticks")))
+    throw input_error("{}: a step that fails neither ticks nor sends", where);
+  if (is_extended && written.contains("lost")) {
+    if (!sends || !written.at("lost").is_array())
+      throw input_error("{}: \"lost\" must be a list of nodes, in a step that sends", where);
+    for (const json& name : written.at("lost"))
+      s.lost.push_back(find_node(ids, name, where));
+  }
+  if (sends || s.fails)
+    return s;
+  s.count = integer_at(written, "ticks", where);
+  s.period = integer_at(written, "period", where);
+  if (s.count == 0) // An impossible step, which the replayer rejects; it must not pass for a message.
+    s.count = -1;
+  return s;
+}
+
+std::string clock_text(const trace::clock& clock, std::span<const std::string> quoted) {
+  std::vector<std::string> items;
   for (const trace::clock::stretch& each : clock.stretches)
-    text += fmt::format(R"({}{{"ticks": {}, "period": {}}})", &each == clock.stretches.data() ? "" : ", ",
-                        each.count, each.period);
-  if (!clock.yields.empty())
-    text += "], \"yields\": [";
-  for (const duration& time : clock.yields)
-    text += fmt::format(R"({}{{"time": {}}})", &time == clock.yields.data() ? "" : ", ", time);
-  text += "]}";
+    items.push_back(fmt::format(R"({{"ticks": {}, "period": {}}})", each.count, each.period));
+  std::string text = fmt::format(R"("stretches": [{}])", join(items, ", "));
+  items.clear();
+  for (const duration time : clock.yields)
+    items.push_back(fmt::format(R"({{"time": {}}})", time));
+  if (!items.empty())
+    text += fmt::format(R"(, "yields": [{}])", join(items, ", "));
+  items.clear();
+  for (const trace::clock::miss& each : clock.misses)
+    items.push_back(fmt::format(R"({{"time": {}, "node": {}}})", each.time, quoted[each.sender]));
+  if (!items.empty())
+    text += fmt::format(R"(, "misses": [{}])", join(items, ", "));
+  if (clock.fails)
+    text += fmt::format(R"(, "fails": {})", *clock.fails);
+  return text;
+}
+
+std::string action_text(const trace::step& s, std::span<const std::string> quoted) {
+  if (s.is_ticking())
+    return fmt::format(R"("ticks": {}, "period": {})", s.count, s.period);
+  if (s.fails)
+    return R"("fail": true)";
+  if (s.lost.empty())
+    return R"("send": true)";
+  std::vector<std::string> names;
+  for (const node_id listener : s.lost)
+    names.push_back(quoted[listener]);
+  return fmt::format(R"("send": true, "lost": [{}])", join(names, ", "));
 }
 
 } // namespace
-
-ordered_json to_json(const configuration& config) {
-  const topology& graph = config.graph();
-  const timing& time = config.time;
-  ordered_json result{{"topology", graph.source}, {"nodes", graph.size()}, {"tsn", config.net->tsn},
-                      {"frame", time.frame},      {"active", time.active}, {"k0", time.k0},
-                      {"guard", time.guard},      {"tail", time.tail},     {"min", time.min},
-                      {"max", time.max}};
-  if (config.clock)
-    result["clock"] = config.clock->text() + "Hz";
-  if (graph.built_in)
-    return result;
-  result["names"] = graph.names;
-  ordered_json& links = result["links"] = ordered_json::array();
-  for (node_id a = 0; a < graph.size(); ++a)
-    for (const node_id b : graph.neighbours[a])
-      if (a < b)
-        links.push_back(ordered_json::array({graph.names[a], graph.names[b]}));
-  return result;
-}
 
 std::string to_text(const trace& run) {
   std::vector<std::string> quoted;
@@ -149,26 +130,24 @@ std::string to_text(const trace& run) {
     quoted.push_back(json(name).dump());
   const bool has_clocks = !run.clocks.empty();
   std::string text = fmt::format("{{\"format\": {},\n \"config\": {},\n \"{}\": [",
-                                 has_clocks ? extended_trace_format : trace_format,
+                                 has_clocks || !run.config.is_ideal() ? extended_trace_format : trace_format,
                                  to_json(run.config).dump(-1, ' ', false, json::error_handler_t::replace),
                                  has_clocks ? "clocks" : "steps");
-  for (node_id node = 0; node < run.clocks.size(); ++node) {
-    text += fmt::format("{}\n  {{\"node\": {}, ", node == 0 ? "" : ",", quoted[node]);
-    add_clock(text, run.clocks[node]);
-  }
-  for (const trace::step& s : run.steps) {
-    text += fmt::format("{}\n  {{\"time\": {}, \"node\": {}, ", &s == run.steps.data() ? "" : ",", s.time,
-                        quoted[s.node]);
-    text +=
-        s.is_send() ? "\"send\": true}" : fmt::format(R"("ticks": {}, "period": {}}})", s.count, s.period);
-  }
+  const char* separator = "";
+  for (node_id node = 0; node < run.clocks.size(); ++node)
+    text += fmt::format("{}\n  {{\"node\": {}, {}}}", std::exchange(separator, ","), quoted[node],
+                        clock_text(run.clocks[node], quoted));
+  for (const trace::step& s : run.steps)
+    text += fmt::format("{}\n  {{\"time\": {}, \"node\": {}, {}}}", std::exchange(separator, ","), s.time,
+                        quoted[s.node], action_text(s, quoted));
   return text + "]}\n";
 }
 
 trace trace_from(const json& document, const std::filesystem::path& file) try {
-  trace result{configuration_from(document.at("config"), file)};
   // In format 1 any further key is allowed, and means nothing.
-  if (document.at("format") == extended_trace_format && document.contains("clocks")) {
+  const bool is_extended = document.at("format") == extended_trace_format;
+  trace result{configuration_from(document.at("config"), file, is_extended)};
+  if (is_extended && document.contains("clocks")) {
     if (document.contains("steps"))
       throw input_error("{}: a trace has either steps or clocks", file.string());
     result.clocks = clocks_from(document.at("clocks"), result.config, file.string());
@@ -179,16 +158,7 @@ trace trace_from(const json& document, const std::filesystem::path& file) try {
     throw input_error("{}: \"steps\" must be a list", file.string());
   for (const json& written : document.at("steps")) {
     const std::string where = fmt::format("{}: step {}", file.string(), result.steps.size() + 1);
-    trace::step s{integer_at(written, "time", where), find_node(ids, written.at("node"), where)};
-    const bool sends = written.value("send", false);
-    if (sends && written.contains("ticks"))
-      throw input_error("{}: a step either ticks or sends", where);
-    if (!sends) {
-      // No tick at all is an impossible step, which the replayer rejects; it must not pass for a message.
-      s.count = integer_at(written, "ticks", where) == 0 ? -1 : integer_at(written, "ticks", where);
-      s.period = integer_at(written, "period", where);
-    }
-    result.steps.push_back(s);
+    result.steps.push_back(step_from(written, ids, is_extended, where));
   }
   return result;
 } catch (const json::exception& error) {

@@ -144,7 +144,7 @@ void check_collisions(const topology& graph, std::span<const slot> tsn) {
   std::vector<std::pair<slot, node_id>> heard;
   for (node_id centre = 0; centre < graph.size(); ++centre) {
     heard.assign(1, {tsn[centre], centre});
-    for (const node_id k : graph.neighbours[centre])
+    for (const node_id k : graph.senders_to(centre))
       heard.emplace_back(tsn[k], k);
     std::ranges::sort(heard);
     const auto same = std::ranges::adjacent_find(heard, {}, &std::pair<slot, node_id>::first);

@@ -4,6 +4,7 @@
 
 namespace tdmacheck::gmac {
 
+using network::arc;
 using network::link;
 using network::node_id;
 using network::topology;
@@ -18,7 +19,7 @@ std::vector<slot> resolve_slots(const setting* tsn, const topology& graph);
 /// The file that `resolve_slots` reads.
 std::string slot_table(const topology& graph, std::span<const slot> tsn);
 
-/// Refuses an assignment in which two nodes within two hops share a slot.
+/// Refuses an assignment unless the slots that a node hears, and its own, all differ.
 void check_collisions(const topology& graph, std::span<const slot> tsn);
 
 } // namespace tdmacheck::gmac
