@@ -130,22 +130,25 @@ TEST_CASE("forks are where a plain walk up both lineages finds them") {
   int split = 0;
   for (int round = 0; round < 2000; ++round) {
     const gmac::configuration config = random_network(draw, draw.between(2, 12));
-    const gmac::lineage::forest lineages(config.graph(), config.net->tsn, config.time.frame);
-    for (const gmac::lineage::fork& f : lineages.forks()) {
-      const gmac::lineage::message sent = lineages.first_message(f.sender);
-      gmac::lineage::message a = sent;
-      gmac::lineage::message b = lineages.last_heard(f.listener, sent.at);
-      std::array<std::int64_t, 2> hops{0, b.sender == f.listener ? 0 : 1};
-      while (a != b && hops[0] < 100) {
-        ++hops.at(a.at >= b.at ? 0 : 1);
-        gmac::lineage::message& later = a.at >= b.at ? a : b;
-        later = lineages.last_heard(later.sender, later.at);
+    const gmac::lineage::timetable receptions(config.graph(), config.net->tsn, config.time.frame);
+    const gmac::lineage::forest lineages(receptions);
+    for (gmac::lineage::reception_id id = 0; id < receptions.size(); ++id) {
+      if (receptions[id].is_own())
+        continue;
+      std::array ends{receptions.first_message(receptions[id].sender),
+                      receptions.last_before(receptions[id])};
+      const std::optional<gmac::lineage::fork> found = lineages.fork_of(ends[0], ends[1]);
+      std::array<std::int64_t, 2> hops{};
+      while (ends[0] != ends[1] && hops[0] < 100) {
+        const std::size_t later = ends[0].at >= ends[1].at ? 0 : 1;
+        ++hops.at(later);
+        ends.at(later) = receptions.parent(ends.at(later));
       }
-      REQUIRE(f.meets() == (a == b));
-      split += f.meets() ? 0 : 1;
-      if (f.meets())
-        REQUIRE(std::tuple(f.span, f.sender_hops, f.listener_hops) ==
-                std::tuple(sent.at - a.at, hops[0], hops[1]));
+      REQUIRE(found.has_value() == (ends[0] == ends[1]));
+      if (found)
+        REQUIRE(std::pair(found->at, found->hops) == std::pair(ends[0].at, hops));
+      else
+        ++split;
     }
   }
   CHECK(split > 100);

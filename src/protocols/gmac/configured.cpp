@@ -59,7 +59,8 @@ protocol::valid_values configured::values_of(std::string_view name, int places) 
     valid.last = time.k0 - time.guard - shortest_message;
   } else {
     valid.last = time.k0 - time.tail - shortest_message;
-    if (const lineage::guard_range proved = lineage::diagnose(values_).guards; !proved.empty())
+    if (const lineage::guard_range proved = lineage::survey_of(values_, lineage::detail::verdict, {}).guards;
+        !proved.empty())
       valid.promising = proved.smallest;
   }
   return valid;

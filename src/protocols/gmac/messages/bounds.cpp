@@ -1,49 +1,82 @@
 #include "protocols/gmac/messages/bounds.hpp"
 
-#include "protocols/gmac/constraints.hpp"
+#include "protocols/gmac/messages/dependence.hpp"
 
-#include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::gmac::lineage {
+namespace {
 
-// From a message, a node needs at most one period for each tick that it counts. If the message is another
-// node's, the first of those ticks may come at once, so each hop can save one period at the fast end.
-wide margin(const fork& f, failure kind, const timing& time) {
-  const wide to_message = wide{f.span} * time.k0;
+link_bounds bounds_of(game& played, reception_id id, std::int64_t losses) {
+  const rules& play = played.play();
+  link_bounds found{.id = id,
+                    .about = played.receptions()[id],
+                    .failed = play.failed,
+                    .before_message = played.outlook_of(play.opening(id, losses)),
+                    .before_loss = std::nullopt};
+  if (const std::optional<std::int64_t> left = losses_before(slip::lost_tail, found.about, losses))
+    found.before_loss = played.outlook_of(play.opening(id, *left));
+  return found;
+}
+
+} // namespace
+
+std::optional<std::int64_t> losses_before(slip kind, const reception& about, std::int64_t losses) {
+  if (kind != slip::lost_tail || about.is_weak)
+    return losses;
+  if (losses == 0)
+    return std::nullopt;
+  return losses - 1;
+}
+
+// Without a lead, the listener is `guard` ticks into the slot when the message begins. If it hears the
+// message its lead is forgotten, but its next tick may come at once.
+wide least_failing_lead(slip kind, const reception& about, const timing& time, ticks guard) {
+  const periods listener = time.of(about.listener);
+  const wide sending = wide{time.k0 - guard - time.tail} * time.of(about.sender).max;
   switch (kind) {
-  case failure::late: return (to_message - f.sender_hops) * time.min - (to_message - time.guard) * time.max;
-  case failure::early:
-    return (to_message + time.k0 - 1 - time.guard - f.listener_hops) * time.min - to_message * time.max;
-  default: return tail_constraint(time).slack();
+  case slip::late: return wide{guard} * listener.max;
+  case slip::early: return wide{time.k0 - guard - 1} * listener.min;
+  case slip::tail: return wide{time.k0 - guard - 1} * listener.min - sending;
+  case slip::lost_tail: break;
   }
+  return wide{time.k0 - guard} * listener.min - sending;
+}
+
+std::optional<wide> link_bounds::lead_for(slip kind) const {
+  assert(before_message.is_bounded);
+  if (kind == slip::tail)
+    return 0;
+  if (kind != slip::lost_tail)
+    return before_message.lead[fast_token(kind)];
+  if (!before_loss)
+    return std::nullopt;
+  return before_loss->lead[fast_token(kind)];
+}
+
+void for_each_bound(game& played, fault_limits faults, const std::function<bool(const link_bounds&)>& visit) {
+  const timetable& receptions = played.receptions();
+  played.let_fail(std::nullopt);
+  bool all_are_bounded = true;
+  for (reception_id id = 0; id < receptions.size(); ++id) {
+    if (receptions[id].is_own())
+      continue;
+    const link_bounds found = bounds_of(played, id, faults.losses);
+    all_are_bounded = all_are_bounded && found.before_message.is_bounded;
+    if (!visit(found))
+      return;
+  }
+  if (!faults.failure || !all_are_bounded)
+    return;
+  for_each_dependence(played, faults.losses, [&](node_id node, std::span<const reception_id> dependent) {
+    played.let_fail(node);
+    return std::ranges::all_of(dependent,
+                               [&](reception_id id) { return visit(bounds_of(played, id, faults.losses)); });
+  });
 }
 
 double in_ticks(wide length, const timing& time) {
   return 2 * static_cast<double>(length) / static_cast<double>(time.min + time.max);
-}
-
-guard_range proved_guards(std::span<const fork> forks, const timing& time) {
-  // Each margin is linear in the guard.
-  timing unguarded = time;
-  unguarded.guard = 0;
-  wide smallest = 1;
-  wide largest = time.k0 - time.tail - 2;
-  if (!forks.empty()) {
-    wide late = margin(forks[0], failure::late, unguarded);
-    wide early = margin(forks[0], failure::early, unguarded);
-    for (const fork& f : forks) {
-      if (!f.meets())
-        return {1, 0};
-      late = std::min(late, margin(f, failure::late, unguarded));
-      early = std::min(early, margin(f, failure::early, unguarded));
-    }
-    smallest = std::max(smallest, floor_div(-late, time.max) + 1);
-    largest = std::min(largest, ceil_div(early, time.min) - 1);
-    if (const wide tail = margin(forks[0], failure::tail, unguarded); tail <= 0)
-      smallest = time.min == time.max ? time.k0 : std::max(smallest, -tail / (time.max - time.min) + 1);
-  }
-  return smallest > largest ? guard_range{1, 0}
-                            : guard_range{static_cast<ticks>(smallest), static_cast<ticks>(largest)};
 }
 
 } // namespace tdmacheck::gmac::lineage

@@ -3,46 +3,92 @@
 #include <algorithm>
 
 namespace tdmacheck::gmac::lineage {
+namespace {
 
-diagnosis diagnose(const configuration& config) {
-  const timing& time = config.time;
-  const forest lineages(config.graph(), config.net->tsn, time.frame);
-  const std::vector<fork> forks = lineages.forks();
+std::vector<forest::group> drifting_groups(const timetable& receptions, std::span<const link_margins> links) {
+  const forest lineages(receptions);
   std::vector<forest::group> groups = lineages.groups();
   std::vector<bool> drifts(groups.size());
-  diagnosis result;
-  result.guards = proved_guards(forks, time);
-  result.tail = in_ticks(margin({}, failure::tail, time), time);
-  for (const fork& f : forks) {
-    result.links.push_back({f.sender, f.listener, f.meets(), in_ticks(margin(f, failure::late, time), time),
-                            in_ticks(margin(f, failure::early, time), time)});
-    if (!f.meets())
-      drifts[lineages.group_of(f.sender)] = drifts[lineages.group_of(f.listener)] = true;
+  for (const link_margins& link : links) {
+    const reception& about = receptions[link.id];
+    if (link.meets || lineages.fork_of(receptions.first_message(link.sender), receptions.last_before(about)))
+      continue;
+    drifts[lineages.group_of(link.sender)] = true;
+    drifts[lineages.group_of(link.listener)] = true;
   }
-  std::ranges::sort(result.links, {}, [](const link_margins& l) {
-    return std::tuple(l.meets, l.least(), l.sender, l.listener);
-  });
+  std::vector<forest::group> result;
   for (std::size_t k = 0; k < groups.size(); ++k)
     if (drifts[k])
-      result.drifting.push_back(std::move(groups[k]));
-  if (forks.empty() || !result.drifting.empty())
-    return result;
-
-  std::vector<message>& a = result.sender_lineage = {lineages.first_message(result.links[0].sender)};
-  std::vector<message>& b =
-      result.listener_lineage = {lineages.last_heard(result.links[0].listener, a[0].at)};
-  while (a.back() != b.back()) {
-    std::vector<message>& later = a.back().at >= b.back().at ? a : b;
-    later.push_back(lineages.parent(later.back()));
-  }
-  // Count frames from the fork's.
-  const slot shift = modulo(a.back().at, time.frame) - a.back().at;
-  for (std::vector<message>* side : {&a, &b}) {
-    std::ranges::reverse(*side);
-    for (message& m : *side)
-      m.at += shift;
-  }
+      result.push_back(std::move(groups[k]));
   return result;
+}
+
+slip tightest_slip(const link_margins& link) {
+  if (link.late == link.least())
+    return slip::late;
+  return link.early == link.least() ? slip::early : slip::lost_tail;
+}
+
+std::optional<walk> worst_walk(game& played, const link_margins& link, std::int64_t losses) {
+  const slip kind = tightest_slip(link);
+  const std::int64_t left = losses_before(kind, played.receptions()[link.id], losses).value();
+  played.let_fail(link.failed);
+  const wide lead = played.outlook_of(played.play().opening(link.id, left)).lead[fast_token(kind)];
+  std::optional<walk> worst = walks_with_lead(played, link.id, left, fast_token(kind), lead).next();
+  if (worst && kind == slip::lost_tail)
+    worst->faults.misses.insert(worst->faults.misses.begin(), {worst->sent, worst->listener});
+  return worst;
+}
+
+void add_lineages(diagnosis& result, walk worst, const timetable& receptions) {
+  std::vector<message>& sent = result.sender_lineage = std::move(worst.heard[of_sender]);
+  sent.insert(sent.begin(), worst.sent);
+  if (sent.back() != worst.origin)
+    sent.push_back(worst.origin.value());
+  std::vector<message>& heard = result.listener_lineage = std::move(worst.heard[of_listener]);
+  if (heard.empty() || heard.back() != worst.origin)
+    heard.push_back(*worst.origin);
+  const slot since_own = receptions.slots_back(worst.sent.at, receptions.first_message(worst.listener).at);
+  if (const message own{worst.listener, worst.sent.at - since_own}; own.at > heard.front().at)
+    heard.insert(heard.begin(), own);
+
+  // Count frames from the fork's.
+  const slot shift = modulo(worst.origin->at, receptions.frame()) - worst.origin->at;
+  for (std::vector<message>* side : {&sent, &heard}) {
+    std::ranges::reverse(*side);
+    for (message& each : *side)
+      each.at += shift;
+  }
+  std::ranges::reverse(worst.faults.misses);
+  result.faults = shifted(std::move(worst.faults), shift);
+}
+
+} // namespace
+
+diagnosis diagnose(const configuration& config, survey bounds) {
+  diagnosis result;
+  result.guards = bounds.guards;
+  result.links = std::move(bounds.links);
+  std::ranges::sort(result.links, {}, [](const link_margins& link) {
+    return std::tuple(link.meets, link.least(), link.sender, link.listener);
+  });
+  for (const doubt& split : bounds.splits)
+    if (split.failed)
+      result.splitting_nodes.push_back(*split.failed);
+  if (result.links.empty())
+    return result;
+  const budget unlimited;
+  game played(config, unlimited);
+  if (result.is_split())
+    result.drifting = drifting_groups(played.receptions(), result.links);
+  else if (auto worst = worst_walk(played, result.links.front(), config.faults.losses);
+           worst && worst->origin)
+    add_lineages(result, std::move(*worst), played.receptions());
+  return result;
+}
+
+diagnosis diagnose(const configuration& config, const budget& limits) {
+  return diagnose(config, survey_of(config, detail::margins, limits));
 }
 
 } // namespace tdmacheck::gmac::lineage

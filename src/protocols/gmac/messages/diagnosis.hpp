@@ -1,35 +1,31 @@
 #pragma once
 
-#include "protocols/gmac/messages/bounds.hpp"
+#include "protocols/gmac/messages/survey.hpp"
+#include "protocols/gmac/messages/walk.hpp"
 
 namespace tdmacheck::gmac::lineage {
 
-/// The bounds' margins for one direction of a link, in ticks.
-struct link_margins {
-  node_id sender;
-  node_id listener;
-  /// If not, the link has no late or early margin.
-  bool meets;
-  double late;
-  double early;
-
-  [[nodiscard]] double least() const { return std::min(late, early); }
-};
-
 /// Where a configuration is weakest, by the lineage bounds. It explains a verdict and is none.
 struct diagnosis {
-  /// The tightest first, and before all others those whose lineages never meet.
+  /// The tightest first, and before all others those whose lineages need never meet.
   std::vector<link_margins> links;
-  double tail = 0;
   /// For the first link: the messages from the fork to the one sent, and to the last one that the listener
-  /// heard.
+  /// heard or sent. Empty if its worst walk has no fork.
   std::vector<message> sender_lineage;
   std::vector<message> listener_lineage;
-  /// The groups that drift apart; empty unless the network is split.
+  /// What goes wrong in that walk.
+  mishaps faults;
+  /// The groups that drift apart even if nothing goes wrong.
   std::vector<forest::group> drifting;
+  /// The nodes whose failure lets lineages never meet.
+  std::vector<node_id> splitting_nodes;
   guard_range guards{};
+
+  [[nodiscard]] bool is_split() const { return !links.empty() && !links.front().meets; }
 };
 
-diagnosis diagnose(const configuration& config);
+/// `bounds` must have its margins.
+diagnosis diagnose(const configuration& config, survey bounds);
+diagnosis diagnose(const configuration& config, const budget& limits = {});
 
 } // namespace tdmacheck::gmac::lineage

@@ -1,145 +1,200 @@
 #include "protocols/gmac/messages/engine.hpp"
 
-#include "protocols/gmac/constraints.hpp"
+#include "protocols/gmac/messages/pursuit.hpp"
 #include "protocols/gmac/messages/witness.hpp"
 #include "protocols/gmac/runs/replay.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <map>
+#include <numeric>
 
 namespace tdmacheck::gmac::lineage {
 namespace {
 
-/// A way to fail that the bounds do not rule out.
-struct doubt {
-  const fork* link;
-  failure kind;
-  wide margin;
-};
+using outcome = pursuit::outcome;
 
+constexpr const char* no_run_found = "a link can lose step, but no run to a violation was found";
+
+/// Those without a failure first. Then the worst first, except that short lineages go before long ones, whose
+/// traces are long too.
+std::vector<doubt> in_order_of_trying(std::vector<doubt> doubts, slot frame) {
+  constexpr std::int64_t frames_that_count_alike = 8;
+  std::ranges::stable_sort(doubts, {}, [&](const doubt& each) {
+    return std::tuple(each.failed.has_value(), each.span / (frames_that_count_alike * frame), each.margin);
+  });
+  return doubts;
+}
+
+const char* cause_of(outcome unsettled) {
+  if (unsettled == outcome::solver_gave_up)
+    return "Z3 gave up on the exact unrolling";
+  if (unsettled == outcome::too_many_walks)
+    return "more walks fail the bounds than the exact unrolling takes";
+  return no_run_found;
+}
+
+/// Decides a configuration whose bounds leave something open.
 class engine {
 public:
-  engine(const configuration& config, const budget& limits, std::size_t most_listed)
-      : config_(config), time_(config.time), limits_(limits), most_listed_(most_listed),
-        lineages_(config.graph(), config.net->tsn, time_.frame), forks_(lineages_.forks()) {}
+  engine(const configuration& config, const survey& bounds, const budget& limits, std::size_t most_listed)
+      : config_(config), bounds_(bounds), limits_(limits), most_listed_(most_listed),
+        pursuit_(config, limits) {}
 
-  decision decide() {
-    if (forks_.empty())
-      return {verdict::safe, "the absence of links"};
-    if (!tail_constraint(time_).holds()) {
-      const fork& first =
-          *std::ranges::min_element(forks_, {}, [&](const fork& f) { return config_.net->tsn[f.sender]; });
-      const race r = race_of({&first, failure::tail, 0});
-      return as_decision(confirm(r, pin(r, time_)), "a pinned run, replayed", r.kind);
+  decision decide() && {
+    if (const doubt* tail = first_short_tail()) {
+      if (pursuit_.pin_worst(*tail, confirm_))
+        return unsafe("a pinned run, replayed", slip::tail);
+      return {verdict::unknown, no_run_found};
     }
-    const std::vector<doubt> doubts = open_doubts();
-    for (const doubt& d : doubts) {
-      limits_.check_time();
-      const race r = race_of(d);
-      if (auto run = confirm(r, pin(r, time_)))
-        return as_decision(std::move(run), "a pinned run, replayed", r.kind);
-    }
-    if (const auto split = std::ranges::find_if_not(forks_, &fork::meets); split != forks_.end())
-      return as_decision(drift_apart(*split), "a pinned run of lineages that never meet, replayed");
-    if (doubts.empty())
-      return {verdict::safe, "the lineage bounds, which hold on every link"};
-    // Perfect clocks cannot shift their phases, as the unrolling assumes; for them pinning misses nothing.
-    return time_.min == time_.max ? as_decision(std::nullopt, "") : settle(doubts);
+    // A split makes every guard unsafe, which a run that needs the failure too would hide.
+    const std::vector<doubt> doubts = in_order_of_trying(bounds_.doubts, config_.time.frame);
+    for (const doubt& each : doubts)
+      if ((!each.failed || bounds_.splits.empty()) && pursuit_.pin_worst(each, confirm_))
+        return unsafe("a pinned run, replayed", each.kind);
+    if (bounds_.splits.empty())
+      return settle(doubts);
+    pursuit_.drift_apart(bounds_.splits.front(), confirm_);
+    return unsafe("a pinned run of lineages that never meet, replayed", std::nullopt);
   }
 
 private:
-  /// The worst first, except that short lineages go before long ones, whose traces are long too.
-  [[nodiscard]] std::vector<doubt> open_doubts() const {
-    std::vector<doubt> doubts;
-    for (const fork& f : forks_)
-      for (const failure kind : {failure::late, failure::early})
-        if (const wide m = margin(f, kind, time_); f.meets() && m <= 0)
-          doubts.push_back({&f, kind, m});
-    std::ranges::stable_sort(
-        doubts, {}, [&](const doubt& d) { return std::pair(d.link->span / (8 * time_.frame), d.margin); });
-    return doubts;
+  /// It needs no history, so the frame's first message gives the shortest run.
+  [[nodiscard]] const doubt* first_short_tail() const {
+    const auto slot_of = [&](const doubt& each) { return pursuit_.receptions()[each.about].at; };
+    const doubt* first = nullptr;
+    for (const doubt& each : bounds_.doubts)
+      if (each.kind == slip::tail && (first == nullptr || slot_of(each) < slot_of(*first)))
+        first = &each;
+    return first;
   }
 
-  [[nodiscard]] race race_of(const doubt& d) const {
-    return race_for(lineages_, lineages_.first_message(d.link->sender), d.link->listener, d.kind, true,
-                    time_);
-  }
-
-  [[nodiscard]] std::optional<trace> confirm(const race& r, const std::optional<finish>& times) const {
-    std::optional<trace> run =
-        times ? witness(config_, lineages_, r, *times, most_listed_, limits_) : std::nullopt;
-    return run && replay(*run, {}, limits_).found ? std::move(run) : std::nullopt;
+  bool confirm(const race& r, const finish& times) {
+    run_ = witness(config_, pursuit_.receptions(), r, times, most_listed_, limits_);
+    return run_ && replay(*run_, {}, limits_).found;
   }
 
   /// A split has no single cause, and fails at every guard.
-  static decision as_decision(std::optional<trace> run, const char* basis,
-                              std::optional<failure> cause = std::nullopt) {
-    if (!run)
-      return {verdict::unknown, "a link can lose step, but no run to a violation was found"};
-    return {
-        verdict::unsafe, basis, std::move(run), {cause != failure::early, !cause || cause == failure::early}};
+  decision unsafe(const char* basis, std::optional<slip> cause) {
+    return {.answer = verdict::unsafe,
+            .basis = basis,
+            .counterexample = std::move(run_),
+            .affects = {.smaller = cause != slip::early, .larger = !cause || cause == slip::early}};
   }
 
-  /// Even with equal clocks one lineage can gain a tick at each hop, so this needs at most `guard` frames.
-  [[nodiscard]] std::optional<trace> drift_apart(const fork& link) const {
-    timing in_step = time_;
-    in_step.min = in_step.max;
-    message sent = lineages_.first_message(link.sender);
-    for (slot frames = 1; frames <= 4 * (time_.guard + config_.graph().size()); frames *= 2) {
-      limits_.check();
-      // The last try failed, so the run takes at least half as many frames.
-      check_run_length(wide{frames / 2} * (2 * config_.graph().link_count() + config_.graph().size()));
-      trace_time(wide{frames} * time_.frame * time_.k0 * time_.max);
-      sent.at += (frames - frames / 2) * time_.frame;
-      const race r = race_for(lineages_, sent, link.listener, failure::late, false, time_);
-      for (const timing& clocks : {time_, in_step})
-        if (auto run = confirm(r, pin(r, clocks)))
-          return run;
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] decision settle(std::span<const doubt> doubts) const {
-    std::optional<decision> unsettled;
-    for (const doubt& d : doubts) {
+  decision settle(std::span<const doubt> doubts) {
+    const char* cause = nullptr;
+    for (std::size_t k = 0; k < doubts.size(); ++k) {
       if (limits_.progress)
-        limits_.progress(
-            fmt::format("unrolling {} of {}", &d - doubts.data() + 1, counted(std::ssize(doubts), "link")));
-      const race r = race_of(d);
-      const unrolled exact = unroll(r, time_, limits_);
-      if (!exact.decided)
-        unsettled = {verdict::unknown, "Z3 gave up on the exact unrolling"};
-      else if (exact.found)
-        unsettled = as_decision(confirm(r, exact.found), "a run from the exact unrolling, replayed", r.kind);
-      if (unsettled && unsettled->answer == verdict::unsafe)
-        break;
+        limits_.progress(fmt::format("unrolling {} of {}", k + 1, counted(std::ssize(doubts), "link")));
+      const outcome found = pursuit_.settle(doubts[k], confirm_);
+      if (found == outcome::accepted)
+        return unsafe("a run from the exact unrolling, replayed", doubts[k].kind);
+      if (found != outcome::impossible)
+        cause = cause_of(found);
     }
-    return unsettled ? std::move(*unsettled)
-                     : decision{verdict::safe,
-                                fmt::format(
-                                    "the lineage bounds, and the exact unrolling of {} that they leave open",
-                                    counted(std::ssize(doubts), "case"))};
+    if (cause != nullptr)
+      return {verdict::unknown, cause};
+    return {verdict::safe,
+            fmt::format("the lineage bounds, and the exact unrolling of {} that they leave open",
+                        counted(std::ssize(doubts), "case"))};
   }
 
   const configuration& config_;
-  const timing& time_;
+  const survey& bounds_;
   const budget& limits_;
   std::size_t most_listed_;
-  forest lineages_;
-  std::vector<fork> forks_;
+  pursuit pursuit_;
+  std::optional<trace> run_;
+  const pursuit::acceptor confirm_ = [this](const race& r, const finish& times) { return confirm(r, times); };
 };
+
+void check_room_for(const topology& graph, const budget& limits) {
+  constexpr std::uint64_t bytes_a_link = 100;
+  // Only a very large network is worth the system call that asks for the memory in use.
+  constexpr std::uint64_t worth_asking = 10'000'000;
+  const std::uint64_t bytes = bytes_a_link * static_cast<std::uint64_t>(graph.link_count());
+  if (bytes > worth_asking)
+    limits.check(bytes);
+  else
+    limits.check_time();
+}
+
+/// Unsafe if one of the doubts can come true, and safe if none can.
+verdict verdict_on(pursuit& search, std::span<const doubt> doubts) try {
+  const pursuit::acceptor any_finish = [](const race&, const finish&) { return true; };
+  if (std::ranges::any_of(doubts, [&](const doubt& each) { return search.pin_worst(each, any_finish); }))
+    return verdict::unsafe;
+  verdict result = verdict::safe;
+  for (const doubt& each : doubts) {
+    const outcome found = search.settle(each, any_finish);
+    if (found == outcome::accepted)
+      return verdict::unsafe;
+    if (found != outcome::impossible)
+      result = verdict::unknown;
+  }
+  return result;
+} catch (const limit_reached&) {
+  return verdict::unknown;
+}
 
 } // namespace
 
-decision decide(const configuration& config, const budget& limits, std::size_t most_listed) try {
-  // Only a very large network is worth the system call that asks for the memory in use.
-  const auto bytes = 100 * static_cast<std::uint64_t>(config.graph().link_count());
-  bytes > 10'000'000 ? limits.check(bytes) : limits.check_time();
-  return engine(config, limits, most_listed).decide();
-} catch (const limit_reached& limit) {
-  return {verdict::unknown, limit.what()};
-} catch (const std::bad_alloc&) {
-  return {verdict::unknown, "memory ran out"};
+decision decide(const configuration& config, const budget& limits, std::size_t most_listed) {
+  std::shared_ptr<const survey> bounds;
+  decision result;
+  try {
+    check_room_for(config.graph(), limits);
+    bounds = std::make_shared<survey>(
+        survey_of(config, config.has_faults() ? detail::margins : detail::verdict, limits));
+    if (config.graph().link_count() == 0)
+      result = {verdict::safe, "the absence of links"};
+    else if (bounds->doubts.empty() && bounds->splits.empty())
+      result = {verdict::safe, "the lineage bounds, which hold on every link"};
+    else
+      result = engine(config, *bounds, limits, most_listed).decide();
+  } catch (const limit_reached& limit) {
+    result.basis = limit.what();
+  } catch (const std::bad_alloc&) {
+    result.basis = "memory ran out";
+  }
+  if (config.has_faults())
+    result.bounds = std::move(bounds);
+  return result;
+}
+
+critical_nodes find_critical_nodes(const configuration& config, const survey& bounds, const budget& limits) {
+  std::map<std::optional<node_id>, std::vector<doubt>> doubts_by_node;
+  for (const doubt& each : in_order_of_trying(bounds.doubts, config.time.frame))
+    doubts_by_node[each.failed].push_back(each);
+  std::map<std::optional<node_id>, verdict> verdicts;
+  for (const doubt& each : bounds.splits)
+    verdicts[each.failed] = verdict::unsafe;
+  std::optional<pursuit> search;
+  const auto verdict_for = [&](std::optional<node_id> failed) {
+    if (verdicts.contains(failed))
+      return verdicts.at(failed);
+    if (!doubts_by_node.contains(failed))
+      return verdict::safe;
+    if (!search)
+      search.emplace(config, limits);
+    const verdict found = verdict_on(*search, doubts_by_node.at(failed));
+    if (found == verdict::unknown) // A limit may have left its game half solved.
+      search.reset();
+    return found;
+  };
+
+  const verdict without_failure = verdict_for(std::nullopt);
+  critical_nodes result;
+  for (node_id node = 0; node < config.graph().size(); ++node) {
+    // A node may fail after the violation.
+    const verdict found = without_failure == verdict::unsafe ? verdict::unsafe : verdict_for(node);
+    if (found == verdict::unsafe)
+      result.certain.push_back(node);
+    else if (found == verdict::unknown || without_failure == verdict::unknown)
+      result.undecided.push_back(node);
+  }
+  return result;
 }
 
 } // namespace tdmacheck::gmac::lineage

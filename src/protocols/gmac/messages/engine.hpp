@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocols/gmac/messages/bounds.hpp"
+#include "protocols/gmac/messages/survey.hpp"
 #include "protocols/gmac/runs/trace.hpp"
 #include "support/budget.hpp"
 #include "support/verdict.hpp"
@@ -20,11 +20,23 @@ struct decision {
   /// With `unsafe`. It has been replayed.
   std::optional<trace> counterexample{};
   guards_affected affects{};
+  /// With its margins. It is kept only where there are faults, since it is then costly to make again.
+  std::shared_ptr<const survey> bounds{};
 };
 
 /// Decides a configuration of the shipped protocol message by message; docs/method.md has the argument. A run
 /// of `most_listed` steps or more is given by its clocks.
 decision decide(const configuration& config, const budget& limits,
                 std::size_t most_listed = max_listed_steps);
+
+/// The nodes whose failure, with no other, makes a network unsafe, and those for which that
+/// stays unknown.
+struct critical_nodes {
+  std::vector<node_id> certain{};
+  std::vector<node_id> undecided{};
+};
+
+/// A node counts if its failure lets lineages never meet, or gives a race a finish. No run is made for each.
+critical_nodes find_critical_nodes(const configuration& config, const survey& bounds, const budget& limits);
 
 } // namespace tdmacheck::gmac::lineage

@@ -1,120 +1,116 @@
 #include "protocols/gmac/messages/forest.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::gmac::lineage {
 
-forest::forest(const topology& graph, std::span<const slot> tsn, slot frame)
-    : graph_(graph), tsn_(tsn), frame_(frame), audible_start_{0}, nodes_(graph.size()) {
-  for (node_id i = 0; i < graph.size(); ++i) {
-    audible_.push_back(i);
-    audible_.insert(audible_.end(), graph.neighbours[i].begin(), graph.neighbours[i].end());
-    std::ranges::sort(std::span(audible_).subspan(audible_start_.back()), {},
-                      [&](node_id k) { return tsn[k]; });
-    audible_start_.push_back(audible_.size());
-    const message heard = last_heard(i, tsn[i]);
-    nodes_[i].parent = heard.sender;
-    nodes_[i].gap = tsn[i] - heard.at;
+forest::forest(const timetable& receptions) : frame_(receptions.frame()), nodes_(receptions.nodes()) {
+  for (node_id node = 0; node < nodes_.size(); ++node) {
+    const message sent = receptions.first_message(node);
+    const message heard = receptions.parent(sent);
+    nodes_[node].parent = heard.sender;
+    nodes_[node].gap = sent.at - heard.at;
   }
-  for (node_id i = 0; i < graph.size(); ++i)
-    attach(i);
+  std::vector<node_id> path;
+  for (node_id node = 0; node < nodes_.size(); ++node)
+    attach(node, path);
 }
 
-message forest::last_heard(node_id listener, slot before) const {
-  const std::span around(&audible_[audible_start_[listener]],
-                         audible_start_[listener + 1] - audible_start_[listener]);
-  const slot within = modulo(before, frame_);
-  const auto next = std::ranges::lower_bound(around, within, {}, [&](node_id k) { return tsn_[k]; });
-  const node_id sender = next == around.begin() ? around.back() : next[-1];
-  return {sender, before - within + tsn_[sender] - (next == around.begin() ? frame_ : 0)};
-}
-
-void forest::attach(node_id start) {
-  constexpr std::int64_t unseen = -1;
-  constexpr std::int64_t on_path = -2;
+// A node has one parent, so following it needs no general graph search. `solve slots` builds a forest for
+// each assignment that it tries.
+void forest::attach(node_id start, std::vector<node_id>& path) {
   node_id end = start;
-  for (; nodes_[end].depth == unseen; end = nodes_[end].parent) {
-    nodes_[end].depth = on_path;
-    path_.push_back(end);
+  for (; nodes_[end].state == progress::unseen; end = nodes_[end].parent) {
+    nodes_[end].state = progress::on_path;
+    path.push_back(end);
   }
-  if (nodes_[end].depth == on_path) {
-    cycle found{0, 0};
-    for (; nodes_[end].depth == on_path; path_.pop_back()) {
-      entry& e = nodes_[path_.back()];
-      found = {found.hops + 1, found.slots + e.gap};
-      e = {e.parent, e.gap, path_.back(), 0, 0, path_.back(), cycles_.size(), found.hops, found.slots};
-    }
-    cycles_.push_back(found);
+  if (nodes_[end].state == progress::on_path)
+    close_cycle(end, path);
+  for (; !path.empty(); path.pop_back())
+    hang_below_parent(nodes_[path.back()]);
+}
+
+void forest::close_cycle(node_id first, std::vector<node_id>& path) {
+  length around;
+  for (; nodes_[first].state == progress::on_path; path.pop_back()) {
+    const node_id node = path.back();
+    entry& member = nodes_[node];
+    if (member.parent != node) // A node that hears nobody follows itself, which is no hop.
+      ++around.hops;
+    around.slots += member.gap;
+    member.state = progress::attached;
+    member.anchor = node;
+    member.jump = node;
+    member.cycle = cycles_.size();
+    member.along = around;
   }
-  for (; !path_.empty(); path_.pop_back()) {
-    entry& e = nodes_[path_.back()];
-    const entry& up = nodes_[e.parent];
-    const entry& far = nodes_[up.jump];
-    const bool equal_jumps = up.depth - far.depth == far.depth - nodes_[far.jump].depth;
-    e = {e.parent, e.gap, up.anchor, up.depth + 1, up.distance + e.gap, equal_jumps ? far.jump : e.parent};
-  }
+  assert(around.slots % frame_ == 0);
+  cycles_.push_back(around);
+}
+
+void forest::hang_below_parent(entry& child) {
+  const entry& parent = nodes_[child.parent];
+  assert(parent.state == progress::attached);
+  const entry& far = nodes_[parent.jump];
+  const bool jumps_are_equal =
+      parent.depth.hops - far.depth.hops == far.depth.hops - nodes_[far.jump].depth.hops;
+  child.state = progress::attached;
+  child.anchor = parent.anchor;
+  child.depth = {.hops = parent.depth.hops + 1, .slots = parent.depth.slots + child.gap};
+  child.jump = jumps_are_equal ? far.jump : child.parent;
 }
 
 node_id forest::common_ancestor(node_id a, node_id b) const {
-  if (nodes_[a].depth < nodes_[b].depth)
+  assert(nodes_[a].anchor == nodes_[b].anchor);
+  const auto depth = [&](node_id node) { return nodes_[node].depth.hops; };
+  if (depth(a) < depth(b))
     std::swap(a, b);
-  while (nodes_[a].depth > nodes_[b].depth)
-    a = nodes_[nodes_[a].jump].depth >= nodes_[b].depth ? nodes_[a].jump : nodes_[a].parent;
+  while (depth(a) > depth(b))
+    a = depth(nodes_[a].jump) >= depth(b) ? nodes_[a].jump : nodes_[a].parent;
   while (a != b) {
-    const bool overshoots = nodes_[a].jump == nodes_[b].jump;
-    a = overshoots ? nodes_[a].parent : nodes_[a].jump;
-    b = overshoots ? nodes_[b].parent : nodes_[b].jump;
+    if (nodes_[a].jump == nodes_[b].jump) {
+      a = nodes_[a].parent;
+      b = nodes_[b].parent;
+    } else {
+      a = nodes_[a].jump;
+      b = nodes_[b].jump;
+    }
   }
   return a;
 }
 
-fork forest::fork_of(message sent, node_id listener, message heard) const {
-  const entry& a = nodes_[sent.sender];
-  const entry& b = nodes_[heard.sender];
+// Two lineages meet if they join one cycle, and whole turns of it lie between the two places.
+std::optional<fork> forest::fork_of(message first, message second) const {
+  const entry& a = nodes_[first.sender];
+  const entry& b = nodes_[second.sender];
+  const slot a_joins = first.at - a.depth.slots;
+  const slot b_joins = second.at - b.depth.slots;
+  if (a.anchor == b.anchor && a_joins == b_joins) {
+    const length common = nodes_[common_ancestor(first.sender, second.sender)].depth;
+    return fork{.at = a_joins + common.slots,
+                .hops = {a.depth.hops - common.hops, b.depth.hops - common.hops}};
+  }
   const entry& a_anchor = nodes_[a.anchor];
   const entry& b_anchor = nodes_[b.anchor];
-  const cycle& around = cycles_[a_anchor.cycle];
-  // Where each lineage joins the cycle. They meet if whole turns of it lie between the two.
-  const slot a_joins = sent.at - a.distance;
-  const slot b_joins = heard.at - b.distance;
-  const slot turned = (a_joins - a_anchor.slots_along) - (b_joins - b_anchor.slots_along);
+  const length& around = cycles_[a_anchor.cycle];
+  const slot turned = (a_joins - a_anchor.along.slots) - (b_joins - b_anchor.along.slots);
   if (a_anchor.cycle != b_anchor.cycle || turned % around.slots != 0)
-    return {sent.sender, listener};
-
-  const std::int64_t last_hop = heard.sender == listener ? 0 : 1;
-  if (a_joins == b_joins) {
-    const entry& common = nodes_[common_ancestor(sent.sender, heard.sender)];
-    return {sent.sender, listener, a.distance - common.distance, a.depth - common.depth,
-            b.depth - common.depth + last_hop};
-  }
-  const std::int64_t ahead = turned / around.slots * around.hops + a_anchor.hops_along - b_anchor.hops_along;
-  return {sent.sender, listener, sent.at - std::min(a_joins, b_joins),
-          a.depth + std::max<std::int64_t>(ahead, 0), b.depth + std::max<std::int64_t>(-ahead, 0) + last_hop};
-}
-
-std::vector<fork> forest::forks() const {
-  std::vector<fork> result;
-  result.reserve(audible_.size() - nodes_.size());
-  for (node_id j = 0; j < graph_.size(); ++j) {
-    const node_id last = audible_[audible_start_[j + 1] - 1];
-    message heard{last, tsn_[last] - frame_};
-    for (std::size_t k = audible_start_[j]; k < audible_start_[j + 1]; ++k) {
-      const message sent = first_message(audible_[k]);
-      if (sent.sender != j)
-        result.push_back(fork_of(sent, j, heard));
-      heard = sent;
-    }
-  }
-  return result;
+    return std::nullopt;
+  const std::int64_t hops_ahead =
+      turned / around.slots * around.hops + a_anchor.along.hops - b_anchor.along.hops;
+  return fork{.at = std::min(a_joins, b_joins),
+              .hops = {a.depth.hops + std::max<std::int64_t>(hops_ahead, 0),
+                       b.depth.hops + std::max<std::int64_t>(-hops_ahead, 0)}};
 }
 
 std::vector<forest::group> forest::groups() const {
   std::vector<group> result;
   result.reserve(cycles_.size());
-  for (const cycle& c : cycles_)
-    result.push_back({{}, c.slots / frame_});
-  for (node_id i = 0; i < graph_.size(); ++i)
-    result[group_of(i)].nodes.push_back(i);
+  for (const length& around : cycles_)
+    result.push_back({.nodes = {}, .frames = around.slots / frame_});
+  for (node_id node = 0; node < nodes_.size(); ++node)
+    result[group_of(node)].nodes.push_back(node);
   return result;
 }
 

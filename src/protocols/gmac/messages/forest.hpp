@@ -1,45 +1,24 @@
 #pragma once
 
-#include "protocols/gmac/configuration.hpp"
+#include "protocols/gmac/messages/timetable.hpp"
 
 namespace tdmacheck::gmac::lineage {
 
-/// Slots run on across frames, in both directions.
-struct message {
-  node_id sender;
-  slot at;
-  friend bool operator==(message, message) = default;
-};
-
-/// How the timing of a message and that of one listener descend from their nearest common message.
+/// The nearest message from which two others descend.
 struct fork {
-  node_id sender;
-  node_id listener;
-  /// From the fork to the message. Zero if the lineages never meet.
-  slot span = 0;
-  /// How often each side resynchronises to another node on the way.
-  std::int64_t sender_hops = 0;
-  std::int64_t listener_hops = 0;
-
-  [[nodiscard]] bool meets() const { return span != 0; }
+  slot at;
+  /// How often each lineage passes from one node to another on the way.
+  std::array<std::int64_t, 2> hops;
 };
 
-/// Which message times which. A message's parent is the last one that its sender heard before it, and while
-/// all goes well the slot assignment alone fixes that. Following parents from any node ends in a cycle.
+/// Which message times which while none is missed. Each message then has one parent, and following parents
+/// from any node ends in a cycle.
 class forest {
 public:
-  /// The arguments must outlive the forest.
-  forest(const topology& graph, std::span<const slot> tsn, slot frame);
+  explicit forest(const timetable& receptions);
 
-  [[nodiscard]] message first_message(node_id sender) const { return {sender, tsn_[sender]}; }
-  /// The last message in a slot before `before` that the node hears or sends.
-  [[nodiscard]] message last_heard(node_id listener, slot before) const;
-  [[nodiscard]] message parent(message child) const {
-    return {nodes_[child.sender].parent, child.at - nodes_[child.sender].gap};
-  }
-
-  /// One for each link in each direction, in O(log nodes) apiece.
-  [[nodiscard]] std::vector<fork> forks() const;
+  /// Nothing if the lineages never meet. It takes O(log nodes).
+  [[nodiscard]] std::optional<fork> fork_of(message first, message second) const;
 
   /// The nodes whose lineages end in one cycle.
   struct group {
@@ -51,38 +30,34 @@ public:
   [[nodiscard]] std::size_t group_of(node_id node) const { return nodes_[nodes_[node].anchor].cycle; }
 
 private:
+  struct length {
+    std::int64_t hops = 0;
+    slot slots = 0;
+  };
+  enum class progress : std::uint8_t { unseen, on_path, attached };
   struct entry {
     node_id parent = 0;
+    /// The slots back to the parent's message.
     slot gap = 0;
+    progress state = progress::unseen;
     /// The first node of the cycle on the way back, and how far away that is.
     node_id anchor = 0;
-    std::int64_t depth = -1;
-    slot distance = 0;
+    length depth{};
     /// A skew-binary ancestor (Myers, "An applicative random-access stack").
     node_id jump = 0;
-    /// On a cycle: which one, and the hops and slots since its first node.
+    /// On a cycle: which one, and how far from its first node.
     std::size_t cycle = 0;
-    std::int64_t hops_along = 0;
-    slot slots_along = 0;
-  };
-  struct cycle {
-    std::int64_t hops;
-    slot slots;
+    length along{};
   };
 
-  void attach(node_id start);
+  void attach(node_id start, std::vector<node_id>& path);
+  void close_cycle(node_id first, std::vector<node_id>& path);
+  void hang_below_parent(entry& child);
   [[nodiscard]] node_id common_ancestor(node_id a, node_id b) const;
-  [[nodiscard]] fork fork_of(message sent, node_id listener, message heard) const;
 
-  const topology& graph_;
-  std::span<const slot> tsn_;
   slot frame_;
-  /// Each node with its neighbours, in slot order, one node after the other.
-  std::vector<node_id> audible_;
-  std::vector<std::size_t> audible_start_;
   std::vector<entry> nodes_;
-  std::vector<cycle> cycles_;
-  std::vector<node_id> path_;
+  std::vector<length> cycles_;
 };
 
 } // namespace tdmacheck::gmac::lineage

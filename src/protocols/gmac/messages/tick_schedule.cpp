@@ -21,7 +21,7 @@ void tick_schedule::extend(ticks count, wide time) {
   if (longer != 0)
     pieces_.push_back({end_.tick, end_.time, period + 1});
   pieces_.push_back({end_.tick + longer, end_.time + longer * (period + 1), period});
-  end_ = {end_.tick + count, end_.time + length, max_};
+  end_ = {end_.tick + count, end_.time + length, usual_};
 }
 
 template <class Field>

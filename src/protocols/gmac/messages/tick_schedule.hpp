@@ -7,15 +7,17 @@ namespace tdmacheck::gmac::lineage {
 /// Throws limit_reached for a time that a trace cannot hold.
 duration trace_time(wide time);
 
-/// When one hardware clock ticks. Tick 0 is at time 0, and past what has been set it ticks at the period max.
+/// When one hardware clock ticks. Tick 0 is at time 0, and past what has been set it ticks at `usual_period`.
 class tick_schedule {
 public:
-  explicit tick_schedule(const timing& time) : max_(time.max) {}
+  explicit tick_schedule(duration usual_period) : usual_(usual_period) {}
 
   /// Adds `count` ticks, the last at `time`.
   void extend(ticks count, wide time);
-  /// Adds as few ticks as reach `time`.
-  void extend_to(wide time) { extend(static_cast<ticks>(ceil_div(time - end_.time, max_)), time); }
+  /// Adds as few ticks as reach `time` with no period above `longest`.
+  void extend_to(wide time, duration longest) {
+    extend(static_cast<ticks>(ceil_div(time - end_.time, longest)), time);
+  }
   /// The tick at `time`, if there is one, comes after a message of that instant. Others come before.
   void yield_at(wide time) { yields_.push_back(trace_time(time)); }
 
@@ -36,9 +38,9 @@ private:
   template <class Field>
   [[nodiscard]] const piece& piece_with(std::int64_t value, Field field) const;
 
-  duration max_;
+  duration usual_;
   std::vector<piece> pieces_;
-  piece end_{0, 0, max_};
+  piece end_{0, 0, usual_};
   std::vector<duration> yields_;
 };
 

@@ -105,7 +105,7 @@ private:
     };
     if (margins_) {
       for (const lineage::link_margins& each : margins_->links)
-        add(each.sender, each.listener, each.meets && margins_->tail > 0 ? each.least() : 0);
+        add(each.sender, each.listener, each.meets && each.tail > 0 ? each.least() : 0);
       for (const link_style& style : link_styles)
         picture_.legend.push_back(line_entry(style.drawn_with, style.meaning));
     } else {

@@ -9,24 +9,50 @@
 namespace tdmacheck::gmac::lineage {
 namespace {
 
+struct link_fork {
+  slot span = 0;
+  std::int64_t sender_hops = 0;
+  std::int64_t listener_hops = 0;
+
+  [[nodiscard]] bool meets() const { return span != 0; }
+};
+
+std::vector<link_fork> forks_of(const timetable& receptions) {
+  const forest lineages(receptions);
+  std::vector<link_fork> forks;
+  forks.reserve(receptions.size());
+  for (reception_id id = 0; id < receptions.size(); ++id) {
+    const reception& about = receptions[id];
+    if (about.is_own())
+      continue;
+    const message heard = receptions.last_before(about);
+    link_fork& added = forks.emplace_back();
+    if (const std::optional<fork> common = lineages.fork_of({about.sender, about.at}, heard))
+      added = {.span = about.at - common->at,
+               .sender_hops = common->hops[0],
+               .listener_hops = common->hops[1] + (heard.sender == about.listener ? 0 : 1)};
+  }
+  return forks;
+}
+
 /// Floating point only steers the search; its result is checked exactly.
 slot_quality judge(const slot_problem& problem, std::span<const slot> tsn) {
   const timing& time = problem.time;
   const double ratio = static_cast<double>(time.min) / static_cast<double>(time.max);
-  const std::vector<fork> forks = forest(problem.graph, tsn, time.frame).forks();
-  const auto lead = [&](const fork& f, std::int64_t hops) {
+  const std::vector<link_fork> forks = forks_of(timetable(problem.graph, tsn, time.frame));
+  const auto lead = [&](const link_fork& f, std::int64_t hops) {
     return static_cast<double>(f.span * time.k0) * (1 - ratio) + static_cast<double>(hops) * ratio;
   };
   double late = 0;
   double early = 0;
   std::int64_t apart = 0;
-  for (const fork& f : forks) {
+  for (const link_fork& f : forks) {
     apart += f.meets() ? 0 : 1;
     late = std::max(late, lead(f, f.sender_hops));
     early = std::max(early, lead(f, f.listener_hops));
   }
   double near_worst = 0;
-  for (const fork& f : forks)
+  for (const link_fork& f : forks)
     if (const double below = late - lead(f, f.sender_hops); below < 6)
       near_worst += std::exp(-below);
   const auto guard = static_cast<ticks>(late) + 1;

@@ -69,8 +69,7 @@ std::optional<safe_range> quickly_proved(configuration config, const budget& lim
   moment.interrupted = nullptr;
   if (limits.expired())
     moment.deadline = budget::clock::now() + std::chrono::milliseconds(300);
-  const lineage::forest lineages(config.graph(), config.net->tsn, config.time.frame);
-  const auto guards = lineage::proved_guards(lineages.forks(), config.time);
+  const lineage::guard_range guards = lineage::survey_of(config, lineage::detail::verdict, moment).guards;
   if (guards.empty())
     return std::nullopt;
   for (const ticks guard : {guards.largest, guards.smallest}) {

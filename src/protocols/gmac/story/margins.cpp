@@ -74,7 +74,7 @@ document::table margins_table(const diagnosis& found, const configuration& confi
                                     {"tail"}}};
   for (const link_margins& each : tightest(found))
     cells.rows.push_back({names[each.sender], names[each.listener], margin_text(each.late, config),
-                          margin_text(each.early, config), margin_text(found.tail, config)});
+                          margin_text(each.early, config), margin_text(each.tail, config)});
   return cells;
 }
 
@@ -138,7 +138,7 @@ void add_data(document::value& data, const diagnosis& found, const configuration
     document::value entry{{"sender", graph.names[each.sender]}, {"listener", graph.names[each.listener]}};
     add_margin(entry, "late", each.late, config);
     add_margin(entry, "early", each.early, config);
-    add_margin(entry, "tail", found.tail, config);
+    add_margin(entry, "tail", each.tail, config);
     data["tightest_links"].push_back(std::move(entry));
   }
   add_lineage(data, "sender", found.sender_lineage, config);

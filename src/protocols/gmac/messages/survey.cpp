@@ -1,0 +1,135 @@
+#include "protocols/gmac/messages/survey.hpp"
+
+namespace tdmacheck::gmac::lineage {
+namespace {
+
+constexpr guard_range no_guard{.smallest = 1, .largest = 0};
+
+double& margin_of(link_margins& link, slip kind) {
+  constexpr std::array fields{&link_margins::late, &link_margins::early, &link_margins::tail,
+                              &link_margins::lost_tail};
+  return link.*fields.at(static_cast<std::size_t>(kind));
+}
+
+class surveyor {
+public:
+  surveyor(const configuration& config, detail wanted, reception_id receptions) : time_(config.time) {
+    result_.guards = {.smallest = 1, .largest = time_.k0 - time_.tail - shortest_message};
+    if (wanted == detail::margins)
+      result_.links.resize(receptions);
+  }
+
+  void add(const link_bounds& link) {
+    if (link.before_message.is_bounded)
+      note_span(link);
+    else
+      note_split(link);
+    for (const slip kind : all_slips) {
+      if (kind == slip::tail && !link.failed)
+        note_lead(link, kind, 0);
+      else if (kind != slip::tail && link.before_message.is_bounded)
+        if (const std::optional<wide> lead = link.lead_for(kind))
+          note_lead(link, kind, *lead);
+    }
+  }
+
+  survey result() && {
+    std::erase_if(result_.links, [](const link_margins& link) { return link.sender == link.listener; });
+    if (result_.guards.empty())
+      result_.guards = no_guard;
+    return std::move(result_);
+  }
+
+private:
+  void note_split(const link_bounds& link) {
+    if (result_.splits.empty() || result_.splits.back().failed != link.failed)
+      result_.splits.push_back({.about = link.id, .kind = slip::late, .failed = link.failed});
+    result_.guards = no_guard;
+    result_.longest_walk_frames.reset();
+    if (!result_.links.empty() && std::exchange(result_.links[link.id].meets, false))
+      result_.links[link.id].failed = link.failed;
+  }
+
+  void note_span(const link_bounds& link) {
+    std::optional<std::int64_t>& most = result_.longest_walk_frames;
+    const slot span = link.before_message.span;
+    if (span == outlook::endless)
+      most.reset();
+    else if (const slot before_frame = span - link.about.at; most && before_frame > (*most - 1) * time_.frame)
+      most = 1 + static_cast<std::int64_t>(ceil_div(before_frame, time_.frame));
+  }
+
+  void note_lead(const link_bounds& link, slip kind, wide lead) {
+    const wide margin = least_failing_lead(kind, link.about, time_, time_.guard) - lead;
+    if (margin <= 0)
+      result_.doubts.push_back({.about = link.id,
+                                .kind = kind,
+                                .failed = link.failed,
+                                .margin = margin,
+                                .span = link.before_message.span});
+    narrow_guards(margin, least_failing_lead(kind, link.about, time_, time_.guard + 1) - lead - margin);
+    if (result_.links.empty())
+      return;
+    link_margins& margins = result_.links[link.id];
+    margins.id = link.id;
+    margins.sender = link.about.sender;
+    margins.listener = link.about.listener;
+    const double in_nominal_ticks = in_ticks(margin, time_);
+    if (kind != slip::tail && margins.meets && in_nominal_ticks < margins.least())
+      margins.failed = link.failed;
+    margin_of(margins, kind) = std::min(margin_of(margins, kind), in_nominal_ticks);
+  }
+
+  /// Each margin is linear in the guard: it is `margin` at the configuration's, and rises by `slope` a tick.
+  void narrow_guards(wide margin, wide slope) {
+    guard_range& guards = result_.guards;
+    const auto fails_at = [&](ticks guard) { return margin + slope * (guard - time_.guard) <= 0; };
+    if (guards.empty())
+      return;
+    if (fails_at(guards.smallest) && fails_at(guards.largest))
+      guards = no_guard;
+    else if (fails_at(guards.smallest))
+      guards.smallest = time_.guard + static_cast<ticks>(floor_div(-margin, slope)) + 1;
+    else if (fails_at(guards.largest))
+      guards.largest = time_.guard + static_cast<ticks>(ceil_div(margin, -slope)) - 1;
+  }
+
+  const timing& time_;
+  survey result_;
+};
+
+bool holds(const link_bounds& link, const timing& time) {
+  return link.before_message.is_bounded && std::ranges::all_of(all_slips, [&](slip kind) {
+           const std::optional<wide> lead = link.lead_for(kind);
+           return !lead || *lead < least_failing_lead(kind, link.about, time, time.guard);
+         });
+}
+
+} // namespace
+
+survey survey_of(const configuration& config, detail wanted, const budget& limits) {
+  game played(config, limits);
+  surveyor found(config, wanted, played.receptions().size());
+  for_each_bound(played, config.faults, [&](const link_bounds& link) {
+    found.add(link);
+    return true;
+  });
+  return std::move(found).result();
+}
+
+std::optional<bool> bounds_hold_with(const configuration& config, fault_limits faults,
+                                     std::uint64_t most_positions) try {
+  const budget unlimited;
+  game played(config, unlimited);
+  played.most_positions = most_positions;
+  bool all_hold = true;
+  for_each_bound(played, faults, [&](const link_bounds& link) {
+    all_hold = holds(link, config.time);
+    return all_hold;
+  });
+  return all_hold;
+} catch (const limit_reached&) {
+  return std::nullopt;
+}
+
+} // namespace tdmacheck::gmac::lineage

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "protocols/gmac/messages/bounds.hpp"
+
+#include <cmath>
+
+namespace tdmacheck::gmac::lineage {
+
+/// A slip that the bounds do not rule out.
+struct doubt {
+  reception_id about;
+  slip kind;
+  std::optional<node_id> failed{};
+  /// By how much time the worst walk avoids it, so zero or less.
+  wide margin = 0;
+  slot span = 0;
+};
+
+struct guard_range {
+  ticks smallest;
+  ticks largest;
+
+  [[nodiscard]] bool empty() const { return smallest > largest; }
+};
+
+/// By how many ticks the worst case of one direction of a link avoids each slip.
+struct link_margins {
+  reception_id id = 0;
+  node_id sender = 0;
+  node_id listener = 0;
+  /// If not, its lineages need never meet, and only its tail has a margin.
+  bool meets = true;
+  double late = HUGE_VAL;
+  double early = HUGE_VAL;
+  double tail = HUGE_VAL;
+  /// Infinite if no message can be lost on it.
+  double lost_tail = HUGE_VAL;
+  /// The node whose failure gives the least margin, if one does.
+  std::optional<node_id> failed{};
+
+  /// Of the margins that depend on the lineages.
+  [[nodiscard]] double least() const { return std::min({late, early, lost_tail}); }
+};
+
+/// What the bounds say of a whole configuration.
+struct survey {
+  /// Those without a failure first, and then by failed node.
+  std::vector<doubt> doubts{};
+  /// For each failed node, or none, the first link whose lineages need never meet. Its kind means nothing.
+  std::vector<doubt> splits{};
+  /// The guards that the bounds prove safe with the rest of the timing.
+  guard_range guards{};
+  /// The most frames that one walk touches; nothing if there is no such number.
+  std::optional<std::int64_t> longest_walk_frames = 1;
+  /// In the order of the receptions, if asked for.
+  std::vector<link_margins> links{};
+};
+
+enum class detail : std::uint8_t { verdict, margins };
+
+survey survey_of(const configuration& config, detail wanted, const budget& limits);
+
+/// Whether the bounds hold with `faults` in place of the configuration's. It stops at the first that does
+/// not, and gives nothing if it would have to solve more than `most_positions`.
+std::optional<bool> bounds_hold_with(const configuration& config, fault_limits faults,
+                                     std::uint64_t most_positions);
+
+} // namespace tdmacheck::gmac::lineage
