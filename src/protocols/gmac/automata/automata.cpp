@@ -11,6 +11,8 @@ namespace {
 
 model::constants constants_without_links(const configuration& config) {
   const topology& graph = config.graph();
+  if (!config.is_ideal())
+    throw input_error("this model has no faults, one-way links or mixed crystals");
   if (graph.size() > max_zone_nodes)
     throw input_error("the network has {}, and the limit of the timed-automata model is {}",
                       counted(graph.size(), "node"), with_thousands(max_zone_nodes));
