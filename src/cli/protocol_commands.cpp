@@ -5,6 +5,7 @@
 #include "replay/trace_document.hpp"
 #include "study/check/check.hpp"
 #include "study/solve/solve.hpp"
+#include "study/sweep/commands.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -14,6 +15,19 @@ status run_check(const invocation& call) {
   const outputs files(call, {"trace"});
   const protocol::request asked = request_of(call);
   return files.deliver(study::check(*chosen_protocol(call), asked));
+}
+
+status run_sweep(const invocation& call) {
+  const outputs files(call, {});
+  const protocol::request asked = request_of(call);
+  const std::optional<std::filesystem::path> out = output_file(call, "out");
+  return files.deliver(study::sweep_grid(*chosen_protocol(call), asked, out));
+}
+
+status run_merge(const invocation& call) {
+  const outputs files(call, {});
+  return files.deliver(study::merge_shards(protocols::default_protocol(), call.arguments.at("files"),
+                                           request_of(call), output_file(call, "out")));
 }
 
 status run_solve(const invocation& call) {

@@ -2,6 +2,7 @@
 
 #include "protocol/automata.hpp"
 #include "protocol/finding.hpp"
+#include "protocol/sweep_scheme.hpp"
 #include "support/settings.hpp"
 
 namespace tdmacheck::protocol {
@@ -40,6 +41,16 @@ public:
   [[nodiscard]] virtual finding check(const check_options& options, const budget& limits) const = 0;
   [[nodiscard]] virtual automata as_automata() const = 0;
   [[nodiscard]] virtual std::string exported(checker to, const budget& limits) const = 0;
+
+  // ---- Sweeping it
+
+  [[nodiscard]] virtual sweep_point as_sweep_point() const = 0;
+  /// All that `given` says beside the numbers which a sweep may vary, the same on any machine.
+  [[nodiscard]] virtual std::string grid_identity(const settings& given) const = 0;
+  /// Whether a check on its network takes only microseconds.
+  [[nodiscard]] virtual bool is_quick_to_check(const check_options& options) const = 0;
+  /// Adds facts for a reviewer: the kind of network and, if `in_detail`, what depends on its size.
+  virtual void describe_network(document::result& out, bool in_detail) const = 0;
 
   // ---- Showing it
 

@@ -19,11 +19,14 @@ struct parameter {
     none,     ///< it is no number
     count,    ///< whole numbers
     length,   ///< whole numbers, or times if the tick rate is known
-    fraction, ///< any decimals or times
+    fraction, ///< any decimals
+    period,   ///< any decimals, or times whatever the tick rate
   };
 
   option flag;
   quantity swept_as = quantity::none;
+  /// Of an optional number: the value, as a sweep writes it, that is the same as leaving it out.
+  std::string default_value{};
 };
 
 /// A parameter whose safe values are an interval, so that a search may bisect.
@@ -55,6 +58,12 @@ struct design_task {
   std::function<answer(const request&)> run{};
 };
 
+/// The settings give no network, whatever their other numbers are. Another count of nodes may give one.
+class network_error : public input_error {
+public:
+  explicit network_error(const input_error& cause) : input_error(cause) {}
+};
+
 class definition {
 public:
   virtual ~definition() = default;
@@ -64,8 +73,10 @@ public:
   [[nodiscard]] virtual std::span<const parameter> parameters() const = 0;
   [[nodiscard]] virtual std::span<const monotone_parameter> monotone_parameters() const = 0;
   [[nodiscard]] virtual std::span<const design_task> design_tasks() const = 0;
+  [[nodiscard]] virtual const sweep_scheme& sweeps() const = 0;
 
   /// Reads each value and checks it alone; the result's `broken_rule` checks them together.
+  /// What is wrong with the network is a `network_error`.
   [[nodiscard]] virtual configuration_ref resolve(const settings& given, notes& remarks) const = 0;
 
   /// Its timed automata.

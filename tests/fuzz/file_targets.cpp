@@ -1,4 +1,3 @@
-#include "analysis/sweep.hpp"
 #include "fuzz/targets.hpp"
 #include "protocols/custom/replay.hpp"
 #include "protocols/gmac/gmac.hpp"
@@ -7,6 +6,8 @@
 #include "protocols/gmac/slots/table.hpp"
 #include "render/html/page.hpp"
 #include "replay/trace_document.hpp"
+#include "study/sweep/grid.hpp"
+#include "study/sweep/merge.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -67,8 +68,8 @@ void read_settings(const std::string& input) {
     return;
   notes remarks;
   attempt([&] { gmac::resolve(given, remarks); });
-  const analysis::grid points(given, remarks);
-  analysis::grid::cursor(points).at(points.size() - 1);
+  const sweep::grid points(gmac::definition(), given, remarks);
+  sweep::grid::cursor(points).move_to(points.size() - 1);
 }
 
 void read_trace(const std::string& input) {
@@ -87,12 +88,12 @@ void read_trace(const std::string& input) {
 
 void read_sweep(const std::string& input) {
   const std::string file = saved(input);
-  analysis::merge({&file, 1}, std::nullopt, {});
+  sweep::merge(gmac::definition(), {&file, 1}, std::nullopt, {});
   insist([&] {
     const std::string once = saved("", "once");
     const std::string twice = saved("", "twice");
-    analysis::merge({&file, 1}, once, {});
-    analysis::merge({&once, 1}, twice, {});
+    sweep::merge(gmac::definition(), {&file, 1}, once, {});
+    sweep::merge(gmac::definition(), {&once, 1}, twice, {});
     if (read_text(once) != read_text(twice))
       throw std::logic_error("merged results change when they are merged again");
   });

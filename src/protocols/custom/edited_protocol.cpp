@@ -49,6 +49,13 @@ public:
     return protocol::exported(model_, configured, to, limits);
   }
 
+  protocol::sweep_point as_sweep_point() const override { return original_->as_sweep_point(); }
+  std::string grid_identity(const settings& given) const override { return original_->grid_identity(given); }
+  bool is_quick_to_check(const protocol::check_options&) const override { return false; }
+  void describe_network(document::result& out, bool in_detail) const override {
+    original_->describe_network(out, in_detail);
+  }
+
   std::string meaning_of(verdict answer) const override { return original_->meaning_of(answer); }
   std::vector<std::string> assumptions() const override { return {"the model as written"}; }
   void describe(document::result& out) const override {
@@ -82,7 +89,10 @@ language::source read_copy(const std::filesystem::path& file) {
 } // namespace
 
 edited_protocol::edited_protocol(const protocol::definition& original, const std::filesystem::path& file)
-    : original_(original), model_(original.adopt(read_copy(file))) {}
+    : original_(original), model_(original.adopt(read_copy(file))), sweeps_(original.sweeps()) {
+  sweeps_.model_title = model_.text.name;
+  sweeps_.users_model = model_.text;
+}
 
 configuration_ref edited_protocol::resolve(const settings& given, notes& remarks) const {
   return std::make_shared<edited_configuration>(original_.resolve(given, remarks), model_);

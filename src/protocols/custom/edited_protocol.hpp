@@ -20,6 +20,7 @@ public:
     return {};
   }
   [[nodiscard]] std::span<const protocol::design_task> design_tasks() const override { return {}; }
+  [[nodiscard]] const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
   [[nodiscard]] protocol::configuration_ref resolve(const settings& given, notes& remarks) const override;
   [[nodiscard]] const protocol::model_file& model() const override { return model_; }
   [[nodiscard]] language::source adopt(language::source copy) const override;
@@ -32,6 +33,7 @@ public:
 private:
   const protocol::definition& original_;
   protocol::model_file model_;
+  protocol::sweep_scheme sweeps_;
 };
 
 } // namespace tdmacheck::custom

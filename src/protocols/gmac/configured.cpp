@@ -7,6 +7,7 @@
 #include "protocols/gmac/story/description.hpp"
 #include "protocols/gmac/story/margins.hpp"
 #include "protocols/gmac/story/violation.hpp"
+#include "protocols/gmac/sweeping.hpp"
 
 #include <cassert>
 
@@ -86,6 +87,23 @@ protocol::automata configured::as_automata() const { return automata_of(values_)
 
 std::string configured::exported(protocol::checker to, const budget& limits) const {
   return gmac::exported(values_, to, limits);
+}
+
+protocol::sweep_point configured::as_sweep_point() const { return sweep_point_of(values_); }
+
+std::string configured::grid_identity(const settings& given) const {
+  return gmac::grid_identity(values_, given);
+}
+
+bool configured::is_quick_to_check(const protocol::check_options& options) const {
+  constexpr node_id most_nodes = 100;
+  return options.chosen != protocol::engine::zones && values_.graph().size() <= most_nodes;
+}
+
+void configured::describe_network(document::result& out, bool in_detail) const {
+  out.add_fact("topology", values_.graph().description(), document::audience::reviewer);
+  if (in_detail)
+    add_slots_fact(out, *values_.net);
 }
 
 std::string configured::meaning_of(verdict answer) const {

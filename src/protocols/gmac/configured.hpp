@@ -23,6 +23,11 @@ public:
   [[nodiscard]] protocol::automata as_automata() const override;
   [[nodiscard]] std::string exported(protocol::checker to, const budget& limits) const override;
 
+  [[nodiscard]] protocol::sweep_point as_sweep_point() const override;
+  [[nodiscard]] std::string grid_identity(const settings& given) const override;
+  [[nodiscard]] bool is_quick_to_check(const protocol::check_options& options) const override;
+  void describe_network(document::result& out, bool in_detail) const override;
+
   [[nodiscard]] std::string meaning_of(verdict answer) const override;
   [[nodiscard]] std::vector<std::string> assumptions() const override;
   void describe(document::result& out) const override;

@@ -7,6 +7,7 @@
 #include "protocols/gmac/proofs/extension.hpp"
 #include "protocols/gmac/slots/task.hpp"
 #include "protocols/gmac/story/replay_result.hpp"
+#include "protocols/gmac/sweeping.hpp"
 
 namespace tdmacheck::gmac {
 namespace {
@@ -19,9 +20,16 @@ public:
     return all_monotone();
   }
   std::span<const protocol::design_task> design_tasks() const override { return tasks_; }
+  const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
 
   protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {
-    return std::make_shared<configured>(resolve_timing(given, resolve_layout(given, remarks), remarks));
+    std::shared_ptr<const layout> net;
+    try {
+      net = resolve_layout(given, remarks);
+    } catch (const input_error& cause) {
+      throw protocol::network_error(cause);
+    }
+    return std::make_shared<configured>(resolve_timing(given, std::move(net), remarks));
   }
 
   const protocol::model_file& model() const override { return shipped_model(); }
@@ -35,6 +43,7 @@ public:
 
 private:
   std::vector<protocol::design_task> tasks_{slots_task()};
+  protocol::sweep_scheme sweeps_ = sweep_scheme();
 };
 
 } // namespace

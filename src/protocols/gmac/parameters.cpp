@@ -40,14 +40,14 @@ std::vector<protocol::parameter> listed_parameters() {
       {.name = "guard", .value = "TICKS", .help = "silent ticks at the start of a slot", .letter = 'g'});
   add(quantity::length,
       {.name = "tail", .value = "TICKS", .help = "silent ticks at the end of a slot", .letter = 't'});
-  add(quantity::fraction, {.name = "min",
-                           .value = "NUMBER",
-                           .help = "shortest time between ticks",
-                           .drop_replaced = drop_tolerance});
-  add(quantity::fraction, {.name = "max",
-                           .value = "NUMBER",
-                           .help = "longest time between ticks",
-                           .drop_replaced = drop_tolerance});
+  add(quantity::period, {.name = "min",
+                         .value = "NUMBER",
+                         .help = "shortest time between ticks",
+                         .drop_replaced = drop_tolerance});
+  add(quantity::period, {.name = "max",
+                         .value = "NUMBER",
+                         .help = "longest time between ticks",
+                         .drop_replaced = drop_tolerance});
   add(quantity::fraction, {.name = "ppm",
                            .value = "NUMBER",
                            .help = "each crystal's tolerance, instead of --min and --max",

@@ -4,7 +4,6 @@
 #include "protocols/gmac/runs/trace_file.hpp"
 #include "report/check_report.hpp"
 #include "report/html/page.hpp"
-#include "report/sweep_report.hpp"
 #include "support/text.hpp"
 
 #include <fmt/ranges.h>
@@ -13,15 +12,7 @@
 namespace tdmacheck::report::html {
 namespace {
 
-std::string first_line(const std::string& text) { return text.substr(0, text.find('\n')); }
 std::string in_full(const std::string& text) { return section("The result in full", preformatted(text)); }
-
-std::string slots_text(const gmac::layout& net) {
-  std::vector<std::string> slots;
-  for (gmac::node_id k = 0; k < net.graph.size(); ++k)
-    slots.push_back(fmt::format("node {} in {}", net.graph.names[k], net.tsn[k]));
-  return enumerate(slots, 10);
-}
 
 std::string matrix_of(const proof::proof_result& result) {
   const auto cell = [](const proof::obligation& o) {
@@ -43,32 +34,6 @@ std::string matrix_of(const proof::proof_result& result) {
 }
 
 } // namespace
-
-std::string page_of(const analysis::sweep_summary& summary, const analysis::grid& points,
-                    const sweep_map& map, const analysis::protocol_model& protocol, const notes& remarks) {
-  const std::string text = render(summary, remarks, style::text);
-  const verdict tone = summary.contradictions.count != 0 ? verdict::unsafe
-                       : summary.safe == summary.points - summary.skipped && summary.safe != 0
-                           ? verdict::safe
-                           : verdict::unknown;
-  page content{"sweep",
-               tone,
-               first_line(text),
-               assumptions_for(summary.edited_model),
-               {},
-               remarks,
-               points.identity() + (protocol.edited ? protocol.text.text : "")};
-  const gmac::layout& net = points.first_layout();
-  content.configuration.emplace_back("topology", net.graph.description());
-  for (const analysis::axis& a : points.axes())
-    content.configuration.emplace_back(a.key(), a.written().text);
-  if (std::ranges::none_of(points.axes(),
-                           [](const analysis::axis& a) { return a.key() == "nodes" && a.size() > 1; }))
-    content.configuration.emplace_back("Slots", slots_text(net));
-  content.configuration.emplace_back("Model", protocol.edited ? protocol.text.name : "gMAC, as shipped");
-  content.body = section("The map", map.markup()) + in_full(text);
-  return text_of(content);
-}
 
 std::string page_of(const proof_run& run, const analysis::protocol_model& protocol,
                     const std::optional<model::constants>& values) {

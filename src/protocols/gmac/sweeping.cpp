@@ -1,0 +1,42 @@
+#include "protocols/gmac/sweeping.hpp"
+
+#include "protocols/gmac/constraints.hpp"
+#include "protocols/gmac/runs/trace_file.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::gmac {
+
+protocol::sweep_scheme sweep_scheme() {
+  // With two nodes C1 is not necessary.
+  protocol::published_constraints constraints{
+      .names = {"C1", "C2", "C3"}, .joint_name = "C1-C3", .scope = "clique", .least_nodes = 3};
+  return {.resolved_columns = {"nodes", "frame", "active", "k0", "guard", "tail", "min", "max"},
+          .given_columns = {"ppm"},
+          .tick_rate = "clock",
+          .constraints = std::move(constraints),
+          .model_title = "gMAC, as shipped"};
+}
+
+protocol::sweep_point sweep_point_of(const configuration& config) {
+  const timing& time = config.time;
+  const auto [c1, c2, c3] = constraints_of(config).c;
+  return {.values = {config.graph().size(), time.frame, time.active, time.k0, time.guard, time.tail, time.min,
+                     time.max},
+          .slack = {c1.slack(), c2.slack(), c3.slack()},
+          .in_scope = config.graph().is_clique()};
+}
+
+std::string grid_identity(const configuration& config, const settings& given) {
+  nlohmann::ordered_json network = to_json(configuration{.net = config.net, .time = {}});
+  if (!config.graph().built_in)
+    network.erase("topology"); // A file may be elsewhere on another machine.
+  std::string text = network.dump();
+  if (given.find("tsn") != nullptr)
+    text += "tsn";
+  if (config.clock)
+    text += config.clock->text();
+  return text;
+}
+
+} // namespace tdmacheck::gmac

@@ -1,0 +1,94 @@
+#include "study/sweep/axis.hpp"
+
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+namespace tdmacheck::sweep {
+
+using quantity = protocol::parameter::quantity;
+
+axis::axis(setting written, quantity kind)
+    : written_(std::move(written)), takes_fractions_(kind == quantity::fraction || kind == quantity::period) {
+  assert(kind != quantity::none);
+  for (const std::string& item : split(written_.text, ","))
+    add_item(item);
+  if (ranges_.empty())
+    written_.refuse("expected a number, a range such as 2..6 or 10..100:5, or a list such as 2,4,8");
+}
+
+decimal axis::read_number(std::string_view text, bool is_time) const {
+  const setting value{.key = key(), .text = std::string(trim(text))};
+  const std::optional<decimal> number = is_time ? seconds_of(value) : parse_decimal(value.text);
+  if (!number)
+    written_.refuse("'{}' is not a {} of at most 18 digits; write a range as 2..6 or 10..100:5", value.text,
+                    is_time ? "time" : "number");
+  if (number->places != 0 && !is_time && !takes_fractions_)
+    written_.refuse("{} must be a whole number", key());
+  return *number;
+}
+
+void axis::add_item(const std::string& item) {
+  const std::size_t dots = item.find("..");
+  const std::size_t colon = item.find(':');
+  const bool is_time = seconds_of({.key = key(), .text = item.substr(0, dots)}).has_value();
+  const decimal first = read_number(item.substr(0, dots), is_time);
+  decimal last = first;
+  decimal step{.digits = 1, .places = 0};
+  if (dots != std::string::npos) {
+    const std::size_t after_dots = dots + 2;
+    last = read_number(item.substr(after_dots, colon - after_dots), is_time);
+    if (colon != std::string::npos)
+      step = read_number(item.substr(colon + 1), is_time);
+    else if (is_time || first.places != 0 || last.places != 0)
+      written_.refuse("a range of fractions or times needs a step, as in 0.5..2:0.25");
+  }
+  add_range(first, last, step, is_time);
+}
+
+void axis::add_range(decimal first, decimal last, decimal step, bool is_time) {
+  constexpr int most_digits = 18;
+  const int places = std::max({first.places, last.places, step.places});
+  const wide from = first.in_places(places);
+  const wide to = last.in_places(places);
+  const wide stride = step.in_places(places);
+  if (stride <= 0 || to < from)
+    written_.refuse("a range must rise, by a step above 0");
+  const wide count = (to - from) / stride + 1;
+  if (std::max({-from, to, stride}) > power_of_ten(most_digits) || size_ + count > max_points)
+    written_.refuse("the range is too large: the limits are 18 digits and {} points",
+                    with_thousands(max_points));
+  ranges_.push_back({.first = {.digits = static_cast<std::int64_t>(from), .places = places},
+                     .step = static_cast<std::int64_t>(stride),
+                     .count = static_cast<std::int64_t>(count),
+                     .unit = is_time ? "s" : "",
+                     .values_before = size_});
+  size_ += ranges_.back().count;
+}
+
+setting axis::at(std::int64_t index) const {
+  assert(0 <= index && index < size_);
+  const range& within = *std::prev(std::ranges::upper_bound(ranges_, index, {}, &range::values_before));
+  const decimal value{.digits = within.first.digits + (index - within.values_before) * within.step,
+                      .places = within.first.places};
+  return {.key = key(), .text = value.text() + within.unit, .origin = written_.origin};
+}
+
+std::string axis::canonical() const {
+  constexpr std::int64_t most_spelled_out = 10'000;
+  std::string text = key() + "=";
+  if (size_ <= most_spelled_out) {
+    for (std::int64_t index = 0; index < size_; ++index)
+      text += at(index).text + ",";
+    return text;
+  }
+  for (const range& each : ranges_) {
+    const decimal step{.digits = each.step, .places = each.first.places};
+    text += fmt::format("{}+{}*{}{},", each.first.text(), each.count, step.text(), each.unit);
+  }
+  return text;
+}
+
+} // namespace tdmacheck::sweep

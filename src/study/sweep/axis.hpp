@@ -1,0 +1,45 @@
+#pragma once
+
+#include "protocol/definition.hpp"
+
+/// Checks a grid of configurations of any protocol, and keeps the results in a file that resumes and merges.
+namespace tdmacheck::sweep {
+
+using point_id = std::int64_t;
+
+inline constexpr point_id max_points = 10'000'000'000;
+
+/// The values of one swept setting: numbers and ranges such as "2..6" or "10..100:5", between commas.
+class axis {
+public:
+  axis(setting written, protocol::parameter::quantity kind);
+
+  [[nodiscard]] const setting& written() const { return written_; }
+  [[nodiscard]] const std::string& key() const { return written_.key; }
+  [[nodiscard]] std::int64_t size() const { return size_; }
+  [[nodiscard]] setting at(std::int64_t index) const;
+  /// The same for any two ways of writing the same values.
+  [[nodiscard]] std::string canonical() const;
+
+private:
+  /// Evenly spaced values.
+  struct range {
+    decimal first;
+    /// In the places of `first`.
+    std::int64_t step;
+    std::int64_t count;
+    std::string unit;
+    std::int64_t values_before;
+  };
+
+  [[nodiscard]] decimal read_number(std::string_view text, bool is_time) const;
+  void add_item(const std::string& item);
+  void add_range(decimal first, decimal last, decimal step, bool is_time);
+
+  setting written_;
+  bool takes_fractions_;
+  std::vector<range> ranges_;
+  std::int64_t size_ = 0;
+};
+
+} // namespace tdmacheck::sweep

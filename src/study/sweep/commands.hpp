@@ -1,0 +1,16 @@
+#pragma once
+
+#include "protocol/definition.hpp"
+
+namespace tdmacheck::study {
+
+/// Which configurations of a grid are safe? It writes `out` itself, as the rows come.
+protocol::answer sweep_grid(const protocol::definition& swept, const protocol::request& asked,
+                            const std::optional<std::filesystem::path>& out);
+
+/// The same answer from the results of every shard.
+protocol::answer merge_shards(const protocol::definition& swept, std::span<const std::string> files,
+                              const protocol::request& asked,
+                              const std::optional<std::filesystem::path>& out);
+
+} // namespace tdmacheck::study

@@ -1,0 +1,239 @@
+#include "study/sweep/findings.hpp"
+
+#include "support/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace tdmacheck::sweep {
+namespace {
+
+using document::passage;
+using document::value;
+
+/// "A (3), B (1)", the most frequent first.
+std::string by_count(const std::map<std::string, std::int64_t>& counts) {
+  if (counts.empty())
+    return "none";
+  std::vector<std::pair<std::string, std::int64_t>> sorted(counts.begin(), counts.end());
+  std::ranges::stable_sort(sorted, std::greater(), [](const auto& entry) { return entry.second; });
+  std::vector<std::string> parts;
+  parts.reserve(sorted.size());
+  for (const auto& [name, count] : sorted)
+    parts.push_back(fmt::format("{} ({})", name, count));
+  return join(parts, ", ");
+}
+
+class prose {
+public:
+  explicit prose(const summary& sum) : sum_(sum), constraints_(sum.format.constraints()) {}
+
+  void add_to(document::result& out, const notes& remarks) const {
+    out.continue_with(circumstances(remarks));
+    if (sum_.users_model) {
+      out.add(users_model());
+    } else {
+      out.add(contradictions());
+      out.add(evidence());
+      out.add(lack_of_evidence());
+    }
+    out.add(claims());
+  }
+
+private:
+  /// Ends `opening` with the number of rows, and shows the first of them below it.
+  void add_tally(passage& text, const std::string& opening, const tally& rows, int depth = 0) const {
+    constexpr int witness_depth = 4;
+    text.add(fmt::format("{} {}, such as", opening, counted(rows.count, "point")), depth);
+    text.add(sum_.format.flags_of(rows.witness.value()), witness_depth);
+  }
+
+  [[nodiscard]] passage circumstances(const notes& remarks) const {
+    passage text;
+    if (sum_.pending() != 0)
+      text.add(fmt::format("The sweep stopped {} short, because {}. With --out, the same command resumes it.",
+                           counted(sum_.pending(), "point"), sum_.stopped));
+    if (sum_.resumed != 0)
+      text.add(fmt::format("{} came from the file of an earlier run.", counted(sum_.resumed, "result")));
+    if (!sum_.first_skip.empty())
+      text.add(fmt::format("Skipped points are invalid. For the first, {}.", sum_.first_skip));
+    text.add_all(remarks);
+    text.add_all(sum_.roundings);
+    return text;
+  }
+
+  /// The constraints were derived for the shipped protocol, so a user's model is only compared with them.
+  [[nodiscard]] passage users_model() const {
+    passage text;
+    text.add(fmt::format("The model is {}, as written.", sum_.users_model.value()));
+    for (const auto& [cause, rows] : sum_.vacuous)
+      add_tally(text, fmt::format("Not safe, because {}:", cause), rows);
+    if (sum_.contradictions.count != 0)
+      add_tally(text,
+                fmt::format("Its verdict differs from what {} give for the shipped protocol at",
+                            constraints_.joint_name),
+                sum_.contradictions);
+    return text;
+  }
+
+  [[nodiscard]] passage contradictions() const {
+    passage text;
+    if (sum_.contradictions.count != 0)
+      add_tally(text,
+                fmt::format("A contradiction: the verdict is not that of {} at", constraints_.joint_name),
+                sum_.contradictions);
+    return text;
+  }
+
+  [[nodiscard]] passage evidence() const {
+    passage text;
+    if (sum_.evidence_by_nodes.empty())
+      return text;
+    text.add(fmt::format("{} on {}s. This rests only on the points that the zone explorer decided.",
+                         constraints_.joint_name, constraints_.scope));
+    for (const auto& [nodes, found] : sum_.evidence_by_nodes) {
+      const auto is_necessary = [](const necessity_evidence& each) { return each.necessary() == true; };
+      std::string title = counted(nodes, "node");
+      if (found.sufficient() == true && std::ranges::all_of(found.by_constraint, is_necessary))
+        title += fmt::format(": {} are necessary and sufficient on this grid", constraints_.joint_name);
+      text.add(title, 1);
+      add_sufficiency(text, found);
+      for (std::size_t k = 0; k < found.by_constraint.size(); ++k)
+        add_necessity(text, constraints_.names.at(k), found.by_constraint[k]);
+    }
+    return text;
+  }
+
+  void add_sufficiency(passage& text, const constraint_evidence& found) const {
+    const char* all = constraints_.names.size() == 3 ? "all three" : "all";
+    const std::optional<bool> sufficient = found.sufficient();
+    if (!sufficient.has_value())
+      text.add(fmt::format("sufficiency untested: at no point do {} hold", all), 2);
+    else if (*sufficient)
+      text.add(fmt::format("sufficient: safe wherever {} hold, at {}", all, counted(found.all_hold, "point")),
+               2);
+    else
+      add_tally(text, fmt::format("NOT sufficient: unsafe although {} hold at", all),
+                found.unsafe_although_all_hold, 2);
+  }
+
+  void add_necessity(passage& text, const std::string& name, const necessity_evidence& found) const {
+    const std::optional<bool> necessary = found.necessary();
+    if (!necessary.has_value())
+      text.add(name + " untested: at no point does it alone fail", 2);
+    else if (*necessary)
+      add_tally(text, name + " necessary: unsafe wherever it fails; it alone fails at",
+                found.unsafe_where_it_alone_fails, 2);
+    else
+      add_tally(text, name + " not necessary: safe although it fails at", found.safe_although_it_fails, 2);
+  }
+
+  [[nodiscard]] passage lack_of_evidence() const {
+    passage text;
+    if (sum_.without_evidence == 0)
+      return text;
+    text.add(fmt::format("The message engine decided {}. Its bounds on a {} are {} restated, so those are no",
+                         counted(sum_.without_evidence, constraints_.scope + " point"), constraints_.scope,
+                         constraints_.joint_name));
+    text.add("evidence for the constraints; --engine zones gives evidence.");
+    return text;
+  }
+
+  [[nodiscard]] passage claims() const {
+    passage text;
+    if (sum_.claims_by_case.empty())
+      return text;
+    text.add("The proof's claims on all reachable states, with the points at which they fail:");
+    for (const auto& [where, seen] : sum_.claims_by_case) {
+      std::string title = fmt::format("{}: {}", where, counted(seen.points, "point"));
+      if (seen.undecided != 0)
+        title += fmt::format(", {} not fully explored", seen.undecided);
+      text.add(title, 1);
+      text.add("break first: " + by_count(seen.break_first), 2);
+      text.add("false: " + by_count(seen.broken), 2);
+    }
+    return text;
+  }
+
+  const summary& sum_;
+  const protocol::published_constraints& constraints_;
+};
+
+value tested(std::optional<bool> answer) {
+  if (!answer.has_value())
+    return "untested";
+  return *answer;
+}
+
+value witness_of(const tally& rows, const row_format& format) {
+  if (!rows.witness)
+    return nullptr;
+  return format.flags_of(*rows.witness);
+}
+
+value data_of(std::int64_t nodes, const constraint_evidence& found, const row_format& format) {
+  value entry{{format.nodes_column(), nodes},
+              {"sufficient", tested(found.sufficient())},
+              {"all_hold", found.all_hold},
+              {"witness", witness_of(found.unsafe_although_all_hold, format)}};
+  for (std::size_t k = 0; k < found.by_constraint.size(); ++k) {
+    const necessity_evidence& each = found.by_constraint[k];
+    const tally& decisive =
+        each.necessary() == false ? each.safe_although_it_fails : each.unsafe_where_it_alone_fails;
+    entry[lower_case(format.constraints().names.at(k))] = {
+        {"necessary", tested(each.necessary())},
+        {"unsafe_where_it_alone_fails", each.unsafe_where_it_alone_fails.count},
+        {"safe_although_it_fails", each.safe_although_it_fails.count},
+        {"witness", witness_of(decisive, format)}};
+  }
+  return entry;
+}
+
+void add_data(value& data, const summary& sum, const notes& remarks) {
+  const std::string networks = sum.format.constraints().scope + "s";
+  data["points"] = sum.points;
+  data["safe"] = sum.safe;
+  data["unsafe"] = sum.unsafe;
+  data["unknown"] = sum.unknown + sum.pending();
+  data["skipped"] = sum.skipped;
+  data["pending"] = sum.pending();
+  data["resumed"] = sum.resumed;
+  data["contradictions"] = sum.contradictions.count;
+  data[networks + "_without_evidence"] = sum.without_evidence;
+  data[networks] = value::array();
+  for (const auto& [nodes, found] : sum.evidence_by_nodes)
+    data[networks].push_back(data_of(nodes, found, sum.format));
+  data["notes"] = remarks;
+  for (const std::string& rounding : sum.roundings)
+    data["notes"].push_back(rounding);
+  if (sum.users_model)
+    data["model"] = *sum.users_model;
+  for (const auto& [cause, rows] : sum.vacuous)
+    data["vacuous"].push_back(
+        {{"cause", cause}, {"points", rows.count}, {"witness", witness_of(rows, sum.format)}});
+  for (const auto& [where, seen] : sum.claims_by_case)
+    data["lemmas"][where] = {{"points", seen.points},
+                             {"undecided", seen.undecided},
+                             {"break_first", seen.break_first},
+                             {"false", seen.broken}};
+}
+
+document::tone tone_of(const summary& sum) {
+  if (sum.contradictions.count != 0)
+    return document::tone::bad;
+  if (sum.safe != 0 && sum.safe == sum.points - sum.skipped)
+    return document::tone::good;
+  return document::tone::undecided;
+}
+
+} // namespace
+
+void add_findings(document::result& out, const summary& sum, const notes& remarks) {
+  out.mood = tone_of(sum);
+  out.headline = fmt::format("{}: {} safe, {} unsafe, {} unknown, {} skipped.", counted(sum.points, "point"),
+                             with_thousands(sum.safe), with_thousands(sum.unsafe),
+                             with_thousands(sum.unknown + sum.pending()), with_thousands(sum.skipped));
+  prose(sum).add_to(out, remarks);
+  add_data(out.data(), sum, remarks);
+}
+
+} // namespace tdmacheck::sweep

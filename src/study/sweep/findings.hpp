@@ -1,0 +1,10 @@
+#pragma once
+
+#include "study/sweep/summary.hpp"
+
+namespace tdmacheck::sweep {
+
+/// Gives the result its headline, and adds the rest of the summary in words and as data.
+void add_findings(document::result& out, const summary& sum, const notes& remarks);
+
+} // namespace tdmacheck::sweep

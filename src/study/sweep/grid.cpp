@@ -1,0 +1,116 @@
+#include "study/sweep/grid.hpp"
+
+#include "support/text.hpp"
+#include "support/units.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+namespace tdmacheck::sweep {
+
+using quantity = protocol::parameter::quantity;
+
+grid::grid(const protocol::definition& swept, settings given, notes& remarks)
+    : given_(std::move(given)), format_(swept) {
+  for (const protocol::parameter& each : swept.parameters()) {
+    const setting* written = given_.find(each.flag.name);
+    if (written == nullptr || each.swept_as == quantity::none)
+      continue;
+    add_axis(*written, each.swept_as);
+    format_.add_if_optional(each.flag.name);
+  }
+  point_id stride = size_;
+  for (const axis& each : axes_) {
+    stride /= each.size();
+    strides_.push_back(stride);
+  }
+  resolve_sample(swept, remarks);
+}
+
+void grid::add_axis(const setting& written, quantity kind) {
+  const axis& added = axes_.emplace_back(written, kind);
+  if (wide{size_} * added.size() > max_points)
+    throw input_error("the grid has more than the limit of {} points", with_thousands(max_points));
+  size_ *= added.size();
+  const std::string& tick_rate = format_.scheme().tick_rate;
+  if (seconds_of(added.at(0)) && kind != quantity::period && given_.find(tick_rate) == nullptr)
+    written.refuse("a time needs the tick rate, as in --{} 32768Hz", tick_rate);
+}
+
+/// What is wrong whatever the values are must be an error, not a grid of skipped points. So the settings are
+/// read once with harmless numbers. No node count is harmless to every network, so those of the grid are
+/// tried.
+void grid::resolve_sample(const protocol::definition& swept, notes& remarks) {
+  constexpr std::int64_t most_tried = 100;
+  settings harmless = given_;
+  for (const axis& each : axes_)
+    harmless.set({.key = each.key(), .text = "2", .origin = each.written().origin});
+  for (const std::string& name : format_.optional_columns())
+    harmless.erase(name);
+
+  const axis* nodes = axis_of(format_.nodes_column());
+  for (std::int64_t index = 0; !sample_; ++index) {
+    if (nodes != nullptr)
+      harmless.set(nodes->at(index));
+    try {
+      sample_ = swept.resolve(harmless, remarks);
+    } catch (const protocol::network_error&) {
+      if (nodes == nullptr || index + 1 == std::min(nodes->size(), most_tried))
+        throw;
+    }
+  }
+}
+
+const axis* grid::axis_of(std::string_view parameter) const {
+  const auto found = std::ranges::find(axes_, parameter, &axis::key);
+  return found == axes_.end() ? nullptr : &*found;
+}
+
+std::string grid::identity() const {
+  std::string text = sample_->grid_identity(given_);
+  for (const axis& each : axes_)
+    text += "\n" + each.canonical();
+  return text;
+}
+
+grid::cursor::cursor(const grid& points)
+    : grid_(&points), given_(points.given_), indices_(points.axes_.size(), -1), latest_(points.sample_) {}
+
+protocol::configuration_ref grid::cursor::move_to(point_id point) {
+  assert(0 <= point && point < grid_->size());
+  point_ = point;
+  for (std::size_t k = 0; k < indices_.size(); ++k) {
+    const std::int64_t index = grid_->index_on(k, point);
+    if (index != indices_[k])
+      given_.set(grid_->axes_[k].at(index));
+    indices_[k] = index;
+  }
+  notes remarks;
+  try {
+    latest_ = latest_->with(given_, remarks);
+  } catch (const input_error& error) {
+    why_invalid = error.what();
+    return nullptr;
+  }
+  if (roundings.size() < most_roundings)
+    roundings.insert(remarks.begin(), remarks.end());
+  if (std::optional<std::string> rule = latest_->broken_rule()) {
+    why_invalid = std::move(*rule);
+    return nullptr;
+  }
+  return latest_;
+}
+
+row grid::cursor::undecided_row() const {
+  assert(!latest_->broken_rule());
+  row made{.point = point_, .config = latest_->as_sweep_point()};
+  for (const std::string& name : grid_->format_.scheme().given_columns) {
+    const setting* value = given_.find(name);
+    made.given.push_back(value != nullptr ? value->text : "");
+  }
+  for (const std::string& name : grid_->format_.optional_columns())
+    made.optional.push_back(given_.required(name).text);
+  return made;
+}
+
+} // namespace tdmacheck::sweep

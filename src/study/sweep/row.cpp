@@ -1,0 +1,68 @@
+#include "study/sweep/row.hpp"
+
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+namespace tdmacheck::sweep {
+
+bool row::has_undecided_claim() const {
+  return std::ranges::any_of(claims, [](std::optional<bool> holds) { return !holds.has_value(); });
+}
+
+row_format::row_format(const protocol::definition& swept) : swept_(&swept) {}
+
+bool row_format::add_if_optional(const std::string& parameter) {
+  if (std::ranges::count(column_names(), parameter) != 0)
+    return false;
+  for (const protocol::parameter& each : swept_->parameters())
+    if (each.flag.name == parameter && each.swept_as != protocol::parameter::quantity::none) {
+      optional_columns_.push_back(parameter);
+      defaults_.push_back(each.default_value);
+      return true;
+    }
+  return false;
+}
+
+std::vector<std::string> row_format::column_names() const {
+  std::vector<std::string> names = scheme().resolved_columns;
+  for (const std::string& constraint : constraints().names)
+    names.push_back(lower_case(constraint));
+  names.emplace_back("verdict");
+  names.emplace_back("engine");
+  for (const std::string& constraint : constraints().names)
+    names.push_back(lower_case(constraint) + "_slack");
+  std::ranges::copy(scheme().given_columns, std::back_inserter(names));
+  names.push_back(constraints().scope);
+  std::ranges::copy(optional_columns_, std::back_inserter(names));
+  names.emplace_back("point");
+  return names;
+}
+
+std::vector<std::string> row_format::departures_of(const row& result) const {
+  assert(result.optional.size() == optional_columns_.size());
+  std::vector<std::string> names;
+  for (std::size_t k = 0; k < optional_columns_.size(); ++k)
+    if (result.optional[k] != defaults_[k])
+      names.push_back(optional_columns_[k]);
+  return names;
+}
+
+bool row_format::is_constrained(const row& result) const {
+  return result.config.in_scope && departures_of(result).empty();
+}
+
+std::string row_format::flags_of(const row& result) const {
+  const std::vector<std::string>& resolved = scheme().resolved_columns;
+  assert(result.config.values.size() == resolved.size());
+  std::vector<std::string> flags;
+  flags.reserve(resolved.size() + optional_columns_.size());
+  for (std::size_t k = 0; k < resolved.size(); ++k)
+    flags.push_back(fmt::format("--{} {}", resolved[k], result.config.values[k]));
+  for (std::size_t k = 0; k < optional_columns_.size(); ++k)
+    flags.push_back(fmt::format("--{} {}", optional_columns_[k], result.optional.at(k)));
+  return join(flags, " ");
+}
+
+} // namespace tdmacheck::sweep

@@ -1,0 +1,107 @@
+#include "study/sweep/summary.hpp"
+
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <cassert>
+
+namespace tdmacheck::sweep {
+namespace {
+
+std::string case_of(const row& result, const row_format& format) {
+  const protocol::published_constraints& constraints = format.constraints();
+  if (!result.config.in_scope)
+    return "not a " + constraints.scope;
+  if (const std::vector<std::string> departures = format.departures_of(result); !departures.empty())
+    return "with " + enumerate(departures);
+  std::vector<std::string> failing;
+  for (std::size_t k = 0; k < constraints.names.size(); ++k)
+    if (!result.holds(k))
+      failing.push_back(constraints.names[k]);
+  if (failing.empty())
+    return constraints.joint_name + " hold";
+  return enumerate(failing) + (failing.size() == 1 ? " fails" : " fail");
+}
+
+void weigh_claims(summary& sum, const row& result) {
+  assert(result.claims.size() == sum.claims.size());
+  claim_evidence& seen = sum.claims_by_case[case_of(result, sum.format)];
+  ++seen.points;
+  if (result.has_undecided_claim())
+    ++seen.undecided;
+  for (const std::string& name : split(result.break_first, " "))
+    ++seen.break_first[name];
+  for (std::size_t k = 0; k < sum.claims.size(); ++k)
+    if (result.claims[k] == false)
+      ++seen.broken[sum.claims[k]];
+}
+
+void weigh_constraints(summary& sum, const row& result) {
+  assert(result.answer != verdict::unknown);
+  const bool is_safe = result.answer == verdict::safe;
+  const auto failing = std::ranges::count_if(result.config.slack, [](wide slack) { return slack <= 0; });
+  if (result.nodes() >= sum.format.constraints().least_nodes && is_safe != (failing == 0))
+    sum.contradictions.add(result);
+  if (result.used != protocol::engine::zones) {
+    ++sum.without_evidence;
+    return;
+  }
+  constraint_evidence& evidence = sum.evidence_by_nodes[result.nodes()];
+  evidence.by_constraint.resize(result.config.slack.size());
+  if (failing == 0) {
+    ++evidence.all_hold;
+    if (!is_safe)
+      evidence.unsafe_although_all_hold.add(result);
+  }
+  for (std::size_t k = 0; k < evidence.by_constraint.size(); ++k) {
+    if (result.holds(k))
+      continue;
+    if (is_safe)
+      evidence.by_constraint[k].safe_although_it_fails.add(result);
+    else if (failing == 1)
+      evidence.by_constraint[k].unsafe_where_it_alone_fails.add(result);
+  }
+}
+
+} // namespace
+
+void tally::add(const row& result) {
+  if (count == 0)
+    witness = result;
+  ++count;
+}
+
+std::optional<bool> necessity_evidence::necessary() const {
+  if (safe_although_it_fails.count != 0)
+    return false;
+  if (unsafe_where_it_alone_fails.count != 0)
+    return true;
+  return std::nullopt;
+}
+
+std::optional<bool> constraint_evidence::sufficient() const {
+  if (all_hold == 0)
+    return std::nullopt;
+  return unsafe_although_all_hold.count == 0;
+}
+
+bool summary::has_undecided_claims() const {
+  return std::ranges::any_of(claims_by_case, [](const auto& entry) { return entry.second.undecided != 0; });
+}
+
+void summary::add(const row& result) {
+  assert(result.config.slack.size() == format.constraints().names.size());
+  switch (result.answer) {
+  case verdict::safe: ++safe; break;
+  case verdict::unsafe: ++unsafe; break;
+  case verdict::unknown: ++unknown; break;
+  }
+  if (!result.vacuous_because.empty())
+    vacuous[result.vacuous_because].add(result);
+  if (!result.claims.empty())
+    weigh_claims(*this, result);
+  if (result.answer != verdict::unknown && format.is_constrained(result))
+    weigh_constraints(*this, result);
+}
+
+} // namespace tdmacheck::sweep
