@@ -55,6 +55,16 @@ std::vector<protocol::parameter> listed_parameters() {
   add(quantity::none, {.name = "clock",
                        .value = "HZ",
                        .help = "the tick rate, such as 32768Hz; lengths may then be times, such as 275us"});
+  all.push_back({.flag = {.name = "losses",
+                          .value = "L",
+                          .help = "receptions that may be missed in a run (default: 0)"},
+                 .swept_as = quantity::count,
+                 .default_value = "0"});
+  all.push_back({.flag = {.name = "failures",
+                          .value = "0|1",
+                          .help = "whether any one node may stop for good (default: 0)"},
+                 .swept_as = quantity::count,
+                 .default_value = "0"});
   return all;
 }
 
@@ -71,6 +81,7 @@ std::span<const protocol::monotone_parameter> all_monotone() {
       {.name = "tail", .safety = shape::safer_when_large, .placeholder = "1"},
       {.name = "ppm", .safety = shape::safer_when_small, .placeholder = "0", .places = 2, .finest_places = 6},
       {.name = "frame", .safety = shape::safer_when_small, .placeholder = "1"},
+      {.name = "losses", .safety = shape::safer_when_small, .placeholder = "0"},
   };
   return all;
 }
