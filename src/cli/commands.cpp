@@ -19,6 +19,7 @@ flags configuration_flags() { return flags_of(protocols::default_protocol()); }
 std::vector<command> all_commands() {
   using count = positional::count;
   const flags configuration = configuration_flags();
+  const std::string& constraints = protocols::default_protocol().sweeps().constraints.joint_name;
   const option engine{"engine", "NAME", "auto (default), zones or messages"};
   const option model{"model", "FILE", "an edited copy of gmac.xta to use instead", 0, false, true};
   const flags search{{"no-merge", "", "do not merge zones whose union is convex"},
@@ -46,8 +47,8 @@ std::vector<command> all_commands() {
        "  tdmacheck check deployment.toml --guard 2 --trace run.json",
        run_check},
       {"sweep",
-       "Check a grid of configurations, and compare the verdicts with C1-C3. Any number may be a range or a "
-       "list.",
+       "Check a grid of configurations, and compare the verdicts with " + constraints +
+           ". Any number may be a range or a list.",
        {config},
        configuration +
            flags{engine,
