@@ -12,8 +12,26 @@ std::string choices_for(const std::string& name) {
       {"to", "uppaal tchecker"},         {"claim", "assert end progress accept never trace"},
       {"prove", "gmac-clique"},          {"solve", "guard tail ppm frame slots"},
       {"completion", "bash zsh fish"}};
-  return choices.contains(name) ? choices.at(name) : "";
+  if (choices.contains(name))
+    return choices.at(name);
+  return "";
 }
+
+constexpr std::string_view bash_script = R"(_tdmacheck() {{
+  local words= typed=${{COMP_WORDS[COMP_CWORD]}}
+  if ((COMP_CWORD == 1)); then
+    words='{commands}'
+  elif [[ $typed == -* ]]; then
+    case ${{COMP_WORDS[1]}} in
+{flag_cases}    esac
+  else
+    case ${{COMP_WORDS[COMP_CWORD-1]}} in
+{word_cases}    esac
+  fi
+  COMPREPLY=($(compgen -W "$words" -- "$typed"))
+}}
+complete -o default -F _tdmacheck tdmacheck
+)";
 
 std::string for_bash(const std::vector<command>& commands) {
   std::string names = "--help --version";
@@ -29,15 +47,12 @@ std::string for_bash(const std::vector<command>& commands) {
     flag_cases += "' ;;\n";
     value_cases[c.name] = choices_for(c.name);
   }
-  std::string text = fmt::format("_tdmacheck() {{\n  local words= typed=${{COMP_WORDS[COMP_CWORD]}}\n  if "
-                                 "((COMP_CWORD == 1)); then\n    words='{}'\n"
-                                 "  elif [[ $typed == -* ]]; then\n    case ${{COMP_WORDS[1]}} in\n{}    "
-                                 "esac\n  else\n    case ${{COMP_WORDS[COMP_CWORD-1]}} in\n",
-                                 names, flag_cases);
+  std::string word_cases;
   for (const auto& [before, words] : value_cases)
-    text += words.empty() ? "" : fmt::format("      {}) words='{}' ;;\n", before, words);
-  return text + "    esac\n  fi\n  COMPREPLY=($(compgen -W \"$words\" -- \"$typed\"))\n}\ncomplete -o "
-                "default -F _tdmacheck tdmacheck\n";
+    if (!words.empty())
+      word_cases += fmt::format("      {}) words='{}' ;;\n", before, words);
+  return fmt::format(bash_script, fmt::arg("commands", names), fmt::arg("flag_cases", flag_cases),
+                     fmt::arg("word_cases", word_cases));
 }
 
 std::string for_fish(const std::vector<command>& commands) {
@@ -49,9 +64,12 @@ std::string for_fish(const std::vector<command>& commands) {
     text += fmt::format("complete -c tdmacheck -f -n __fish_use_subcommand -a {} -d {}\n", c.name,
                         quoted(c.summary));
     text += fmt::format("{} -a '{}'\n{} -l json\n", within, choices_for(c.name), within);
-    for (const option& f : c.flags)
-      text += fmt::format("{} -l {}{} -d {}\n", within, f.name,
-                          f.value.empty() ? "" : " -r -a '" + choices_for(f.name) + "'", quoted(f.help));
+    for (const option& f : c.flags) {
+      text += fmt::format("{} -l {}", within, f.name);
+      if (!f.value.empty())
+        text += fmt::format(" -r -a '{}'", choices_for(f.name));
+      text += fmt::format(" -d {}\n", quoted(f.help));
+    }
   }
   return text;
 }
@@ -60,10 +78,14 @@ std::string for_fish(const std::vector<command>& commands) {
 
 status run_completion(const invocation& call) {
   const std::string shell = lower_case(*call.argument("shell"));
-  if (shell != "bash" && shell != "zsh" && shell != "fish")
+  if (shell == "bash")
+    print(for_bash(all_commands()));
+  else if (shell == "zsh")
+    print("autoload -U +X bashcompinit && bashcompinit\n" + for_bash(all_commands()));
+  else if (shell == "fish")
+    print(for_fish(all_commands()));
+  else
     throw input_error("there is no completion for '{}'; choose bash, zsh or fish", shell);
-  print(shell == "zsh" ? "autoload -U +X bashcompinit && bashcompinit\n" : "");
-  print(shell == "fish" ? for_fish(all_commands()) : for_bash(all_commands()));
   return status::yes;
 }
 

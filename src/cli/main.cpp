@@ -19,9 +19,13 @@ void declare(CLI::App& program, const command& c) {
       added->expected(1, -1)->allow_extra_args()->take_all();
   }
   for (const option& f : c.flags) {
-    const std::string names = (f.letter != 0 ? std::string{'-', f.letter, ','} : "") + "--" + f.name;
-    (f.value.empty() ? app->add_flag(names, f.help) : app->add_option(names, f.help)->type_name(f.value))
-        ->take_all();
+    std::string names = "--" + f.name;
+    if (f.letter != 0)
+      names = fmt::format("-{},{}", f.letter, names);
+    if (f.value.empty())
+      app->add_flag(names, f.help)->take_all();
+    else
+      app->add_option(names, f.help)->type_name(f.value)->take_all();
   }
   app->add_flag("--json")->description("print the result as one JSON object");
   app->allow_extras()->footer("Examples:\n" + c.examples);
@@ -30,17 +34,23 @@ void declare(CLI::App& program, const command& c) {
 invocation understand(const CLI::App& app, const command& c) {
   invocation call;
   call.flags = c.flags;
-  call.prints = app.count("--json") != 0 ? style::json : style::text;
+  if (app.count("--json") != 0)
+    call.prints = style::json;
   for (const positional& p : c.positionals)
     call.arguments[p.name] = app.get_option(p.name)->results();
   std::vector<std::string> keys;
   settings flags;
   for (const option& f : c.flags) {
     keys.push_back(f.name);
+    const std::vector<std::string>& values = app.get_option("--" + f.name)->results();
     if (f.repeats)
-      call.repeated[f.name] = app.get_option("--" + f.name)->results();
-    if (const std::vector<std::string>& values = app.get_option("--" + f.name)->results(); !values.empty())
-      flags.set({f.name, f.repeats ? join(values, "\n") : values.back()});
+      call.repeated[f.name] = values;
+    if (values.empty())
+      continue;
+    if (f.repeats)
+      flags.set({.key = f.name, .text = join(values, "\n")});
+    else
+      flags.set({.key = f.name, .text = values.back()});
   }
   for (const std::string& extra : app.remaining()) {
     if (!extra.starts_with('-'))

@@ -19,7 +19,9 @@ auto refusing_faults(const Work& work) try {
 } // namespace
 
 std::string process_name(const std::string& listed, std::span<const std::int64_t> arguments) {
-  return arguments.empty() ? listed : fmt::format("{}({})", listed, fmt::join(arguments, ","));
+  if (arguments.empty())
+    return listed;
+  return fmt::format("{}({})", listed, fmt::join(arguments, ","));
 }
 
 instance::instance(const typed::document& resolved, const constants& given, const budget& limits,
@@ -39,7 +41,9 @@ formula instance::predicate(const syntax::expression& condition, bool negated) {
 
 formula instance::predicate(const typed::expression& condition, bool negated) {
   formula holds = refusing_faults([&] { return translator_->query_predicate(condition); });
-  return negated ? negation(std::move(holds)) : holds;
+  if (negated)
+    return negation(std::move(holds));
+  return holds;
 }
 
 step_predicate instance::predicate_on_step(const typed::expression& condition, const typed::symbol& actor,

@@ -7,9 +7,14 @@ namespace tdmacheck::model {
 
 using syntax::op;
 
+/// All but the sign.
+constexpr int value_bits = std::numeric_limits<std::int64_t>::digits;
+
 void machine::undo() {
-  for (; !writes_.empty(); writes_.pop_back())
+  while (!writes_.empty()) {
     memory[writes_.back().target] = writes_.back().old;
+    writes_.pop_back();
+  }
   resets_.clear();
 }
 
@@ -42,8 +47,10 @@ std::int64_t machine::store(const term& t, cell_id target, std::int64_t to) {
          fmt::format("the value {} is outside the range [{}, {}] of {}", to, declared.range.low,
                      declared.range.high, name_at(code_->variables, target)),
          fault::cause::out_of_range);
-  if (declared.kind == cell::role::local)
-    return memory[target] = to;
+  if (declared.kind == cell::role::local) { // It is no part of the state, so there is nothing to undo.
+    memory[target] = to;
+    return to;
+  }
   if (!may_write_)
     code_->places[t.place].refuse("a guard, invariant, channel or query may not change {}",
                                   name_at(code_->variables, target));
@@ -64,8 +71,11 @@ std::int64_t machine::calculate(const term& t, std::int64_t x, std::int64_t y) c
     if (y == 0)
       fail(t, "division by zero");
     overflow = y == -1 && x == std::numeric_limits<std::int64_t>::min();
-    result = overflow ? 0 : t.arithmetic == op::divide ? x / y : x % y;
-    break;
+    if (overflow)
+      break;
+    if (t.arithmetic == op::divide)
+      return x / y;
+    return x % y;
   case op::power:
     if (y < 0)
       fail(t, "a negative exponent");
@@ -79,8 +89,8 @@ std::int64_t machine::calculate(const term& t, std::int64_t x, std::int64_t y) c
     if (y < 0)
       fail(t, "a shift by a negative count");
     if (t.arithmetic == op::shift_right)
-      return x >> std::min<std::int64_t>(y, 63);
-    overflow = x != 0 && (y > 62 || __builtin_mul_overflow(x, std::int64_t{1} << y, &result));
+      return x >> std::min<std::int64_t>(y, value_bits);
+    overflow = x != 0 && (y >= value_bits || __builtin_mul_overflow(x, std::int64_t{1} << y, &result));
     break;
   case op::minimum: return std::min(x, y);
   case op::maximum: return std::max(x, y);
@@ -100,6 +110,8 @@ std::int64_t machine::calculate(const term& t, std::int64_t x, std::int64_t y) c
   return result;
 }
 
+// Every guard and update of a search passes through here. What is rare, or builds a message, is left to
+// `evaluate_rare`, so that this function stays small.
 std::int64_t machine::evaluate(const term& t) {
   switch (t.code) {
   case opcode::constant:
@@ -113,14 +125,21 @@ std::int64_t machine::evaluate(const term& t) {
   }
   case opcode::both: return operand(t.a) != 0 && operand(t.b) != 0;
   case opcode::either: return operand(t.a) != 0 || operand(t.b) != 0;
-  case opcode::choose: return operand(operand(t.a) != 0 ? t.b : t.c);
+  case opcode::choose: {
+    const term_id chosen = operand(t.a) != 0 ? t.b : t.c;
+    return operand(chosen);
+  }
   case opcode::store: {
     const cell_id target = address(t.a);
     return store(t, target, operand(t.b));
   }
-  case opcode::sequence: operand(t.a); return leaving_ ? 0 : operand(t.b);
+  case opcode::sequence:
+    operand(t.a);
+    if (leaving_)
+      return 0;
+    return operand(t.b);
   case opcode::reset: {
-    const clock_reset reset{address(t.a), operand(t.b)};
+    const clock_reset reset{.clock = address(t.a), .value = operand(t.b)};
     if (!may_write_ || reset.value < 0)
       return evaluate_rare(t);
     resets_.push_back(reset);
@@ -146,7 +165,9 @@ std::int64_t machine::evaluate_rare(const term& t) {
     if ((t.c & modify_stores_truth) != 0)
       now = now != 0;
     store(t, target, now);
-    return (t.c & modify_yields_old) != 0 ? old : now;
+    if ((t.c & modify_yields_old) != 0)
+      return old;
+    return now;
   }
   case opcode::copy:
   case opcode::same: {

@@ -55,7 +55,9 @@ value_set within(value_set set, interval allowed) {
   std::erase_if(set.listed, [&](std::int64_t value) { return !allowed.contains(value); });
   if (!set.listed.empty())
     return set_of(std::move(set.listed));
-  return common.low <= common.high ? value_set{.range = common} : only(allowed.low);
+  if (common.low <= common.high)
+    return value_set{.range = common};
+  return only(allowed.low);
 }
 
 } // namespace
@@ -152,8 +154,10 @@ void value_analysis::forget(interval addresses) {
 }
 
 void value_analysis::write(const value_set& addresses, const value_set& stored) {
-  if (addresses.range.low != addresses.range.high)
-    return forget(addresses.range);
+  if (addresses.range.low != addresses.range.high) {
+    forget(addresses.range);
+    return;
+  }
   const auto target = static_cast<cell_id>(addresses.range.low);
   if (now_ && target < net_.code.cells.size() && net_.code.cells[target].kind == cell::role::local)
     (*now_)[target] = within(stored, net_.code.cells[target].range);
@@ -230,7 +234,9 @@ void value_analysis::fill(const term& t) {
   const value_set targets = evaluate(t.a);
   const value_set sources = evaluate(t.b);
   for (std::int64_t k = 0; k < t.c; ++k) {
-    const value_set stored = t.code == opcode::copy ? read(calculate(addition, sources, only(k))) : only(0);
+    value_set stored = only(0);
+    if (t.code == opcode::copy)
+      stored = read(calculate(addition, sources, only(k)));
     write(calculate(addition, targets, only(k)), stored);
   }
 }

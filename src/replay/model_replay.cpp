@@ -9,7 +9,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <cassert>
 
 namespace tdmacheck::replay {
 namespace {
@@ -20,18 +20,27 @@ struct rejection {
   std::string why;
 };
 
+/// A replay counts in half the trace's unit of time, so that there is a moment between any two of the
+/// trace's.
+constexpr std::int64_t refinement = 2;
+
+/// As a decimal if a short one is exact, and otherwise as a fraction.
 std::string time_text(wide time, std::int64_t scale) {
-  for (int places = 0; places <= 12; ++places)
-    if (const wide digits = time * power_of_ten(places);
-        digits % scale == 0 && digits / scale < power_of_ten(18))
-      return decimal{static_cast<std::int64_t>(digits / scale), places}.text();
+  constexpr int most_places = 12;
+  constexpr int most_digits = 18; // fit in 64 bits
+  assert(scale > 0);
+  for (int places = 0; places <= most_places; ++places) {
+    const wide shifted = time * power_of_ten(places);
+    if (shifted % scale == 0 && shifted / scale < power_of_ten(most_digits))
+      return decimal{.digits = static_cast<std::int64_t>(shifted / scale), .places = places}.text();
+  }
   return fmt::format("{}/{}", time, scale);
 }
 
 class model_replayer {
 public:
   model_replayer(const model_trace& trace, const model::network& net)
-      : run{2 * trace.scale}, trace_(trace), net_(net), simulator_(net, run.scale),
+      : run{.scale = refinement * trace.scale}, trace_(trace), net_(net), simulator_(net, run.scale),
         is_location_(net.code.cells.size()) {
     for (model::process_id p = 0; p < net.processes.size(); ++p) {
       process_ids_[net.processes[p].name] = p;
@@ -51,11 +60,13 @@ public:
   }
 
   void take(const model_trace::step& s, model_replay::step& shown) {
-    run.delays.push_back(2 * std::clamp<std::int64_t>(s.delay, -1, INT64_MAX / 2));
+    // The simulator rejects both ends of this range, so clamping only keeps the product from overflowing.
+    run.delays.push_back(refinement * std::clamp<std::int64_t>(s.delay, -1, INT64_MAX / refinement));
     simulator::transition& taken = run.transitions.emplace_back();
     move_to(simulator_.after_delay(now, run.delays.back()), "an invariant or urgency forbids the delay");
     elapsed_ += s.delay;
-    shown = {time_text(elapsed_, trace_.scale), "time passes", {}};
+    shown.time = time_text(elapsed_, trace_.scale);
+    shown.action = "time passes";
     if (s.edges.empty())
       return;
     std::ranges::transform(s.edges, std::back_inserter(taken),
@@ -93,20 +104,24 @@ public:
   }
 
   state now;
-  /// In half the trace's unit, so that there is a moment between any two of its own.
   concrete_run run;
 
 private:
   void move_to(std::optional<state> next, const char* otherwise) {
-    now = next ? std::move(*next) : throw rejection{otherwise};
+    if (!next)
+      throw rejection{otherwise};
+    now = std::move(*next);
   }
 
   [[nodiscard]] model::participant participant_of(const model_trace::edge& named) const {
-    if (const auto id = process_ids_.find(named.process); id != process_ids_.end())
-      if (const model::process& p = net_.processes[id->second];
-          named.index < p.edges.size() && p.locations[p.edges[named.index].source].name == named.from &&
-          p.locations[p.edges[named.index].target].name == named.to)
-        return {id->second, named.index};
+    if (const auto id = process_ids_.find(named.process); id != process_ids_.end()) {
+      const model::process& p = net_.processes[id->second];
+      if (named.index < p.edges.size()) {
+        const model::edge& e = p.edges[named.index];
+        if (p.locations[e.source].name == named.from && p.locations[e.target].name == named.to)
+          return {.process = id->second, .edge = named.index};
+      }
+    }
     throw rejection{
         fmt::format("{} has no edge {} from {} to {}", named.process, named.index, named.from, named.to)};
   }
@@ -148,13 +163,17 @@ private:
 };
 
 std::string describe_persistence(const model_trace& trace, const model::network& net) {
-  const std::string since = trace.from == 0 ? "" : fmt::format(", from the end of step {} on,", trace.from);
+  std::string since;
+  if (trace.from != 0)
+    since = fmt::format(", from the end of step {} on,", trace.from);
   if (!trace.loop)
     return "it can stay in the last state for good, and so" + since;
-  const bool timeless = net.clocks() != 0 && std::ranges::all_of(std::span(trace.steps).subspan(*trace.loop),
-                                                                 [](const auto& s) { return s.delay == 0; });
-  return fmt::format("steps {} to {} can repeat for ever{}, and so it{}", *trace.loop + 1, trace.steps.size(),
-                     timeless ? " without time passing" : "", since);
+  assert(*trace.loop < trace.steps.size());
+  std::string text = fmt::format("steps {} to {} can repeat for ever", *trace.loop + 1, trace.steps.size());
+  const auto is_instant = [](const model_trace::step& s) { return s.delay == 0; };
+  if (net.clocks() != 0 && std::ranges::all_of(std::span(trace.steps).subspan(*trace.loop), is_instant))
+    text += " without time passing";
+  return text + ", and so it" + since;
 }
 
 std::string describe_time_lock(time_outlook outlook) {
@@ -164,8 +183,67 @@ std::string describe_time_lock(time_outlook outlook) {
   return "every run from the last state ends in a deadlock before one more unit of time has passed, which";
 }
 
+/// Whether legal steps show the goal.
+struct judgement {
+  /// Why they do not.
+  std::optional<std::string> flaw{};
+  /// What does, as the subject of "violates ...".
+  std::string evidence{};
+  std::optional<std::size_t> loop{};
+};
+
+judgement judge(model_replayer& player, const model_trace& trace, const model::goal& goal,
+                const model::network& net, const budget& limits) {
+  if (goal.state && player.holds(*goal.state) && !trace.loop)
+    return {.evidence = "the last state"};
+  if (trace.asked.kind == property::form::time_lock && !trace.loop) {
+    const time_outlook outlook = outlook_from(player.now, player.run.scale, net, limits);
+    if (outlook != time_outlook::passes)
+      return {.evidence = describe_time_lock(outlook)};
+  } else if (goal.forever) {
+    if (std::optional<std::string> flaw =
+            flaw_of(player.run, trace.from, trace.loop, net, *goal.forever, limits))
+      return {.flaw = std::move(flaw)};
+    return {.evidence = describe_persistence(trace, net), .loop = trace.loop};
+  }
+  return {.flaw = "the last state does not show what the trace claims"};
+}
+
+void conclude_legal(model_replay& result, const judgement& judged, const model_trace& trace,
+                    const model::goal& goal) {
+  result.loop = judged.loop;
+  result.valid = !judged.flaw && !trace.faults;
+  if (!result.valid)
+    result.conclusion = "the steps are legal, but " + judged.flaw.value_or("the model does not fail");
+  else if (goal.is_witness)
+    result.conclusion = judged.evidence + " bears out " + trace.asked.title();
+  else
+    result.conclusion = judged.evidence + " violates " + trace.asked.title();
+}
+
+/// The step that was under way is named, and not shown as taken.
+void conclude_rejected(model_replay& result, const rejection& rejected) {
+  if (result.steps.empty()) {
+    result.conclusion = rejected.why;
+    return;
+  }
+  result.conclusion = fmt::format("step {}: {}", result.steps.size(), rejected.why);
+  result.steps.pop_back();
+}
+
+/// A fault bears a trace out only if the trace promised one, and in its last step.
+void conclude_faulted(model_replay& result, const model::fault& failure, const model_trace& trace,
+                      const model::goal& goal) {
+  const bool claimed = goal.failed_assertion && failure.why() == model::fault::cause::assertion;
+  result.valid = (trace.faults || claimed) && result.steps.size() == trace.steps.size();
+  result.conclusion = failure.what();
+  if (!claimed)
+    result.conclusion.insert(0, "the model fails at run time: ");
+}
+
 } // namespace
 
+// The model and the property are read from the trace's own text, so a replay trusts nothing of the search.
 model_replay replay(const model_trace& trace, const budget& limits) {
   const language::typed::document resolved = language::resolve(language::read_model(trace.model).written);
   model::instance instance(resolved, trace.constants, limits);
@@ -182,35 +260,12 @@ model_replay replay(const model_trace& trace, const budget& limits) {
     }
     if (trace.faults)
       player.probe(goal);
-    std::optional<std::string> flaw = "the last state does not show what the trace claims";
-    result.conclusion = "the last state";
-    if (goal.state && player.holds(*goal.state) && !trace.loop) {
-      flaw.reset();
-    } else if (trace.asked.kind == property::form::time_lock && !trace.loop) {
-      const time_outlook outlook = outlook_from(player.now, player.run.scale, instance.net(), limits);
-      if (outlook != time_outlook::passes) {
-        flaw.reset();
-        result.conclusion = describe_time_lock(outlook);
-      }
-    } else if (goal.forever) {
-      flaw = flaw_of(player.run, trace.from, trace.loop, instance.net(), *goal.forever, limits);
-      result.conclusion = flaw ? "" : describe_persistence(trace, instance.net());
-      result.loop = flaw ? std::nullopt : trace.loop;
-    }
-    result.valid = !flaw && !trace.faults;
-    result.conclusion = result.valid
-                            ? fmt::format("{} {} {}", result.conclusion,
-                                          goal.is_witness ? "bears out" : "violates", trace.asked.title())
-                            : "the steps are legal, but " + flaw.value_or("the model does not fail");
+    conclude_legal(result, judge(player, trace, goal, instance.net(), limits), trace, goal);
   } catch (const rejection& rejected) {
-    result.conclusion =
-        result.steps.empty() ? rejected.why : fmt::format("step {}: {}", result.steps.size(), rejected.why);
-    result.steps.resize(std::max<std::size_t>(result.steps.size(), 1) - 1);
+    conclude_rejected(result, rejected);
     return result;
   } catch (const model::fault& failure) {
-    const bool claimed = goal.failed_assertion && failure.why() == model::fault::cause::assertion;
-    result.valid = (trace.faults || claimed) && result.steps.size() == trace.steps.size();
-    result.conclusion = fmt::format("{}{}", claimed ? "" : "the model fails at run time: ", failure.what());
+    conclude_faulted(result, failure, trace, goal);
   }
   if (!player.now.memory.empty())
     result.final_state = player.describe_state();

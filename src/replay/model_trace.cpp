@@ -25,7 +25,7 @@ void model_trace::set_run(const model::run& run, const model::network& net) {
 }
 
 std::string to_text(const model_trace& trace) {
-  const json head{
+  json head{
       {"format", trace_format},
       {"model", {{"name", std::filesystem::path(trace.model.name).filename()}, {"text", trace.model.text}}},
       {"constants", trace.constants},
@@ -33,10 +33,12 @@ std::string to_text(const model_trace& trace) {
       {"query", trace.asked.text.text},
       {"fair", trace.asked.fair},
       {"from", trace.from},
-      {"loop", trace.loop ? json(*trace.loop) : json()},
+      {"loop", nullptr},
       {"faults", trace.faults},
       {"scale", trace.scale},
       {"initial", trace.initial}};
+  if (trace.loop)
+    head["loop"] = *trace.loop;
   std::string text = "{";
   for (const auto& [key, value] : head.items())
     text += fmt::format("\"{}\": {},\n ", key, value.dump(-1, ' ', false, json::error_handler_t::replace));
@@ -45,7 +47,9 @@ std::string to_text(const model_trace& trace) {
     json line{{"delay", s.delay}, {"edges", json::array()}};
     for (const model_trace::edge& e : s.edges)
       line["edges"].push_back({{"process", e.process}, {"edge", e.index}, {"from", e.from}, {"to", e.to}});
-    text += (&s == trace.steps.data() ? "\n  " : ",\n  ") + line.dump();
+    if (&s != &trace.steps.front())
+      text += ',';
+    text += "\n  " + line.dump();
   }
   return text + "]}\n";
 }

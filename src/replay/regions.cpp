@@ -3,6 +3,12 @@
 #include "support/numbers.hpp"
 
 namespace tdmacheck::replay {
+namespace {
+
+/// A region's name holds twice a constant, plus one.
+constexpr std::int64_t largest_constant = INT64_MAX / 4;
+
+} // namespace
 
 regions::regions(const model::network& net, std::int64_t scale, const simulator::state& start,
                  std::span<const model::participant> moved, const model::formula& watched)
@@ -39,8 +45,10 @@ void regions::note(const model::formula& f, model::value_analysis& values) {
     for (auto x = static_cast<std::size_t>(lefts.low); std::cmp_less_equal(x, lefts.high); ++x)
       for (auto y = static_cast<std::size_t>(rights.low); std::cmp_less_equal(y, rights.high); ++y) {
         const bool diagonal = x != 0 && y != 0;
-        const auto most =
-            static_cast<std::int64_t>(std::min<wide>(reach + (diagonal ? largest_reset_ : 0), INT64_MAX / 4));
+        wide needed = reach;
+        if (diagonal) // Once one clock is reset, the difference compares the other with this much more.
+          needed += largest_reset_;
+        const auto most = static_cast<std::int64_t>(std::min<wide>(needed, largest_constant));
         largest_[x] = std::max(largest_[x], most);
         largest_[y] = std::max(largest_[y], most);
         if (diagonal) {

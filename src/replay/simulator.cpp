@@ -1,16 +1,29 @@
 #include "replay/simulator.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::replay {
 namespace {
 
+/// Leaves room in 64 bits to double a time, and to add two.
 constexpr std::int64_t max_time = std::int64_t{1} << 61;
+
+/// Appends to `out` each of the `transitions`, with `who` joining in.
+void add_extended(std::vector<simulator::transition>& out,
+                  const std::vector<simulator::transition>& transitions, model::participant who) {
+  assert(&out != &transitions);
+  for (const simulator::transition& shorter : transitions) {
+    out.push_back(shorter);
+    out.back().push_back(who);
+  }
+}
 
 } // namespace
 
 simulator::simulator(const model::network& net, std::int64_t scale)
     : net_(net), scale_(scale), machine_(net.code, {}) {
+  assert(scale > 0);
   std::vector<std::vector<std::vector<model::edge_id>>> outgoing;
   for (const model::process& automaton : net.processes) {
     outgoing.emplace_back(automaton.locations.size());
@@ -43,9 +56,11 @@ bool simulator::holds(const state& s, const model::formula& f) {
   const auto clock = [&](model::term_id id) { return s.clocks[static_cast<std::size_t>(value(s, id))]; };
   switch (f.kind) {
   case model::formula::form::test: return value(s, f.test) != 0;
-  case model::formula::form::atom:
-    return clock(f.atom.left) - clock(f.atom.right) + (f.atom.strict ? 1 : 0) <=
-           scaled(value(s, f.atom.limit));
+  case model::formula::form::atom: {
+    const std::int64_t difference = clock(f.atom.left) - clock(f.atom.right);
+    const std::int64_t limit = scaled(value(s, f.atom.limit));
+    return difference < limit || (difference == limit && !f.atom.strict);
+  }
   case model::formula::form::all: return std::ranges::all_of(f.parts, part_holds);
   case model::formula::form::any: return std::ranges::any_of(f.parts, part_holds);
   default: return is_deadlocked(s) == (f.kind == model::formula::form::deadlock);
@@ -54,11 +69,14 @@ bool simulator::holds(const state& s, const model::formula& f) {
 
 /// As `holds`, but a leaf that faults makes the junction that it stands in true.
 bool simulator::may_hold(const state& s, const model::formula& f) try {
-  const bool all = f.kind == model::formula::form::all;
-  for (const model::formula& part : f.parts)
-    if ((part.parts.empty() ? holds(s, part) : may_hold(s, part)) != all)
-      return !all;
-  return all;
+  const auto part_may_hold = [&](const model::formula& part) {
+    if (part.parts.empty())
+      return holds(s, part);
+    return may_hold(s, part);
+  };
+  if (f.kind == model::formula::form::all)
+    return std::ranges::all_of(f.parts, part_may_hold);
+  return std::ranges::any_of(f.parts, part_may_hold);
 } catch (const model::fault&) {
   return true;
 }
@@ -68,16 +86,19 @@ bool simulator::meets_invariants(const state& s) {
   std::vector<const model::formula*> deferred;
   for (model::process_id p = 0; p < net_.processes.size(); ++p) {
     const model::formula& invariant = location_of(s, p).invariant;
-    if (invariant.defers_faults)
+    if (invariant.defers_faults) {
+      if (!may_hold(s, invariant))
+        return false;
       deferred.push_back(&invariant);
-    if (invariant.defers_faults ? !may_hold(s, invariant) : !holds(s, invariant))
+    } else if (!holds(s, invariant)) {
       return false;
+    }
   }
   return std::ranges::all_of(deferred, [&](const model::formula* invariant) { return holds(s, *invariant); });
 }
 
 std::optional<simulator::state> simulator::start(std::span<const model::location_id> locations) {
-  state s{net_.initial_memory, std::vector<std::int64_t>(net_.clocks() + 1)};
+  state s{.memory = net_.initial_memory, .clocks = std::vector<std::int64_t>(net_.clocks() + 1)};
   if (locations.size() != net_.processes.size())
     return std::nullopt;
   for (model::process_id p = 0; p < locations.size(); ++p) {
@@ -85,16 +106,20 @@ std::optional<simulator::state> simulator::start(std::span<const model::location
       return std::nullopt;
     s.memory[net_.processes[p].at] = locations[p];
   }
-  return meets_invariants(s) ? std::optional(s) : std::nullopt;
+  if (!meets_invariants(s))
+    return std::nullopt;
+  return s;
 }
 
 template <class Visitor>
 void simulator::for_each_outgoing(const state& s, model::process_id p, const Visitor& visit) {
   const model::process& automaton = net_.processes[p];
   for (const model::edge_id k : (*outgoing_)[p][static_cast<std::size_t>(s.memory[automaton.at])])
-    visit(model::participant{p, k}, automaton.edges[k]);
+    visit(model::participant{.process = p, .edge = k}, automaton.edges[k]);
 }
 
+/// A handshake takes any one receiver. A broadcast takes one from each process that has any, in all
+/// combinations.
 void simulator::add_synchronisations(const state& s, model::participant sender,
                                      std::vector<transition>& out) {
   const std::int64_t on = value(s, edge_of(sender).channel);
@@ -106,10 +131,10 @@ void simulator::add_synchronisations(const state& s, model::participant sender,
       if (p == sender.process || e.kind != model::edge::action::receive ||
           !net_.code.range_of(e.channel).contains(on) || !holds(s, e.guard) || value(s, e.channel) != on)
         return;
-      for (transition t : joined) {
-        t.push_back(receiver);
-        (broadcast ? longer : out).push_back(std::move(t));
-      }
+      if (broadcast)
+        add_extended(longer, joined, receiver);
+      else
+        add_extended(out, joined, receiver);
     });
     if (!longer.empty())
       joined = std::move(longer);
@@ -125,8 +150,7 @@ void simulator::add_joint(const state& s, std::span<const model::vector_part> pa
     std::vector<transition> longer;
     for_each_outgoing(s, part.process, [&](model::participant who, const model::edge& e) {
       if (e.kind == model::edge::action::joint && e.event == part.event && holds(s, e.guard))
-        for (const transition& t : joined)
-          longer.emplace_back(t).push_back(who);
+        add_extended(longer, joined, who);
     });
     if (longer.empty() && !part.weak)
       return;
@@ -179,7 +203,9 @@ std::optional<simulator::state> simulator::after_delay(const state& s, std::int6
       throw input_error("a time passes the limit of {} units", max_time);
     later.clocks[x] += delay;
   }
-  return meets_invariants(later) ? std::optional(later) : std::nullopt;
+  if (!meets_invariants(later))
+    return std::nullopt;
+  return later;
 }
 
 simulator::state simulator::unchecked_after(const state& s, const transition& taken) {
@@ -187,7 +213,7 @@ simulator::state simulator::unchecked_after(const state& s, const transition& ta
   machine_.memory = s.memory;
   for (const model::participant& who : taken)
     machine_.run(edge_of(who).update);
-  state next{machine_.memory, s.clocks};
+  state next{.memory = machine_.memory, .clocks = s.clocks};
   for (const model::clock_reset& reset : machine_.resets())
     next.clocks[reset.clock] = scaled(reset.value);
   for (const model::participant& who : taken)
@@ -199,8 +225,10 @@ simulator::state simulator::unchecked_after(const state& s, const transition& ta
 }
 
 std::optional<simulator::state> simulator::after(const state& s, const transition& taken) {
-  const state next = unchecked_after(s, taken);
-  return meets_invariants(next) ? std::optional(next) : std::nullopt;
+  state next = unchecked_after(s, taken);
+  if (!meets_invariants(next))
+    return std::nullopt;
+  return next;
 }
 
 bool simulator::is_possible(const state& s, const transition& t) try {
@@ -219,6 +247,8 @@ std::pair<int, int> simulator::priority_of(const state& s, const transition& t) 
   return {net_.channels[static_cast<std::size_t>(value(s, first.channel))].priority, of_process};
 }
 
+/// What commitment and priorities leave of the guarded transitions. Only one that can be completed outranks
+/// others.
 std::vector<simulator::transition> simulator::unobserved(const state& s) {
   std::vector<transition> result = guarded(s);
   const auto committed = [&](model::participant who) { return location_of(s, who.process).committed; };
@@ -240,14 +270,19 @@ std::vector<simulator::transition> simulator::unobserved(const state& s) {
 std::vector<simulator::transition> simulator::observed(const state& s,
                                                        const std::vector<transition>& system) {
   const bool never = net_.watcher->kind == model::observer::form::never;
+  // A never claim follows the state, and a trace assertion the channel.
+  const auto follows = [&](const model::edge& e, const transition& t) {
+    if (never)
+      return holds(s, e.guard);
+    const model::edge& first = edge_of(t.front());
+    return first.kind == model::edge::action::send && value(s, first.channel) == value(s, e.channel);
+  };
   std::vector<transition> result;
   for (const transition& t : system) {
     const std::size_t before = result.size();
     for_each_outgoing(s, net_.watcher->process, [&](model::participant who, const model::edge& e) {
-      if (never ? holds(s, e.guard)
-                : edge_of(t[0]).kind == model::edge::action::send &&
-                      value(s, edge_of(t[0]).channel) == value(s, e.channel))
-        result.emplace_back(t).push_back(who);
+      if (follows(e, t))
+        add_extended(result, {t}, who);
     });
     if (!never && result.size() == before)
       result.push_back(t);
@@ -260,7 +295,7 @@ std::vector<simulator::transition> simulator::offered(const state& s) {
   if (!net_.watcher)
     return system;
   if (net_.watcher->kind == model::observer::form::never && is_deadlocked(s))
-    system.emplace_back();
+    system.emplace_back(); // The system stutters, and the claim moves alone.
   return observed(s, system);
 }
 
@@ -278,8 +313,12 @@ void simulator::add_moments(const state& s, const model::formula& f, std::int64_
       return;
     try {
       const std::int64_t limit = scaled(value(s, leaf.atom.limit));
-      const auto clock = static_cast<std::size_t>(value(s, from_above ? leaf.atom.left : leaf.atom.right));
-      const std::int64_t delay = offset + (from_above ? limit : -limit) - s.clocks[clock];
+      const auto clock = [&](model::term_id id) { return s.clocks[static_cast<std::size_t>(value(s, id))]; };
+      std::int64_t delay = offset;
+      if (from_above) // x - 0 <= limit
+        delay += limit - clock(leaf.atom.left);
+      else // 0 - x <= limit
+        delay += -limit - clock(leaf.atom.right);
       for (const std::int64_t near : {delay - 1, delay, delay + 1})
         if (near >= 0)
           out.insert(near);
@@ -289,6 +328,8 @@ void simulator::add_moments(const state& s, const model::formula& f, std::int64_
   });
 }
 
+// Time is dense, but truth changes only where a clock meets a bound. So these delays, each with its
+// neighbours, stand for all.
 std::vector<std::int64_t> simulator::moments(const state& s, const model::formula& watched) {
   std::set<std::int64_t> delays{0, 1};
   add_moments(s, watched, 0, delays);

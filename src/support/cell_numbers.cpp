@@ -11,22 +11,57 @@ namespace {
 
 constexpr std::size_t none = std::string_view::npos;
 
+constexpr std::string_view all_digits = "0123456789";
+/// A mark and three digits.
+constexpr std::size_t group_length = 4;
+
+/// What may end the whole part of a number in which `mark` separates thousands.
+std::string_view decimal_marks_beside(char mark) {
+  if (mark == ',')
+    return ".";
+  if (mark == '.')
+    return ",";
+  return ".,";
+}
+
 /// Whether `mark` occurs, and only where it would separate thousands.
 bool groups_thousands(std::string_view number, char mark) {
   number.remove_prefix(std::min(number.find_first_of("0123456789.,"), number.size()));
-  const std::string_view whole = number.substr(0, number.find_first_of(mark == ','   ? "."
-                                                                       : mark == '.' ? ","
-                                                                                     : ".,"));
-  if (whole.size() < 5 || whole[0] == '0' || whole[0] == mark || number.find(mark, whole.size()) != none)
+  const std::string_view whole = number.substr(0, number.find_first_of(decimal_marks_beside(mark)));
+  if (whole.size() <= group_length || whole[0] == '0' || whole[0] == mark ||
+      number.find(mark, whole.size()) != none)
     return false;
-  for (std::size_t k = 0; k < whole.size(); ++k)
-    if ((whole.size() - k) % 4 == 0 ? whole[k] != mark : whole[k] < '0' || whole[k] > '9')
+  for (std::size_t k = 0; k < whole.size(); ++k) {
+    const bool begins_group = (whole.size() - k) % group_length == 0;
+    if (begins_group && whole[k] != mark)
       return false;
+    if (!begins_group && all_digits.find(whole[k]) == none)
+      return false;
+  }
   return true;
 }
 
 bool has_one_mark(std::string_view number) {
   return number.find_first_of(".,") != none && number.find_first_of(".,") == number.find_last_of(".,");
+}
+
+/// What a mark is seen to be in those numbers that leave no doubt.
+struct mark_use {
+  bool decimal = false;
+  bool thousands = false;
+};
+
+mark_use use_of(char mark, std::span<const std::string_view> numbers) {
+  mark_use seen;
+  for (const std::string_view number : numbers) {
+    if (number.find(mark) == none)
+      continue;
+    if (!groups_thousands(number, mark))
+      seen.decimal = true;
+    else if (!has_one_mark(number))
+      seen.thousands = true;
+  }
+  return seen;
 }
 
 } // namespace
@@ -57,21 +92,11 @@ std::string with_decimal_point(std::string_view number) {
   return result;
 }
 
+// "1,234" alone can be read in two ways. The other numbers decide; if they do not, it has no reading.
 std::vector<std::optional<std::string>> plain_numbers(std::span<const std::string_view> numbers,
                                                       char cell_separator) {
-  struct use {
-    bool decimal;
-    bool thousands;
-  };
-  const auto use_of = [&](char mark) {
-    return use{
-        std::ranges::any_of(
-            numbers, [&](std::string_view n) { return n.find(mark) != none && !groups_thousands(n, mark); }),
-        std::ranges::any_of(
-            numbers, [&](std::string_view n) { return groups_thousands(n, mark) && !has_one_mark(n); })};
-  };
-  use point = use_of('.');
-  use comma = use_of(',');
+  mark_use point = use_of('.', numbers);
+  mark_use comma = use_of(',', numbers);
   if (!point.decimal && !comma.decimal && !point.thousands && !comma.thousands) {
     // Semicolons come from locales with a decimal comma, where three fixed places give every number one.
     point.decimal = cell_separator != ';';
@@ -82,10 +107,12 @@ std::vector<std::optional<std::string>> plain_numbers(std::span<const std::strin
   std::vector<std::optional<std::string>> plain;
   for (const std::string_view number : numbers) {
     std::optional<std::string>& added = plain.emplace_back(with_decimal_point(number));
-    const char mark = number.find('.') != none ? '.' : ',';
-    const use seen = mark == '.' ? point : comma;
-    if (!has_one_mark(number) || !groups_thousands(number, mark))
+    if (!has_one_mark(number))
       continue;
+    const char mark = number[number.find_first_of(".,")];
+    if (!groups_thousands(number, mark))
+      continue;
+    const mark_use seen = mark == '.' ? point : comma;
     if (seen.decimal == seen.thousands)
       added.reset();
     else if (seen.thousands)
@@ -100,7 +127,10 @@ std::optional<scaled_number> scaled(std::string_view cell, int places) {
   std::string digits = with_decimal_point(cell);
   std::optional<std::int64_t> exponent = 0;
   if (const std::size_t e = digits.find_first_of("eE"); e != none) {
-    exponent = parse_integer(digits.substr(digits[e + 1] == '+' ? e + 2 : e + 1));
+    std::string_view written = std::string_view(digits).substr(e + 1);
+    if (written.starts_with('+'))
+      written.remove_prefix(1);
+    exponent = parse_integer(written);
     digits.resize(e);
   }
   const bool negative = digits.starts_with('-');
@@ -124,7 +154,9 @@ std::optional<scaled_number> scaled(std::string_view cell, int places) {
   const auto length = static_cast<std::size_t>(whole_digits + places);
   const bool exact = digits.find_first_not_of('0', length) == none;
   digits.resize(length, '0');
-  return scaled_number{.digits = negative ? "-" + digits : digits, .exact = exact};
+  if (negative)
+    digits.insert(0, 1, '-');
+  return scaled_number{.digits = digits, .exact = exact};
 }
 
 std::optional<std::string> whole_number(std::string_view cell) {
@@ -132,7 +164,7 @@ std::optional<std::string> whole_number(std::string_view cell) {
   const std::size_t point = std::min(number.find('.'), number.size());
   const std::size_t first = number.starts_with('-') ? 1 : 0;
   if (point == first || number.find_first_not_of("0123456789", first) < point ||
-      number.find_first_not_of('0', point + 1) != none || point + 4 == number.size())
+      number.find_first_not_of('0', point + 1) != none || point + group_length == number.size())
     return std::nullopt;
   number.resize(point);
   return number;

@@ -24,7 +24,10 @@ std::string read_text(const fs::path& file, std::uint64_t most_bytes) {
   const stream in(std::fopen(file.c_str(), "rb"));
   std::string text;
   std::array<char, 65536> block{};
-  while (const std::size_t count = in ? std::fread(block.data(), 1, block.size(), in.get()) : 0) {
+  while (in) {
+    const std::size_t count = std::fread(block.data(), 1, block.size(), in.get());
+    if (count == 0)
+      break;
     text.append(block.data(), count);
     if (text.size() > most_bytes)
       throw input_error("{}: the file is larger than the limit of {} MiB", file.string(), most_bytes >> 20U);

@@ -11,22 +11,30 @@ double decimal::approximate() const {
 }
 
 std::string decimal::text() const {
-  std::string result = fmt::format("{:0{}}", digits < 0 ? -digits : digits, places + 1);
+  std::string result = fmt::format("{:0{}}", std::abs(digits), places + 1);
   result.insert(result.end() - places, '.');
   result.erase(result.find_last_not_of('0') + 1);
   if (result.ends_with('.'))
     result.pop_back();
-  return digits < 0 ? "-" + result : result;
+  if (digits < 0)
+    result.insert(0, 1, '-');
+  return result;
 }
 
 std::optional<decimal> parse_decimal(std::string_view text) {
   const auto unsigned_plus = [](std::string_view number) {
-    return number.substr(number.starts_with('+') ? 1 : 0);
+    if (number.starts_with('+'))
+      number.remove_prefix(1);
+    return number;
   };
   const std::size_t e = text.find_first_of("eE");
-  const auto exponent = e == std::string_view::npos ? 0 : parse_integer(unsigned_plus(text.substr(e + 1)));
+  constexpr std::int64_t largest_exponent = 40;
+  std::optional<std::int64_t> exponent = 0;
+  if (e != std::string_view::npos)
+    exponent = parse_integer(unsigned_plus(text.substr(e + 1)));
   std::string mantissa(unsigned_plus(text.substr(0, e)));
-  if (!exponent || *exponent < -40 || *exponent > 40 || mantissa.find('-', 1) != std::string::npos)
+  if (!exponent || *exponent < -largest_exponent || *exponent > largest_exponent ||
+      mantissa.find('-', 1) != std::string::npos)
     return std::nullopt;
   std::int64_t places = -*exponent;
   if (const std::size_t point = mantissa.find('.'); point != std::string::npos) {

@@ -45,7 +45,7 @@ std::string text_of(const toml::node& value, written_numbers& numbers, const set
   if (value.is_floating_point())
     return numbers.at(value.source().begin);
   if (const auto* truth = value.as_boolean())
-    return truth->get() ? "true" : "false";
+    return fmt::format("{}", truth->get());
   if (!value.is_array())
     throw input_error("{}: {} must be a number, a text in quotes or a list", within.origin, within.key);
   std::vector<std::string> items;
@@ -57,7 +57,10 @@ std::string text_of(const toml::node& value, written_numbers& numbers, const set
 /// The position of the last letter of the quoted text that begins at `start`.
 std::size_t end_of_quotation(std::string_view text, std::size_t start) {
   const char mark = text[start];
-  const std::size_t marks = text.substr(start).starts_with(std::string(3, mark)) ? 3 : 1;
+  constexpr std::size_t multiline_marks = 3;
+  std::size_t marks = 1;
+  if (text.substr(start).starts_with(std::string(multiline_marks, mark)))
+    marks = multiline_marks;
   const std::string closing(marks, mark);
   std::size_t k = start + marks;
   for (; k < text.size() && !text.substr(k).starts_with(closing); ++k)
@@ -100,9 +103,17 @@ std::string suggestion(std::string_view written, const std::string& key, std::sp
 } // namespace
 
 std::string setting::label() const {
-  const std::string shown =
-      text.size() > 60 ? text.substr(0, text.rfind(',', 57)).substr(0, 200) + "..." : text;
-  return origin.empty() ? fmt::format("--{} {}", key, shown) : fmt::format("{}: {} = {}", origin, key, shown);
+  constexpr std::size_t usual_length = 60;
+  constexpr std::size_t longest_item = 200;
+  constexpr std::string_view ellipsis = "...";
+  std::string shown = text;
+  if (text.size() > usual_length) { // A list is cut between two items.
+    shown.resize(std::min({text.rfind(',', usual_length - ellipsis.size()), longest_item, text.size()}));
+    shown += ellipsis;
+  }
+  if (origin.empty())
+    return fmt::format("--{} {}", key, shown);
+  return fmt::format("{}: {} = {}", origin, key, shown);
 }
 
 decimal setting::number() const {
@@ -174,7 +185,9 @@ void settings::override_with(const settings& flags, std::span<const option> know
 
 const setting* settings::find(std::string_view key) const {
   const auto found = values_.find(key);
-  return found == values_.end() ? nullptr : &found->second;
+  if (found == values_.end())
+    return nullptr;
+  return &found->second;
 }
 
 bool settings::is_set(std::string_view key) const {

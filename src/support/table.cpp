@@ -61,7 +61,9 @@ std::optional<std::vector<std::string>> parse_row(std::string text, char separat
     std::erase(cells, "");
   while (!cells.empty() && cells.back().empty())
     cells.pop_back();
-  return parsed ? std::optional(std::move(cells)) : std::nullopt;
+  if (!parsed)
+    return std::nullopt;
+  return cells;
 }
 
 /// As in "a b 2,5": every comma stands between digits, in a row that white space splits as well.
@@ -119,11 +121,15 @@ bool is_hash_number(std::string_view cell) {
 /// A spreadsheet does not quote a name such as #12, and its row must not be skipped as a comment.
 void restore_hash_names(table& content, std::vector<table::row> comments, std::string_view file) {
   std::unordered_set<std::string> mentioned;
-  for (const std::vector<table::row>* list : {&content.rows, &comments})
-    for (const table::row& r : *list)
-      for (std::size_t k = list == &comments ? 1 : 0; k < r.cells.size(); ++k)
-        if (r.cells[k].size() > 1 && r.cells[k][0] == '#')
-          mentioned.insert(r.cells[k]);
+  const auto note_names = [&](const table::row& r, std::size_t first_cell) {
+    for (std::size_t k = first_cell; k < r.cells.size(); ++k)
+      if (r.cells[k].size() > 1 && r.cells[k][0] == '#')
+        mentioned.insert(r.cells[k]);
+  };
+  for (const table::row& r : content.rows)
+    note_names(r, 0);
+  for (const table::row& r : comments) // Its first cell is the one in doubt.
+    note_names(r, 1);
   const auto is_mentioned = [&](const table::row& r) { return mentioned.contains(r.cells[0]); };
   std::erase_if(comments,
                 [&](const table::row& r) { return !is_mentioned(r) && !is_hash_number(r.cells[0]); });
@@ -234,9 +240,9 @@ void check_distinct(const table::row& header, std::span<const std::size_t> used,
 }
 
 void check_no_total(std::span<const table::row> body, std::string_view file) {
-  const auto label = body.empty()
-                         ? std::nullopt
-                         : body.back().column({"total", "totals", "grand total", "sum", "average", "mean"});
+  if (body.empty())
+    return;
+  const auto label = body.back().column({"total", "totals", "grand total", "sum", "average", "mean"});
   if (label == 0U && std::ranges::none_of(body.first(body.size() - 1), [&](const table::row& r) {
         return std::ranges::count(r.cells, body.back().cells[0]) != 0;
       }))
@@ -279,7 +285,9 @@ table parse_table(std::string_view text, std::string_view file) {
 }
 
 std::string csv_cell(std::string_view text) {
-  std::string guarded = (needs_guard(text) ? "'" : "") + std::string(text);
+  std::string guarded(text);
+  if (needs_guard(text))
+    guarded.insert(0, 1, '\'');
   if (guarded.find_first_of(",;|\"\t\n #") == std::string::npos && !guarded.starts_with("sep=") &&
       !guarded.starts_with(byte_order_mark))
     return guarded;

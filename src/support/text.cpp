@@ -70,12 +70,15 @@ std::string enumerate(std::span<const std::string> items, std::size_t most) {
 }
 
 std::string with_thousands(std::int64_t number) {
-  const std::string digits = fmt::to_string(fmt::group_digits(number < 0 ? -number : number));
-  return number < 0 ? "-" + digits : digits;
+  if (number < 0)
+    return "-" + fmt::to_string(fmt::group_digits(-number));
+  return fmt::to_string(fmt::group_digits(number));
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", with_thousands(count), noun, count == 1 ? "" : "s");
+  if (count == 1)
+    return fmt::format("1 {}", noun);
+  return fmt::format("{} {}s", with_thousands(count), noun);
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
@@ -87,10 +90,15 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 }
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  // The distance takes quadratic time, and a name may be of any length.
+  constexpr std::size_t letters_compared = 64;
   const auto best = std::ranges::min_element(candidates, {}, [&](const std::string& candidate) {
-    return edit_distance(word.substr(0, 64), std::string_view(candidate).substr(0, 64));
+    return edit_distance(word.substr(0, letters_compared),
+                         std::string_view(candidate).substr(0, letters_compared));
   });
-  return best == candidates.end() ? std::string() : *best;
+  if (best == candidates.end())
+    return std::string();
+  return *best;
 }
 
 std::string shortened(std::string_view text, std::size_t most) {

@@ -15,8 +15,9 @@ std::optional<decimal> with_suffix(const setting& given,
     if (text.ends_with(suffix)) {
       const std::optional<decimal> number =
           parse_decimal(trim(std::string_view(text).substr(0, text.size() - suffix.size())));
-      if (const auto scaled =
-              number ? parse_decimal(fmt::format("{}e{}", number->text(), exponent)) : std::nullopt)
+      if (!number)
+        continue;
+      if (const auto scaled = parse_decimal(fmt::format("{}e{}", number->text(), exponent)))
         return scaled;
     }
   return std::nullopt;
@@ -46,18 +47,21 @@ std::int64_t length_of(const setting& length, const length_unit& unit, const std
     length.refuse("a time needs the tick rate, as in --clock 32768Hz");
   const integer numerator = integer(seconds->digits) * hertz->digits;
   const integer denominator = integer(power_of_ten(seconds->places + hertz->places)) * unit.ticks_each;
-  const integer rounded = (numerator + (unit.rounds_down ? 0 : denominator / 2)) / denominator;
+  integer rounded = numerator / denominator;
+  if (!unit.rounds_down)
+    rounded = (numerator + denominator / 2) / denominator;
   if (rounded < 1 || rounded > unit.most)
     length.refuse("that makes {} {}s; it must be from 1 to {}", rounded.str(), unit.name,
                   with_thousands(unit.most));
   const auto count = rounded.convert_to<std::int64_t>();
   const double each = static_cast<double>(unit.ticks_each) / hertz->approximate();
-  remarks.push_back(
-      numerator % denominator == 0
-          ? fmt::format("{} = {} is exactly {}.", length.key, length.text, counted(count, unit.name))
-          : fmt::format("{} = {} is {:.7g} {}s, rounded to {} ({:.7g} us).", length.key, length.text,
-                        seconds->approximate() / each, unit.name, count,
-                        static_cast<double>(count) * each * 1e6));
+  if (numerator % denominator == 0)
+    remarks.push_back(
+        fmt::format("{} = {} is exactly {}.", length.key, length.text, counted(count, unit.name)));
+  else
+    remarks.push_back(fmt::format("{} = {} is {:.7g} {}s, rounded to {} ({:.7g} us).", length.key,
+                                  length.text, seconds->approximate() / each, unit.name, count,
+                                  static_cast<double>(count) * each * 1e6));
   return count;
 }
 

@@ -7,12 +7,18 @@ namespace tdmacheck {
 namespace {
 
 bool is_void(std::string_view number) {
-  const bool hexadecimal = number.starts_with('x');
-  number.remove_prefix(hexadecimal ? 1 : 0);
+  constexpr std::uint32_t first_surrogate = 0xD800;
+  constexpr std::uint32_t last_surrogate = 0xDFFF;
+  constexpr std::uint32_t last_code_point = 0x10FFFF;
+  int base = 10;
+  if (number.starts_with('x')) {
+    base = 16;
+    number.remove_prefix(1);
+  }
   std::uint32_t code = 0; // Stays 0 if the number is too large.
-  const char* end = std::from_chars(number.begin(), number.end(), code, hexadecimal ? 16 : 10).ptr;
+  const char* end = std::from_chars(number.begin(), number.end(), code, base).ptr;
   return end != number.begin() && end != number.end() && *end == ';' &&
-         (code == 0 || (code >= 0xD800 && code <= 0xDFFF) || code > 0x10FFFF);
+         (code == 0 || (code >= first_surrogate && code <= last_surrogate) || code > last_code_point);
 }
 
 } // namespace

@@ -26,8 +26,11 @@ public:
   }
 
   void expect(std::string_view wanted) {
-    if (!accept(wanted))
-      token_.refuse("expected {}", wanted.empty() ? "the end of the attribute" : fmt::format("'{}'", wanted));
+    if (accept(wanted))
+      return;
+    if (wanted.empty())
+      token_.refuse("expected the end of the attribute");
+    token_.refuse("expected '{}'", wanted);
   }
 
   expression formula() {
@@ -67,8 +70,10 @@ private:
         std::min(text.find_first_not_of(" \t\n", token_.offset + token_.length), text.size());
     const std::string_view rest = text.substr(begin);
     auto length = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_word) - rest.begin());
-    if (length == 0 && !rest.empty())
-      length = std::ranges::count(std::array{"&&", "==", "!=", "<=", ">="}, rest.substr(0, 2)) != 0 ? 2 : 1;
+    if (std::ranges::count(std::array{"&&", "==", "!=", "<=", ">="}, rest.substr(0, 2)) != 0)
+      length = 2;
+    else if (length == 0 && !rest.empty())
+      length = 1;
     token_.offset = static_cast<std::uint32_t>(begin);
     token_.length = static_cast<std::uint32_t>(length);
   }
@@ -103,10 +108,13 @@ private:
                                                       {">", op::greater}})) {
       expression right = sum();
       expression next = syntax::make(*relation, where, syntax::list(std::exchange(left, right), right));
-      chain = chain ? syntax::make(op::logical_and, where, syntax::list(std::move(*chain), std::move(next)))
-                    : std::move(next);
+      if (chain)
+        next = syntax::make(op::logical_and, where, syntax::list(std::move(*chain), std::move(next)));
+      chain = std::move(next);
     }
-    return chain ? std::move(*chain) : std::move(left);
+    if (chain)
+      return std::move(*chain);
+    return left;
   }
 
   expression from_the_left(operators any, expression (code_reader::*operand)()) {
@@ -120,21 +128,28 @@ private:
     return from_the_left({{"*", op::multiply}, {"/", op::divide}, {"%", op::remainder}}, &code_reader::term);
   }
 
+  /// What follows `(if`.
+  expression conditional(const position& where) {
+    std::vector<expression> parts = syntax::list(formula());
+    expect("then");
+    parts.push_back(sum());
+    expect("else");
+    parts.push_back(sum());
+    expect(")");
+    return syntax::make(op::conditional, where, std::move(parts));
+  }
+
   expression term() {
     const nesting level(*this);
     const position where = token_;
     if (accept("-"))
       return syntax::make(op::negate, where, syntax::list(term()));
     if (accept("(")) {
-      const bool chooses = accept("if");
-      std::vector<expression> parts = syntax::list(formula());
-      if (chooses)
-        for (const char* keyword : {"then", "else"}) {
-          expect(keyword);
-          parts.push_back(sum());
-        }
+      if (accept("if"))
+        return conditional(where);
+      expression inside = formula();
       expect(")");
-      return chooses ? syntax::make(op::conditional, where, std::move(parts)) : std::move(parts[0]);
+      return inside;
     }
     if (const std::optional<std::int64_t> value = parse_integer(word())) {
       advance();
@@ -167,10 +182,9 @@ private:
   }
 
   statement local() {
-    syntax::variable declared{
-        {.kind = syntax::type::base::integer, .range = {{.value = INT32_MIN}, {.value = INT32_MAX}}},
-        {},
-        token_};
+    syntax::variable declared{.where = token_};
+    declared.of.range.push_back({.value = INT32_MIN});
+    declared.of.range.push_back({.value = INT32_MAX});
     declared.name = name();
     if (known_.contains(declared.name))
       declared.where.refuse("'{}' is declared twice", declared.name);
@@ -183,22 +197,34 @@ private:
     return {.kind = statement::form::declare, .variables = {declared}};
   }
 
+  statement while_loop(const position& where) {
+    std::vector<expression> test = syntax::list(formula());
+    expect("do");
+    std::vector<statement> body = syntax::list(statements());
+    expect("end");
+    return syntax::make(statement::form::while_loop, where, std::move(test), std::move(body));
+  }
+
+  statement branch(const position& where) {
+    std::vector<expression> test = syntax::list(formula());
+    expect("then");
+    std::vector<statement> arms = syntax::list(statements());
+    if (accept("else"))
+      arms.push_back(statements());
+    expect("end");
+    return syntax::make(statement::form::branch, where, std::move(test), std::move(arms));
+  }
+
   statement simple() {
     const position where = token_;
     if (accept("nop"))
       return {};
     if (accept("local"))
       return local();
-    if (const bool loops = accept("while"); loops || accept("if")) {
-      std::vector<expression> test = syntax::list(formula());
-      expect(loops ? "do" : "then");
-      std::vector<statement> arms = syntax::list(statements());
-      if (!loops && accept("else"))
-        arms.push_back(statements());
-      expect("end");
-      return syntax::make(loops ? statement::form::while_loop : statement::form::branch, where,
-                          std::move(test), std::move(arms));
-    }
+    if (accept("while"))
+      return while_loop(where);
+    if (accept("if"))
+      return branch(where);
     expression target = variable();
     expect("=");
     return syntax::make(

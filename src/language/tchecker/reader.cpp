@@ -8,16 +8,18 @@
 namespace tdmacheck::language {
 namespace {
 
-
 std::string_view view(const position& p) { return std::string_view(p.file->text).substr(p.offset, p.length); }
 
 syntax::identifier named(const position& p) { return {p.text(), p}; }
 
 position piece(const position& whole, std::size_t begin, std::size_t end) {
   const std::string_view text = trim(view(whole).substr(begin, end - begin));
-  const auto offset =
-      text.empty() ? whole.offset + begin : static_cast<std::size_t>(text.data() - whole.file->text.data());
-  return {whole.file, static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(text.size())};
+  std::size_t offset = whole.offset + begin;
+  if (!text.empty())
+    offset = static_cast<std::size_t>(text.data() - whole.file->text.data());
+  return {.file = whole.file,
+          .offset = static_cast<std::uint32_t>(offset),
+          .length = static_cast<std::uint32_t>(text.size())};
 }
 
 std::vector<position> fields_of(const position& whole, char separator) {
@@ -81,9 +83,12 @@ class tchecker_reader {
 public:
   syntax::document read(const position& file) {
     const std::vector<line> lines = lines_of(file);
-    if (lines.empty() || !lines[0].declares("system", "name"))
-      (lines.empty() ? file : lines[0].fields[0]).refuse("a TChecker model begins with system:name");
+    if (lines.empty())
+      file.refuse("a TChecker model begins with system:name");
+    if (!lines[0].declares("system", "name"))
+      lines[0].fields[0].refuse("a TChecker model begins with system:name");
     document_ = {.system = {{}}, .start = file};
+    // One pass for each kind of line, so that a name is known before any line that uses it.
     const auto rest = std::span(lines).subspan(1);
     for (const line& l : rest)
       if (l.declares("process", "name"))
@@ -136,18 +141,23 @@ private:
     if (size < 1 || size > max_elements - elements_)
       l.fields[1].refuse("a size is at least 1, and all together keep to the limit of {}", max_elements);
     elements_ += size;
-    syntax::variable v{{syntax::type::base::clock, name},
-                       name.text() + (process_ids_.contains(name.text()) ? "'" : ""),
-                       name};
+    syntax::variable v{.name = name.text(), .where = name};
+    v.of = {.kind = syntax::type::base::clock, .where = name};
+    if (process_ids_.contains(
+            v.name)) // TChecker keeps the names of variables and processes apart; we do not.
+      v.name += '\'';
     if (size > 1)
       v.dimensions.push_back({.where = name, .value = size});
     if (view(l.fields[0]) == "int") {
-      v.of = {syntax::type::base::integer, name, {{.value = l.number(2)}, {.value = l.number(3)}}};
+      v.of.kind = syntax::type::base::integer;
+      v.of.range.push_back({.value = l.number(2)});
+      v.of.range.push_back({.value = l.number(3)});
       const syntax::expression initial{.where = l.fields[4], .value = l.number(4)};
-      if (initial.value != 0)
-        v.initialiser = size == 1 ? initial
-                                  : syntax::make(syntax::op::list, name,
-                                                 std::vector(static_cast<std::size_t>(size), initial));
+      if (initial.value != 0 && size == 1)
+        v.initialiser = initial;
+      else if (initial.value != 0)
+        v.initialiser =
+            syntax::make(syntax::op::list, name, std::vector(static_cast<std::size_t>(size), initial));
     }
     variables_[name.text()] = {v.name, size > 1};
     document_.declarations.push_back({syntax::declaration::form::variable, std::move(v)});
@@ -157,25 +167,31 @@ private:
     if (text.length == 0)
       return;
     syntax::expression next = detail::read_tchecker_condition(text, variables_);
-    all = all ? syntax::make(syntax::op::logical_and, text, syntax::list(std::move(*all), std::move(next)))
-              : std::move(next);
+    if (all)
+      next = syntax::make(syntax::op::logical_and, text, syntax::list(std::move(*all), std::move(next)));
+    all = std::move(next);
   }
 
   void warn_of(const position& key) {
-    if (unknown_.size() < 20 && unknown_.insert(key.text()).second)
+    constexpr std::size_t most_warnings = 20;
+    if (unknown_.size() < most_warnings && unknown_.insert(key.text()).second)
       document_.warnings.push_back(
           key.describe("warning: this attribute is unknown, and as in TChecker has no effect"));
   }
 
   void add_location(const line& l) {
-    syntax::location added{l.fields[2].text(), l.fields[2]};
+    syntax::location added{.name = l.fields[2].text(), .where = l.fields[2]};
     for (std::size_t k = 0; k < l.attributes.size(); k += 2)
       if (const std::string_view key = view(l.attributes[k]); key == "invariant")
         add_condition(added.invariant, l.attributes[k + 1]);
       else if (key == "labels")
         std::ranges::move(split(view(l.attributes[k + 1]), ","), std::back_inserter(added.labels));
-      else if (key == "initial" || key == "urgent" || key == "committed")
-        (key == "initial" ? added.initial : key == "urgent" ? added.urgent : added.committed) = true;
+      else if (key == "initial")
+        added.initial = true;
+      else if (key == "urgent")
+        added.urgent = true;
+      else if (key == "committed")
+        added.committed = true;
       else
         warn_of(l.attributes[k]);
     process(l.fields[1]).locations.push_back(std::move(added));
@@ -203,7 +219,10 @@ private:
     std::set<std::string> listed;
     for (const position& field : std::span(l.fields).subspan(1)) {
       const bool weak = view(field).ends_with('?');
-      const std::vector<position> names = fields_of(piece(field, 0, field.length - (weak ? 1 : 0)), '@');
+      position unmarked = field;
+      if (weak)
+        unmarked = piece(field, 0, field.length - 1);
+      const std::vector<position> names = fields_of(unmarked, '@');
       if (names.size() != 2 || !listed.insert(names[0].text()).second)
         field.refuse("expected process@event or process@event?, and each process only once");
       process(names[0]);

@@ -9,6 +9,8 @@ using syntax::op;
 
 namespace {
 
+constexpr std::size_t most_warnings = 20;
+
 bool mentions(const syntax::expression& e, const std::string& name) {
   return e.name == name ||
          std::ranges::any_of(e.operands, [&](const auto& operand) { return mentions(operand, name); });
@@ -20,6 +22,22 @@ bool captures(const syntax::edge& selecting, const syntax::edge& other) {
            (other.sync && mentions(other.sync->channel, v.name)) ||
            (other.update && mentions(other.update->expressions[0], v.name));
   });
+}
+
+/// The one edge that does the work of an edge into a branchpoint and of one out of it.
+syntax::edge joined(const syntax::edge& entry, const syntax::edge& branch) {
+  if (captures(entry, branch) || captures(branch, entry))
+    branch.source.where.refuse(
+        "a name that one side of a branchpoint selects and the other uses is not supported");
+  syntax::edge both = entry;
+  both.target = branch.target;
+  both.selects = append(std::move(both.selects), branch.selects);
+  if (entry.update && branch.update)
+    both.update = syntax::make(syntax::statement::form::block, entry.update->where, {},
+                               {*entry.update, *branch.update});
+  else if (branch.update)
+    both.update = branch.update;
+  return both;
 }
 
 } // namespace
@@ -43,7 +61,7 @@ void reading::check_precedence(const syntax::expression& e) {
     const bool open_not = !is_last && !end->parenthesised && end->spelled_out && end->kind == op::logical_not;
     const bool loose_word = !operand.parenthesised && operand.spelled_out &&
                             operand.kind != op::logical_not && operand.kind != e.kind;
-    if ((open_not || loose_word) && warnings.size() < 20)
+    if ((open_not || loose_word) && warnings.size() < most_warnings)
       warnings.push_back(
           e.where.describe("warning: older versions of UPPAAL bind not, and, or and imply more "
                            "loosely, and read this otherwise; add parentheses"));
@@ -84,7 +102,8 @@ syntax::expression reading::name(std::string text, extent where) const {
 reading parsed(source text, part expected) {
   reading result{std::make_shared<const source>(std::move(text)), expected};
   parse(result);
-  result.document.warnings = result.query.warnings = result.warnings;
+  result.document.warnings = result.warnings;
+  result.query.warnings = result.warnings;
   result.document.has_version_3_form = result.has_version_3_form;
   return result;
 }
@@ -93,7 +112,7 @@ void bypass_branchpoints(syntax::declaration& process) {
   std::map<std::string, std::vector<const syntax::edge*>> branches;
   for (const syntax::location& l : process.locations)
     if (l.branchpoint)
-      branches[l.name];
+      branches.try_emplace(l.name);
   if (branches.empty())
     return;
   for (const syntax::edge& e : process.edges)
@@ -113,16 +132,7 @@ void bypass_branchpoints(syntax::declaration& process) {
     for (const syntax::edge* branch : branches[e.target.name]) {
       if (constexpr std::size_t most = 100'000; edges.size() > process.edges.size() + most)
         e.target.where.refuse("branchpoints expand to more than the limit of {} edges", most);
-      syntax::edge& joined = edges.emplace_back(e);
-      joined.target = branch->target;
-      if (captures(e, *branch) || captures(*branch, e))
-        branch->source.where.refuse(
-            "a name that one side of a branchpoint selects and the other uses is not supported");
-      joined.selects = append(std::move(joined.selects), branch->selects);
-      if (branch->update)
-        joined.update = e.update ? syntax::make(syntax::statement::form::block, e.update->where, {},
-                                                {*e.update, *branch->update})
-                                 : *branch->update;
+      edges.push_back(joined(e, *branch));
     }
   }
   process.edges = std::move(edges);

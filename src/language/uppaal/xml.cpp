@@ -68,10 +68,11 @@ private:
     const auto next_line = std::ranges::upper_bound(line_starts_, offset);
     source piece{file_->name, "", static_cast<std::size_t>(next_line - line_starts_.begin()),
                  offset - *std::prev(next_line) + 1};
-    for (const pugi::xml_node child : element)
-      piece.text += child.type() == pugi::node_element
-                        ? (at(child).refuse("unexpected element; write '<' as &lt;"), "")
-                        : child.value();
+    for (const pugi::xml_node child : element) {
+      if (child.type() == pugi::node_element)
+        at(child).refuse("unexpected element; write '<' as &lt;");
+      piece.text += child.value();
+    }
     return piece;
   }
 

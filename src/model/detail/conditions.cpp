@@ -65,7 +65,9 @@ formula translator::comparison(const expression& e) {
   if (!compatible(*first.type, *second.type))
     e.where.refuse("the two sides have different types");
   const term_id same = build_.plain(opcode::same, first.address, second.address, first.type->size);
-  return {.test = e.operation == op::equal ? same : build_.negation(same)};
+  if (e.operation == op::equal)
+    return {.test = same};
+  return {.test = build_.negation(same)};
 }
 
 formula translator::junction(const expression& e) {

@@ -111,7 +111,9 @@ term_id translator::value(const expression& e) {
   case form::literal: return build_.number(e.value);
   case form::name: {
     const binding& bound = binding_of(e);
-    return bound.value ? *bound.value : load(bound.storage);
+    if (bound.value)
+      return *bound.value;
+    return load(bound.storage);
   }
   case form::element:
   case form::field: return load(place_of(e));
@@ -173,8 +175,9 @@ term_id translator::effects_of_real(const expression& e) {
       return build_.choose(test, then, effects_of_real(parts[2]));
     }
     if (e.kind == form::conjunction || e.kind == form::disjunction) {
-      const term_id test = value(parts[0]);
-      const term_id goes_on = e.kind == form::conjunction ? test : build_.negation(test);
+      term_id goes_on = value(parts[0]);
+      if (e.kind == form::disjunction)
+        goes_on = build_.negation(goes_on);
       return build_.choose(goes_on, effects_of_real(parts[1]), program::zero);
     }
   }
@@ -214,7 +217,10 @@ term_id translator::effects(const expression& e) {
     const term_id then = effects(e.operands[1]);
     return build_.choose(test, then, effects(e.operands[2]));
   }
-  default: return e.is_place ? place_of(e).address : program::zero;
+  default:
+    if (e.is_place)
+      return place_of(e).address;
+    return program::zero;
   }
 }
 

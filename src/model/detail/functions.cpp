@@ -27,10 +27,14 @@ void translator::declare_function(const typed::symbol& declared) {
     place& storage = made.parameters.emplace_back();
     if (parameter->of->is_real())
       continue;
-    storage = allocate(current_->prefix + parameter->name,
-                       parameter->is_reference ? integer_type({0, max_cells}) : type, cell::role::local,
-                       parameter->where);
-    current_->bindings[parameter].storage = parameter->is_reference ? place{load(storage), type} : storage;
+    const std::string name = current_->prefix + parameter->name;
+    if (parameter->is_reference) { // Its cell holds the argument's address.
+      storage = allocate(name, integer_type({0, max_cells}), cell::role::local, parameter->where);
+      current_->bindings[parameter].storage = {.address = load(storage), .type = type};
+    } else {
+      storage = allocate(name, type, cell::role::local, parameter->where);
+      current_->bindings[parameter].storage = storage;
+    }
   }
   const bool has_result = declared.of->is_number() || declared.of->is_aggregate();
   if (has_result)
@@ -52,8 +56,11 @@ term_id translator::declare_local(const typed::symbol& declared) {
     declare_type(declared);
     return program::zero;
   }
-  if (declared.of->is_real())
-    return declared.initial ? effects_of_real(*declared.initial) : program::zero;
+  if (declared.of->is_real()) {
+    if (declared.initial)
+      return effects_of_real(*declared.initial);
+    return program::zero;
+  }
   const type_ref type = layout_of(*declared.of);
   const std::size_t first = net_.code.cells.size();
   binding local{.storage =
@@ -94,8 +101,14 @@ term_id translator::for_each_loop(const typed::statement& s) {
 
 term_id translator::loop(const typed::statement& s) {
   const bool counted = s.kind == statement_form::for_loop;
-  term_id start = counted ? effects(s.expressions[0]) : program::zero;
-  const term_id more = value(s.expressions[counted ? 1 : 0]);
+  term_id start = program::zero;
+  const typed::expression* goes_on = &s.expressions.front();
+  if (counted) {
+    assert(s.expressions.size() == 3); // start; condition; step
+    start = effects(s.expressions[0]);
+    goes_on = &s.expressions[1];
+  }
+  const term_id more = value(*goes_on);
   term_id body = statement(s.body[0]);
   if (counted)
     body = build_.pair(opcode::sequence, body, effects(s.expressions[2]));
@@ -120,7 +133,10 @@ term_id translator::statement(const typed::statement& s) {
   case statement_form::branch: {
     const term_id test = value(s.expressions[0]);
     const term_id then = statement(s.body[0]);
-    return build_.choose(test, then, s.body.size() == 2 ? statement(s.body[1]) : program::zero);
+    term_id otherwise = program::zero;
+    if (s.body.size() == 2)
+      otherwise = statement(s.body[1]);
+    return build_.choose(test, then, otherwise);
   }
   case statement_form::leave: {
     assert(current_routine_ != nullptr);
@@ -190,8 +206,9 @@ term_id translator::pass_arguments(const expression& e, const routine& callee, b
 
     build_.locate(argument.where);
     const auto put = [&](const place& into, term_id what) {
-      return is_copied ? build_.plain(opcode::copy, into.address, what, into.type->size)
-                       : build_.plain(opcode::store, into.address, what);
+      if (is_copied)
+        return build_.plain(opcode::copy, into.address, what, into.type->size);
+      return build_.plain(opcode::store, into.address, what);
     };
     if (k + 1 == parameters.size()) {
       evaluations.push_back(put(target, passed));
@@ -200,7 +217,10 @@ term_id translator::pass_arguments(const expression& e, const routine& callee, b
     } else {
       const place waiting = allocate("an argument", target.type, cell::role::local, argument.where);
       evaluations.push_back(put(waiting, passed));
-      handovers.push_back(put(target, is_copied ? waiting.address : load(waiting)));
+      if (is_copied)
+        handovers.push_back(put(target, waiting.address));
+      else
+        handovers.push_back(put(target, load(waiting)));
     }
   }
   evaluations.insert(evaluations.end(), handovers.begin(), handovers.end());
@@ -221,7 +241,9 @@ term_id translator::call(const expression& e) {
     result = build_.plain(opcode::copy, kept.address, result, kept.type->size);
   }
   result = build_.pair(opcode::sequence, arguments, result);
-  return foldable && e.of->is_number() ? build_.fold(result) : result;
+  if (foldable && e.of->is_number())
+    return build_.fold(result);
+  return result;
 }
 
 } // namespace tdmacheck::model::detail

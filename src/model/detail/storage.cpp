@@ -50,8 +50,10 @@ bool fits_into(const data_type& inner, const data_type& outer) {
 interval translator::domain_of(const typed::type& type) {
   if (type.kind == typed::type::form::boolean)
     return {0, 1};
-  if (!type.values)
-    return type.wide ? interval{-INT64_MAX, INT64_MAX} : interval{INT16_MIN, INT16_MAX};
+  if (!type.values && type.wide)
+    return {.low = -INT64_MAX, .high = INT64_MAX};
+  if (!type.values) // UPPAAL's plain int
+    return {.low = INT16_MIN, .high = INT16_MAX};
   const std::int64_t low = constant(type.values->low);
   const std::int64_t high = constant(type.values->high);
   if (low > high)

@@ -1,11 +1,23 @@
 #include "model/detail/term_builder.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <limits>
 
 namespace tdmacheck::model::detail {
 
 using syntax::op;
+
+namespace {
+
+/// What a chain of no parts yields: true for a conjunction, and otherwise false, 0 or nothing done.
+term_id neutral_of(opcode code) {
+  if (code == opcode::both)
+    return program::one;
+  return program::zero;
+}
+
+} // namespace
 
 term_id term_builder::add(term t, std::initializer_list<term_id> children) {
   if (code_.terms.size() >= max_terms)
@@ -85,7 +97,9 @@ term_id term_builder::binary(op arithmetic, term_id a, term_id b) {
       return test(arithmetic == op::less_equal, {-top - 1, *c});
   }
   const term_id result = add({.code = opcode::binary, .arithmetic = arithmetic, .a = a, .b = b}, {a, b});
-  return known(a) && known(b) ? fold(result) : result;
+  if (known(a) && known(b))
+    return fold(result);
+  return result;
 }
 
 term_id term_builder::negation(term_id a) {
@@ -98,7 +112,9 @@ term_id term_builder::negation(term_id a) {
 
 term_id term_builder::truth(term_id a) {
   const interval range = code_.range_of(a);
-  return range.low >= 0 && range.high <= 1 ? a : binary(op::not_equal, a, program::zero);
+  if (range.low >= 0 && range.high <= 1)
+    return a;
+  return binary(op::not_equal, a, program::zero);
 }
 
 term_id term_builder::choose(term_id condition, term_id then, term_id otherwise) {
@@ -109,8 +125,11 @@ term_id term_builder::choose(term_id condition, term_id then, term_id otherwise)
 }
 
 term_id term_builder::modify(op arithmetic, term_id address, term_id by, modification how) {
-  const std::uint32_t flags =
-      (how.yields_old ? modify_yields_old : 0) | (how.is_boolean ? modify_stores_truth : 0);
+  std::uint32_t flags = 0;
+  if (how.yields_old)
+    flags |= modify_yields_old;
+  if (how.is_boolean)
+    flags |= modify_stores_truth;
   return add({.code = opcode::modify, .arithmetic = arithmetic, .a = address, .b = by, .c = flags},
              {address, by});
 }
@@ -122,11 +141,19 @@ term_id term_builder::plain(opcode code, term_id a, term_id b, std::size_t count
 term_id term_builder::pair(opcode code, term_id a, term_id b) {
   if (code == opcode::binary)
     return binary(op::add, a, b);
-  if (code == opcode::sequence)
-    return known(a) ? b : plain(code, a, b);
+  if (code == opcode::sequence) {
+    if (known(a))
+      return b;
+    return plain(code, a, b);
+  }
+  assert(code == opcode::both || code == opcode::either);
+  // A constant operand is either neutral, and leaves the other, or decides the result.
   const bool neutral = code == opcode::both;
-  if (const auto fixed = known(a))
-    return (*fixed != 0) == neutral ? truth(b) : truth(a);
+  if (const auto fixed = known(a)) {
+    if ((*fixed != 0) == neutral)
+      return truth(b);
+    return truth(a);
+  }
   if (const auto fixed = known(b)) {
     if ((*fixed != 0) == neutral)
       return truth(a);
@@ -136,11 +163,15 @@ term_id term_builder::pair(opcode code, term_id a, term_id b) {
   return plain(code, a, b);
 }
 
+// A balanced tree, so that evaluating a long chain does not recurse deeply.
 term_id term_builder::chain(opcode code, std::span<const term_id> parts) {
   if (parts.empty())
-    return code == opcode::both ? program::one : program::zero;
-  if (parts.size() == 1)
-    return code == opcode::both || code == opcode::either ? truth(parts[0]) : parts[0];
+    return neutral_of(code);
+  if (parts.size() == 1) {
+    if (code == opcode::both || code == opcode::either)
+      return truth(parts[0]);
+    return parts[0];
+  }
   const term_id first_half = chain(code, parts.first(parts.size() / 2));
   return pair(code, first_half, chain(code, parts.subspan(parts.size() / 2)));
 }
@@ -155,6 +186,7 @@ bool term_builder::may_fault(const formula& f) const {
 }
 
 formula term_builder::junction(formula::form kind, std::vector<formula> parts) {
+  assert(kind == formula::form::all || kind == formula::form::any);
   // Integer tests are cheap, so they go first, as one term, wherever that neither causes nor hides a fault.
   std::vector<term_id> tests;
   formula result{.kind = kind};
@@ -176,14 +208,16 @@ formula term_builder::junction(formula::form kind, std::vector<formula> parts) {
     else
       take(part);
 
-  const bool all = kind == formula::form::all;
-  const term_id test = chain(all ? opcode::both : opcode::either, tests);
-  const term_id neutral = all ? program::one : program::zero;
+  const opcode connective = kind == formula::form::all ? opcode::both : opcode::either;
+  const term_id test = chain(connective, tests);
+  const term_id neutral = neutral_of(connective);
   if (result.parts.empty() || (known(test) && test != neutral))
     return {.test = test};
   if (test != neutral)
     result.parts.insert(result.parts.begin(), {.test = test});
-  return result.parts.size() == 1 ? std::move(result.parts[0]) : std::move(result);
+  if (result.parts.size() == 1)
+    return std::move(result.parts[0]);
+  return result;
 }
 
 formula term_builder::negation(formula positive) {
@@ -191,9 +225,12 @@ formula term_builder::negation(formula positive) {
   const clock_atom& atom = positive.atom;
   switch (positive.kind) {
   case form::test: return {.test = negation(positive.test)};
-  case form::atom:
+  case form::atom: // The opposite of x - y <= c is y - x < -c.
     return {.kind = form::atom,
-            .atom = {atom.right, atom.left, binary(op::subtract, program::zero, atom.limit), !atom.strict}};
+            .atom = {.left = atom.right,
+                     .right = atom.left,
+                     .limit = binary(op::subtract, program::zero, atom.limit),
+                     .strict = !atom.strict}};
   case form::deadlock: return {.kind = form::no_deadlock};
   case form::no_deadlock: return {.kind = form::deadlock};
   default:

@@ -17,7 +17,9 @@ using declared = syntax::declaration::form;
 /// The text between an opening keyword or bracket and the closing character.
 std::string inside(const language::position& text, std::size_t opening) {
   const std::string all(trim(language::without_comments({"", text.text()})));
-  return all.empty() ? all : std::string(trim(all.substr(opening, all.size() - opening - 1)));
+  if (all.empty())
+    return "";
+  return std::string(trim(all.substr(opening, all.size() - opening - 1)));
 }
 
 pugi::xml_node add(pugi::xml_node parent, const char* name, std::string_view text = {}) {
@@ -60,8 +62,10 @@ void add_template(pugi::xml_node root, const syntax::declaration& process) {
     place.prepend_attribute("id") = id_of(l.name).c_str();
     placed(add(place, "name", l.name), x_of(l.name), line);
     add_label(place, "invariant", l.invariant_text.text(), x_of(l.name), 2 * line);
-    if (l.urgent || l.committed)
-      add(place, l.committed ? "committed" : "urgent");
+    if (l.committed)
+      add(place, "committed");
+    else if (l.urgent)
+      add(place, "urgent");
   }
   add(element, "init").append_attribute("ref") =
       id_of(std::ranges::find_if(process.locations, &syntax::location::initial)->name).c_str();
@@ -151,7 +155,8 @@ std::string write_xml(const syntax::document& written, const replacements& given
       replace(d.subject.initialiser_text, *values);
     } else if (d.kind == declared::process || d.kind == declared::instance) {
       replace(d.text, "");
-      system += d.kind == declared::instance ? d.text.text() + "\n" : "";
+      if (d.kind == declared::instance)
+        system += d.text.text() + "\n";
     }
   replace(written.system_text, "");
 
