@@ -8,7 +8,7 @@ namespace {
 std::string choices_for(const std::string& name) {
   static const std::map<std::string, std::string> choices{
       {"engine", "auto zones messages"}, {"topology", "clique line ring star grid:"},
-      {"one-way", "drop mirror"},        {"order", "auto topological oldest breadth"},
+      {"one-way", "keep drop mirror"},   {"order", "auto topological oldest breadth"},
       {"to", "uppaal tchecker"},         {"claim", "assert end progress accept never trace"},
       {"prove", "gmac-clique"},          {"solve", "guard tail ppm frame slots"},
       {"completion", "bash zsh fish"}};

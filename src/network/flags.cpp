@@ -12,9 +12,12 @@ void drop_old_topology(settings& file, const setting& topology) {
   const bool counted_by_user = std::ranges::count(std::array{"clique", "line", "ring", "star"}, shape) != 0;
   if (!counted_by_user)
     file.erase("nodes");
-  if (counted_by_user || shape.starts_with("grid:"))
-    for (const char* key : topology_file_keys)
-      file.erase(key);
+  if (!counted_by_user && !shape.starts_with("grid:"))
+    return;
+  for (const char* key : topology_file_keys)
+    file.erase(key);
+  for (const char* key : column_keys)
+    file.erase(key);
 }
 
 } // namespace
@@ -30,15 +33,26 @@ std::vector<option> topology_flags() {
       {.name = "range",
        .value = "DISTANCE",
        .help = "with a file of positions: nodes at most this far apart are linked"},
+      {.name = "weak-range",
+       .value = "DISTANCE",
+       .help = "nodes past --range, up to this far apart, have a weak link, which may miss any message"},
       {.name = "threshold",
        .value = "RATIO",
        .help = "with delivery ratios: the least at which a link counts, such as 0.5"},
+      {.name = "weak-threshold",
+       .value = "RATIO",
+       .help = "links below --threshold, down to this ratio, are weak"},
       {.name = "one-way",
-       .value = "drop|mirror",
+       .value = "keep|drop|mirror",
        .help = "what to do with links that work in one direction only"},
+      {.name = "per-node",
+       .value = "FILE",
+       .help = "a table with the header node,ppm; --ppm is then for the other nodes",
+       .names_input = true},
       {.name = "column",
        .value = "ROLE=NAME",
-       .help = "what a column or attribute is: source, target, ratio, node, x, y or z; may be repeated",
+       .help = "what a column or attribute is: source, target, ratio, weak, node, x, y, z or ppm; may be "
+               "repeated",
        .repeats = true},
       {.name = "ignore",
        .value = "NAME",

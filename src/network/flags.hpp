@@ -6,8 +6,12 @@
 
 namespace tdmacheck::network {
 
-/// The keys that say how to read a topology's file.
-inline constexpr std::array topology_file_keys{"range", "threshold", "one-way", "column", "ignore"};
+/// The keys that choose the links of a topology's file.
+inline constexpr std::array topology_file_keys{"range", "weak-range", "threshold", "weak-threshold",
+                                               "one-way"};
+
+/// The keys that say what the columns are, of that file or of the one for --per-node.
+inline constexpr std::array column_keys{"column", "ignore"};
 
 /// The settings that `resolve_topology` reads.
 std::vector<option> topology_flags();

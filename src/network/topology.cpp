@@ -1,6 +1,7 @@
 #include "network/topology.hpp"
 
 #include "network/flags.hpp"
+#include "network/readers/per_node_table.hpp"
 #include "network/readers/readers.hpp"
 #include "support/text.hpp"
 
@@ -67,6 +68,65 @@ topology regular(const std::string& shape, const setting& nodes) {
   return numbered(shape, count, links);
 }
 
+void refuse_file_flags(const settings& given, std::span<const setting> excused) {
+  for (const char* key : topology_file_keys)
+    if (const setting* extra = given.find(key))
+      extra->refuse("this applies to a topology file, not to a built-in topology");
+  for (const char* key : column_keys)
+    for (const setting& extra : given.each(key))
+      if (std::ranges::count(excused, extra.text, &setting::text) == 0)
+        extra.refuse(
+            "this applies to a topology file or to a column of --per-node, not to a built-in topology");
+}
+
+/// The `excused` flags name columns of another file.
+topology nodes_and_links(const settings& given, std::span<const setting> excused, notes& remarks) {
+  const setting* chosen = given.find("topology");
+  const std::string shape = chosen == nullptr ? "clique" : lower_case(chosen->text);
+  const bool is_regular = shape == "clique" || shape == "line" || shape == "ring" || shape == "star";
+  const bool is_grid = shape.starts_with("grid:");
+  if (is_regular || is_grid)
+    refuse_file_flags(given, excused);
+  if (is_regular)
+    return regular(shape, given.required("nodes"));
+  if (std::error_code ignored; !is_grid && !std::filesystem::exists(chosen->path(), ignored))
+    chosen->refuse("there is no file {}; the built-in topologies are clique, line, ring, star and grid:WxH",
+                   chosen->path().string());
+  topology result = is_grid ? grid(*chosen) : read_topology(*chosen, given, excused, remarks);
+  if (const setting* nodes = given.find("nodes");
+      nodes != nullptr && nodes->integer(2, max_nodes) != result.size())
+    nodes->refuse("the topology {} has {}", chosen->text, counted(result.size(), "node"));
+  return result;
+}
+
+std::int64_t one_way_count(const topology& graph) {
+  std::int64_t arcs = 0;
+  for (node_id sender = 0; sender < graph.size(); ++sender)
+    arcs += std::ssize(graph.listeners_of(sender));
+  return 2 * graph.link_count() - arcs;
+}
+
+/// A link counts once, whether it is weak in one direction or in both.
+std::int64_t weak_count(const topology& graph) {
+  return std::ranges::count_if(graph.weak_arcs(), [&](arc each) {
+    return each.sender < each.listener || !graph.is_weak({.sender = each.listener, .listener = each.sender});
+  });
+}
+
+void report_faults(const topology& graph, const settings& given, notes& remarks) {
+  if (!graph.weak_arcs().empty())
+    remarks.push_back(fmt::format("Read {}, which may miss any number of messages.",
+                                  counted(weak_count(graph), "weak link")));
+  else if (given.find("weak-range") != nullptr || given.find("weak-threshold") != nullptr)
+    remarks.emplace_back("No link is weak.");
+  if (!graph.ppm.empty()) {
+    const std::int64_t own =
+        std::ranges::count_if(graph.ppm, [](const auto& ppm) { return ppm.has_value(); });
+    remarks.push_back(
+        fmt::format("Read a tolerance for {} of {}.", with_thousands(own), counted(graph.size(), "node")));
+  }
+}
+
 } // namespace
 
 topology::topology(std::string origin, std::vector<std::string> node_names, std::span<const link> links)
@@ -114,7 +174,14 @@ bool topology::has(arc wanted) const {
 }
 
 std::string topology::description() const {
-  return chosen_by.empty() ? source : fmt::format("{} ({})", source, join(chosen_by, ", "));
+  std::vector<std::string> details = chosen_by;
+  if (!is_symmetric())
+    details.push_back(counted(one_way_count(*this), "one-way link"));
+  if (!weak_.empty())
+    details.push_back(counted(weak_count(*this), "weak link"));
+  if (details.empty())
+    return source;
+  return fmt::format("{} ({})", source, join(details, ", "));
 }
 
 std::int64_t topology::link_count() const {
@@ -186,22 +253,17 @@ std::string loosely(std::string_view name) {
 }
 
 topology resolve_topology(const settings& given, notes& remarks) {
-  const setting* chosen = given.find("topology");
-  const std::string shape = chosen == nullptr ? "clique" : lower_case(chosen->text);
-  const bool is_regular = shape == "clique" || shape == "line" || shape == "ring" || shape == "star";
-  const bool is_grid = shape.starts_with("grid:");
-  for (const char* key : topology_file_keys)
-    if (const setting* extra = given.find(key); extra != nullptr && (is_regular || is_grid))
-      extra->refuse("this applies to a topology file, not to a built-in topology");
-  if (is_regular)
-    return regular(shape, given.required("nodes"));
-  if (std::error_code ignored; !is_grid && !std::filesystem::exists(chosen->path(), ignored))
-    chosen->refuse("there is no file {}; the built-in topologies are clique, line, ring, star and grid:WxH",
-                   chosen->path().string());
-  topology result = is_grid ? grid(*chosen) : read_topology(*chosen, given, remarks);
-  if (const setting* nodes = given.find("nodes");
-      nodes != nullptr && nodes->integer(2, max_nodes) != result.size())
-    nodes->refuse("the topology {} has {}", chosen->text, counted(result.size(), "node"));
+  const setting* file = given.find("per-node");
+  std::optional<per_node_table> per_node;
+  std::span<const setting> its_flags;
+  if (file != nullptr)
+    its_flags = per_node.emplace(*file, given).own_flags();
+  topology result = nodes_and_links(given, its_flags, remarks);
+  if (per_node) {
+    per_node->apply_to(result, remarks);
+    result.chosen_by.push_back("per-node " + file->text);
+  }
+  report_faults(result, given, remarks);
   return result;
 }
 

@@ -333,7 +333,7 @@ TEST_CASE(
       CHECK(read("net", content, "--ignore Q") == "a b c | a-b b-c");
       CHECK(read("net", fmt::format(fmt::runtime(form), "red")) == "a b c | a-b b-c");
     }
-  CHECK(has(read("p", "node,x,y,ppm\na,0,0,20\nb,0,1,9\n", "--range 1"), "tolerances per node are not read"));
+  CHECK(has(read("p", "node,x,y,co2_ppm\na,0,0,20\nb,0,1,9\n", "--range 1"), "--column ppm=co2_ppm"));
 }
 
 TEST_CASE("--column and --ignore repeat, are keys of a configuration, and must name something") {

@@ -133,7 +133,7 @@ private:
       join(ends, own, scope.defaults(subject::arc), line);
     else if (first)
       for (const node_id k : ends[0]->members)
-        graph_.nodes[k].values.override_with(own.values);
+        graph_.describe(k, own.values, line);
   }
 
   group node_list(node_group& scope, std::string name) {

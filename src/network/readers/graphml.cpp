@@ -92,7 +92,7 @@ private:
         take(drawn, subject::node, axis, geometry.attribute(axis).value());
     drawn.override_with(values_of(element, subject::node));
     const node_id node = graph_.node(element.attribute("id").value());
-    graph_.nodes[node].values.override_with(drawn);
+    graph_.describe(node, drawn);
   }
 
   void read_edge(pugi::xml_node element, bool directed) {

@@ -18,9 +18,10 @@ struct named_role {
 };
 
 /// Those that --column can give.
-constexpr std::array<named_role, 8> named_roles{{{"source", role::source, true},
+constexpr std::array<named_role, 9> named_roles{{{"source", role::source, true},
                                                  {"target", role::target, true},
                                                  {"ratio", role::ratio, true},
+                                                 {"weak", role::weak, true},
                                                  {"node", role::node, false},
                                                  {"x", role::x, false},
                                                  {"y", role::y, false},
@@ -32,8 +33,6 @@ bool suits(role meaning, subject of) {
   return named == named_roles.end() || (of != subject::graph && named->of_links == (of == subject::arc));
 }
 
-std::string comparable(std::string_view name) { return join(split(lower_case(name), " \n"), " "); }
-
 /// As it is typed in a shell.
 std::string quoted(const std::string& name) {
   if (name.find_first_of(" \n()[]{}<>|&;*?$#\"") == std::string::npos)
@@ -42,6 +41,8 @@ std::string quoted(const std::string& name) {
 }
 
 } // namespace
+
+std::string comparable(std::string_view name) { return join(split(lower_case(name), " \n"), " "); }
 
 std::string_view role_values::operator[](role wanted) const {
   for (const auto& [of, text] : values_)
@@ -72,7 +73,7 @@ legend::legend(std::string file, const settings& given) : file_(std::move(file))
     const std::string name = comparable(flag.text.substr(0, mark));
     const auto* named = std::ranges::find(named_roles, name, &named_role::name);
     if (mark == std::string::npos || named == named_roles.end())
-      flag.refuse("expected ROLE=NAME, where the role is source, target, ratio, node, x, y or z");
+      flag.refuse("expected ROLE=NAME, where the role is source, target, ratio, weak, node, x, y, z or ppm");
     choose(flag, flag.text.substr(mark + 1), named->meaning);
   }
   for (const setting& flag : given.each("ignore"))
@@ -114,7 +115,7 @@ field& legend::add(field added) {
   if (const field* rival = added.meaning > role::label ? find(added.meaning) : nullptr) {
     if (added.meaning == role::node)
       added.meaning = role::label;
-    else if (added.meaning != role::ppm)
+    else
       throw input_error("{}: both {} and {} may mean the same; rename one, or give --ignore with its name",
                         file_, rival->description(), added.description());
   }
@@ -135,7 +136,7 @@ field& legend::column(subject of, std::string_view name, std::size_t index) {
 
 void legend::take(role_values& into, const field& from, std::string_view value, std::size_t line) {
   value = trim(value);
-  if ((from.meaning == role::unknown && is_value(value)) || (from.meaning == role::ppm && !value.empty()))
+  if (from.meaning == role::unknown && is_value(value))
     refuse(from, value, line);
   if (from.meaning < role::node)
     return;
@@ -158,8 +159,12 @@ void legend::leave_unused(role idle) {
 void legend::refuse(const field& unclear, std::string_view value, std::size_t line) const {
   const std::string name = quoted(unclear.name);
   std::string advice = "it is not understood; give";
-  if (unclear.meaning == role::ppm)
-    advice = "tolerances per node are not read; give the largest as --ppm, with";
+  const bool speaks_of_ppm = lower_case(unclear.name).find("ppm") != std::string::npos;
+  if (speaks_of_ppm && (unclear.of == subject::arc || unclear.of == subject::graph))
+    advice = "a tolerance belongs to a node; give --ppm or --per-node, with";
+  else if (speaks_of_ppm || unclear.of == subject::device)
+    advice =
+        fmt::format("it is not understood; give --column ppm={} if it is each crystal's tolerance, or", name);
   else if (unclear.meaning == role::weight)
     advice = "a weight may say that a link is none; give --threshold if it is a delivery ratio, or";
   else if (unclear.of == subject::arc)
@@ -174,12 +179,17 @@ void legend::refuse(const field& unclear, std::string_view value, std::size_t li
                     unclear.description(), value, advice, name);
 }
 
+void legend::excuse(std::span<const setting> flags) {
+  for (choice& chosen : choices_)
+    chosen.excused = std::ranges::count(flags, chosen.flag.text, &setting::text) != 0;
+}
+
 void legend::check_flags() const {
   std::vector<std::string> all;
   for (const field& each : fields_)
     all.push_back(each.description());
   for (const choice& chosen : choices_)
-    if (std::ranges::none_of(fields_, [&](const field& each) {
+    if (!chosen.excused && std::ranges::none_of(fields_, [&](const field& each) {
           return comparable(each.name) == chosen.name && suits(chosen.meaning, each.of);
         }))
       chosen.flag.refuse("{} has no such column or attribute; it has {}", file_,

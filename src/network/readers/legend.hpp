@@ -6,8 +6,9 @@
 
 namespace tdmacheck::network {
 
-/// What a column or attribute describes: a link, a row of a table of positions, a graph's node, or the graph.
-enum class subject : std::uint8_t { arc, place, node, graph };
+/// What a column or attribute describes: a link, a row of a table of positions, a row of the table for
+/// --per-node, a graph's node, or the graph.
+enum class subject : std::uint8_t { arc, place, device, node, graph };
 
 /// What a column or attribute means. The roles from `node` on have values that are kept.
 enum class role : std::uint8_t {
@@ -27,6 +28,9 @@ enum class role : std::uint8_t {
   ratio,
   /// A ratio with --threshold. Without, it may be anything.
   weight,
+  /// Whether a link may miss any number of messages.
+  weak,
+  /// A node's own crystal tolerance.
   ppm
 };
 
@@ -53,6 +57,9 @@ struct field {
   [[nodiscard]] std::string description() const;
 };
 
+/// A column's name as flags match it.
+std::string comparable(std::string_view name);
+
 /// Decides, for all formats, what each column or attribute of one file means. The rule is that every number
 /// or truth value is understood or the file is refused, since any of them might say that a link is none.
 class legend {
@@ -75,6 +82,8 @@ public:
   void leave_unused(role idle);
 
   [[noreturn]] void refuse(const field& unclear, std::string_view value, std::size_t line) const;
+  /// These flags name a column of another file, and so need not name one here.
+  void excuse(std::span<const setting> flags);
   /// Refuses a flag that names no field.
   void check_flags() const;
   void list_unused(notes& remarks) const;
@@ -86,6 +95,7 @@ private:
     setting flag;
     std::string name;
     role meaning;
+    bool excused = false;
   };
 
   void choose(const setting& flag, std::string_view name, role meaning);

@@ -214,7 +214,7 @@ void judge_direction(raw_graph& graph, bool has_header, notes& remarks) {
   if (!directed && answered > 0)
     remarks.push_back(
         fmt::format("{} lists {} in both directions and {} in one. All count in both; if the list is "
-                    "directed, give --one-way.",
+                    "directed, give --one-way keep, drop or mirror.",
                     graph.file, counted(answered / 2, "link"), single));
 }
 

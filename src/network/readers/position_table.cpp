@@ -107,8 +107,17 @@ integer coordinate_of(const table::row& r, std::size_t column, const std::option
   return *value;
 }
 
+integer reach_of(const setting& range) {
+  const std::optional<integer> reach = length_of(range.text);
+  if (!reach || *reach <= 0 || range.text.find(',') != std::string::npos)
+    range.refuse("expected one distance above 0 in the unit of the positions, such as 6 or 6.5");
+  return *reach;
+}
+
 /// Only nodes in touching cubes of the range's size can be linked.
-void link_within(const std::vector<point>& points, const integer& range, raw_graph& graph) {
+void link_within(const std::vector<point>& points, const integer& firm_range, const integer& range,
+                 raw_graph& graph) {
+  const integer firm_squared = firm_range * firm_range;
   const integer squared = range * range;
   const bool flat = std::ranges::all_of(points, [](const point& p) { return p[2] == 0; });
   std::map<point, std::vector<node_id>> cubes;
@@ -123,8 +132,9 @@ void link_within(const std::vector<point>& points, const integer& range, raw_gra
         continue;
       for (const node_id j : cube->second) {
         const point d{p[0] - points[j][0], p[1] - points[j][1], p[2] - points[j][2]};
-        if (d[0] * d[0] + d[1] * d[1] + d[2] * d[2] <= squared)
-          graph.add({.from = j, .to = i, .directed = false});
+        const integer apart = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
+        if (apart <= squared)
+          graph.add({.from = j, .to = i, .directed = false, .distant = apart > firm_squared});
       }
     }
     cubes[home].push_back(i);
@@ -133,10 +143,15 @@ void link_within(const std::vector<point>& points, const integer& range, raw_gra
 
 } // namespace
 
-void read_positions(std::string_view text, const setting& range, raw_graph& graph, notes& remarks) {
-  const std::optional<integer> reach = length_of(range.text);
-  if (!reach || *reach <= 0 || range.text.find(',') != std::string::npos)
-    range.refuse("expected one distance above 0 in the unit of the positions, such as 6 or 6.5");
+void read_positions(std::string_view text, const setting& range, const setting* weak_range, raw_graph& graph,
+                    notes& remarks) {
+  const integer reach = reach_of(range);
+  integer weak_reach = reach;
+  if (weak_range != nullptr) {
+    weak_reach = reach_of(*weak_range);
+    if (weak_reach < reach)
+      weak_range->refuse("this is below {}, but weak links are those past the range", range.label());
+  }
   const table content = parse_table(text, graph.file);
   const auto is_header = [&](const table::row& r, row_span) { return is_position_header(r, graph.fields); };
   sheet list(content, subject::place, is_header, graph.fields);
@@ -178,7 +193,8 @@ void read_positions(std::string_view text, const setting& range, raw_graph& grap
     }
     graph.nodes[node].values = std::move(values);
   }
-  link_within(points, *reach, graph);
+  link_within(points, reach, weak_reach, graph);
+  graph.separator = content.separator;
   list.list_titles(remarks);
 }
 

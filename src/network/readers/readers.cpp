@@ -1,5 +1,6 @@
 #include "network/readers/readers.hpp"
 
+#include "network/flags.hpp"
 #include "support/cell_numbers.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -57,7 +58,41 @@ std::optional<std::array<double, 2>> position_of(const role_values& values) {
   return position;
 }
 
-topology in_node_order(const raw_graph& graph, std::vector<link> links, std::span<const std::string> file_ids,
+topology with_arcs(const std::string& source, std::vector<std::string> names, chosen_arcs arcs) {
+  std::vector<link> links;
+  links.reserve(arcs.all.size());
+  for (const arc each : arcs.all)
+    links.emplace_back(each.sender, each.listener);
+  topology result(source, std::move(names), links);
+  result.set_directions(arcs.all);
+  result.set_weak(std::move(arcs.weak));
+  return result;
+}
+
+/// With each node at its `place` in node order.
+std::vector<stated_tolerance> tolerances_of(const raw_graph& graph, std::span<const node_id> place) {
+  std::vector<stated_tolerance> stated = graph.tolerances;
+  for (node_id k = 0; k < graph.nodes.size(); ++k)
+    if (const std::string_view ppm = graph.nodes[k].values[role::ppm]; !ppm.empty())
+      stated.push_back({.node = k, .text = ppm, .line = graph.nodes[k].line});
+  for (stated_tolerance& each : stated)
+    each.node = place[each.node];
+  return stated;
+}
+
+void check_flags_apply(const settings& given) {
+  const bool has_range = given.find("range") != nullptr;
+  if (const setting* weak = given.find("weak-range"); weak != nullptr && !has_range)
+    weak->refuse("this needs a table of positions and --range, past which links are weak");
+  if (const setting* weak = given.find("weak-threshold");
+      weak != nullptr && given.find("threshold") == nullptr)
+    weak->refuse("this needs delivery ratios and --threshold, below which links are weak");
+  if (const setting* choice = given.find("one-way");
+      choice != nullptr && has_range && lower_case(choice->text) == "keep")
+    choice->refuse("the links that --range finds all work both ways");
+}
+
+topology in_node_order(const raw_graph& graph, chosen_arcs arcs, std::span<const std::string> file_ids,
                        const std::string& source) {
   std::vector<node_id> order(graph.names.size());
   std::iota(order.begin(), order.end(), 0);
@@ -73,11 +108,11 @@ topology in_node_order(const raw_graph& graph, std::vector<link> links, std::spa
     place[k] = static_cast<node_id>(names.size());
     names.push_back(graph.names[k]);
   }
-  for (auto& [a, b] : links) {
-    a = place[a];
-    b = place[b];
-  }
-  topology result(source, std::move(names), links);
+  for (std::vector<arc>* list : {&arcs.all, &arcs.weak})
+    for (arc& each : *list)
+      each = {.sender = place[each.sender], .listener = place[each.listener]};
+  topology result = with_arcs(source, std::move(names), std::move(arcs));
+  add_tolerances(result, tolerances_of(graph, place), graph.file, graph.separator);
   for (const node_id k : order) {
     if (!file_ids.empty())
       result.file_ids.push_back(file_ids[k]);
@@ -126,8 +161,21 @@ void raw_graph::add(arc added) {
   arcs.push_back(std::move(added));
 }
 
-topology read_topology(const setting& file, const settings& given, notes& remarks) {
+std::string raw_graph::mention(const arc& a) const {
+  return fmt::format("{}: the link from {} to {}", fields.where(a.line), names[a.from], names[a.to]);
+}
+
+void raw_graph::describe(node_id described, const role_values& values, std::size_t line) {
+  if (!values[role::ppm].empty())
+    tolerances.push_back({.node = described, .text = values[role::ppm], .line = line});
+  nodes[described].values.override_with(values);
+}
+
+topology read_topology(const setting& file, const settings& given, std::span<const setting> excused,
+                       notes& remarks) {
+  check_flags_apply(given);
   raw_graph graph(file.path().string(), given);
+  graph.fields.excuse(excused);
   const std::string text = read_text(file.path());
   const std::string extension = lower_case(file.path().extension().string());
   const bool graphml =
@@ -141,14 +189,15 @@ topology read_topology(const setting& file, const settings& given, notes& remark
   else if (dot)
     read_dot(text, graph);
   else if (range != nullptr)
-    read_positions(text, *range, graph, remarks);
+    read_positions(text, *range, given.find("weak-range"), graph, remarks);
   else
     read_links(text, given.find("threshold") != nullptr || given.find("one-way") != nullptr, graph, remarks);
   const std::vector<std::string> file_ids = adopt_names(graph);
   graph.fields.check_flags();
-  topology result = in_node_order(graph, symmetric_links(graph, given, remarks), file_ids, file.text);
+  const std::vector<strength> strengths = strengths_of(graph, given);
+  topology result = in_node_order(graph, choose_arcs(graph, strengths, given, remarks), file_ids, file.text);
   graph.fields.list_unused(remarks);
-  for (const char* key : {"range", "threshold", "one-way"})
+  for (const char* key : topology_file_keys)
     if (const setting* choice = given.find(key))
       result.chosen_by.push_back(fmt::format("{} {}", key, choice->text));
   return result;

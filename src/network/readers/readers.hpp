@@ -1,10 +1,13 @@
 #pragma once
 
 #include "network/readers/legend.hpp"
+#include "network/tolerances.hpp"
 
 namespace tdmacheck::network {
 
-topology read_topology(const setting& file, const settings& given, notes& remarks);
+/// The `excused` flags need not name a column of this file.
+topology read_topology(const setting& file, const settings& given, std::span<const setting> excused,
+                       notes& remarks);
 
 /// A graph as a file has it, before any threshold or choice about one-way links.
 struct raw_graph {
@@ -19,6 +22,8 @@ struct raw_graph {
     node_id from;
     node_id to;
     bool directed;
+    /// Its ends are past --range.
+    bool distant = false;
     role_values values{};
     std::size_t line = 0;
   };
@@ -28,6 +33,10 @@ struct raw_graph {
   /// Finds or adds the node of this name.
   node_id node(std::string_view spelling, std::size_t line = 0);
   void add(arc added);
+  /// "file:3: the link from a to b", to begin a message.
+  [[nodiscard]] std::string mention(const arc& a) const;
+  /// Lets newer values replace a node's, but keeps its tolerances, which must all agree.
+  void describe(node_id described, const role_values& values, std::size_t line = 0);
 
   std::string file;
   legend fields;
@@ -36,15 +45,32 @@ struct raw_graph {
   std::vector<vertex> nodes;
   std::unordered_map<std::string, node_id> ids;
   std::vector<arc> arcs;
+  /// Those that `describe` was given.
+  std::vector<stated_tolerance> tolerances;
+  /// Between the cells of a table of positions.
+  char separator = ',';
 };
 
 /// Unless `directed`, the file decides whether a row stands for one direction or both.
 void read_links(std::string_view text, bool directed, raw_graph& graph, notes& remarks);
-void read_positions(std::string_view text, const setting& range, raw_graph& graph, notes& remarks);
+void read_positions(std::string_view text, const setting& range, const setting* weak_range, raw_graph& graph,
+                    notes& remarks);
 void read_graphml(const std::string& text, raw_graph& graph);
 void read_dot(const std::string& text, raw_graph& graph);
 
-/// Applies --threshold and --one-way.
-std::vector<link> symmetric_links(raw_graph& graph, const settings& given, notes& remarks);
+enum class strength : std::uint8_t { absent, weak, firm };
+
+/// Of each of the graph's arcs, by its distance, its delivery ratio and its attribute `weak`.
+std::vector<strength> strengths_of(raw_graph& graph, const settings& given);
+
+/// The directions in which links work, and those of them that are weak.
+struct chosen_arcs {
+  std::vector<arc> all;
+  std::vector<arc> weak;
+};
+
+/// Applies --one-way.
+chosen_arcs choose_arcs(const raw_graph& graph, std::span<const strength> strengths, const settings& given,
+                        notes& remarks);
 
 } // namespace tdmacheck::network

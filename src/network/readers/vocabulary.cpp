@@ -36,10 +36,6 @@ bool is_in(word_list list, std::string_view word) {
   return word.find(' ') == std::string_view::npos && list.find(fmt::format(" {} ", word)) != word_list::npos;
 }
 
-bool has_any(const words& name, word_list list) {
-  return std::ranges::any_of(name, [&](const std::string& word) { return is_in(list, word); });
-}
-
 words words_of(std::string_view name) { return split(lower_case(name), " \n_-./()[]%:"); }
 
 /// The other words, run together.
@@ -67,6 +63,8 @@ role link_role(const words& name) {
     return role::label;
   if (whole == "weight")
     return role::weight;
+  if (is_in(" weak weak? isweak weaklink ", whole))
+    return role::weak;
   if (is_in(" pdr prr ratio delivery deliveryratio deliveryrate deliveryprobability receptionratio "
             "receptionrate ",
             without(name, " packet link mean average avg percent pct ")))
@@ -76,8 +74,13 @@ role link_role(const words& name) {
 
 role node_role(subject of, const words& name) {
   const std::string whole = without(name, "");
-  if (is_in(" node name nodelabel ", whole) || (whole == "id" && of == subject::place))
+  if (is_in(" node name nodelabel ", whole) || (whole == "id" && of != subject::node))
     return role::node;
+  // A sensor's "CO2 (ppm)" is no tolerance, and neither is a measured "offset (ppm)".
+  if (is_in(" ppm ±ppm ", without(name, " crystal xtal clock tolerance tol accuracy in ± + ")))
+    return role::ppm;
+  if (without(name, " s ms ") == "syncperiod")
+    return role::unused;
   if (!whole.empty() && without_node_words(whole).empty())
     return role::label;
   if (whole == "pos" && of == subject::node)
@@ -99,8 +102,6 @@ role node_role(subject of, const words& name) {
 
 role usual_role(subject of, std::string_view name) {
   const words parts = words_of(name);
-  if (has_any(parts, " ppm "))
-    return role::ppm;
   role found = role::unknown;
   if (of == subject::arc)
     found = link_role(parts);
@@ -109,7 +110,8 @@ role usual_role(subject of, std::string_view name) {
   if (found != role::unknown)
     return found;
   const std::string whole = without(parts, " in link edge ");
-  if (is_in(harmless, whole) || (of != subject::place && is_in(drawing, whole)))
+  const bool is_row = of == subject::place || of == subject::device;
+  if (is_in(harmless, whole) || (!is_row && is_in(drawing, whole)))
     return role::unused;
   if ((of == subject::node || of == subject::graph) && is_in(node_drawing, whole))
     return role::unused;
@@ -126,6 +128,16 @@ bool is_value(std::string_view cell) {
   // As in "±20 ppm" or "-85dBm", but not in "room 2" or "2 doors down".
   const std::size_t unit = std::min(cell.find_first_not_of("0123456789.,/ ", digit), cell.size());
   return cell.substr(0, digit).find_first_not_of("+-−–±~≈<>≤≥=./ ") == none && cell.find(' ', unit) == none;
+}
+
+std::optional<bool> truth_of(std::string_view cell) {
+  // Spreadsheets save a truth value in their own language, and pandas a column with gaps as 1.0 and 0.0.
+  const std::string word = lower_case(with_decimal_point(cell));
+  if (is_in(" true t yes y 1 1.0 wahr vrai waar verdadero vero ", word))
+    return true;
+  if (is_in(" false f no n 0 0.0 falsch faux onwaar falso ", word))
+    return false;
+  return std::nullopt;
 }
 
 bool is_unit(std::string_view cell) {

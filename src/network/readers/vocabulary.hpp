@@ -11,6 +11,9 @@ role usual_role(subject of, std::string_view name);
 /// Whether a cell is a number, perhaps with a unit, a list of numbers, or a truth value.
 bool is_value(std::string_view cell);
 
+/// Nothing unless a cell is clearly true or false.
+std::optional<bool> truth_of(std::string_view cell);
+
 /// Whether a cell has nothing but units and punctuation.
 bool is_unit(std::string_view cell);
 

@@ -1,5 +1,6 @@
 #include "protocols/gmac/configuration.hpp"
 
+#include "network/tolerances.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -10,14 +11,10 @@
 namespace tdmacheck::gmac {
 namespace {
 
-constexpr int finest_ppm_places = 8;
-
 decimal tolerance_of(const setting& ppm) {
   const decimal value = ppm.number();
-  if (value.digits < 0 || value.digits >= power_of_ten(ppm_digits + value.places))
-    ppm.refuse("ppm must be at least 0 and below 1,000,000");
-  if (value.places > finest_ppm_places)
-    ppm.refuse("the limit of ppm is {} decimal places", finest_ppm_places);
+  if (const std::optional<std::string> rule = network::broken_tolerance_rule(value))
+    ppm.refuse("{}", *rule);
   return value;
 }
 
@@ -91,7 +88,7 @@ void set_tolerance(timing& time, decimal ppm, std::span<const std::optional<deci
   if (own.empty())
     tolerances.push_back(ppm);
   const int places = std::ranges::max(tolerances, {}, &decimal::places).places;
-  assert(places <= finest_ppm_places);
+  assert(places <= network::finest_ppm_places);
   const auto nominal = static_cast<duration>(power_of_ten(ppm_digits + places));
   std::vector<periods> clocks;
   duration divisor = 0;

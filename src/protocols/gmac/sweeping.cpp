@@ -31,6 +31,9 @@ std::string grid_identity(const configuration& config, const settings& given) {
   nlohmann::ordered_json network = to_json(configuration{.net = config.net, .time = {}});
   if (!config.graph().built_in)
     network.erase("topology"); // A file may be elsewhere on another machine.
+  for (node_id node = 0; node < config.graph().ppm.size(); ++node)
+    if (const std::optional<decimal>& own = config.graph().ppm[node])
+      network["ppm"].push_back({node, own->text()});
   std::string text = network.dump();
   if (given.find("tsn") != nullptr)
     text += "tsn";

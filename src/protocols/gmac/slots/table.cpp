@@ -1,5 +1,7 @@
 #include "protocols/gmac/slots/table.hpp"
 
+#include "network/node_finder.hpp"
+#include "network/tolerances.hpp"
 #include "support/cell_numbers.hpp"
 #include "support/files.hpp"
 #include "support/table.hpp"
@@ -25,53 +27,17 @@ std::vector<slot> from_list(const setting& tsn, const topology& graph) {
   return slots;
 }
 
-/// Exact names, and each loose spelling that only one node has.
-class node_finder {
-public:
-  explicit node_finder(std::span<const std::string> names) {
-    for (node_id k = 0; k < names.size(); ++k) {
-      exact_.emplace(names[k], k);
-      if (const auto [entry, is_new] = loose_.try_emplace(network::loosely(names[k]), k); !is_new)
-        entry->second = std::nullopt;
-    }
-  }
-
-  [[nodiscard]] std::optional<node_id> find(const std::string& name) const {
-    if (const auto found = exact_.find(name); found != exact_.end())
-      return found->second;
-    const auto found = loose_.find(network::loosely(name));
-    return found == loose_.end() ? std::nullopt : found->second;
-  }
-
-private:
-  std::unordered_map<std::string, node_id> exact_;
-  std::unordered_map<std::string, std::optional<node_id>> loose_;
-};
-
-/// A table may call the nodes by their names or by the ids beside them, as long as it is clear by which.
-node_finder finder_for(std::span<const table::row> body, std::size_t column, const topology& graph,
-                       const std::string& file) {
-  node_finder by_name(graph.names);
-  if (graph.file_ids.empty())
-    return by_name;
-  node_finder by_id(graph.file_ids);
-  bool names_fit = true;
-  bool agree = true;
-  for (const table::row& r : body) {
-    const std::string name(r.cell(column));
-    if (name.empty())
+/// A table of slots sets no tolerance, so it may only repeat those that the nodes have.
+void check_tolerances_known(const table::row& r, const table::row& header, node_id node,
+                            const topology& graph, const std::string& file) {
+  for (std::size_t k = 0; k < header.cells.size(); ++k) {
+    if (r.cell(k).empty() || lower_case(header.cells[k]).find("ppm") == std::string::npos)
       continue;
-    if (!by_id.find(name))
-      return by_name;
-    names_fit = names_fit && by_name.find(name);
-    agree = agree && by_name.find(name) == by_id.find(name);
+    if (!network::has_tolerance(graph, node, r.cell(k)))
+      throw input_error("{}:{}: '{}' has the value '{:.40}', but --tsn reads only slots; give this file as "
+                        "--per-node too, or remove the column",
+                        file, r.line, header.cells[k], r.cell(k));
   }
-  if (names_fit && !agree)
-    throw input_error(
-        "{}: its nodes may be the names or the ids of {}, which differ; give --column node=name for "
-        "the names, or --ignore name for the ids (NodeLabel, for yEd)",
-        file, graph.source);
-  return by_id;
 }
 
 std::vector<slot> from_file(const std::string& file, const topology& graph) {
@@ -91,7 +57,7 @@ std::vector<slot> from_file(const std::string& file, const topology& graph) {
   constexpr slot unset = -1;
   std::vector<slot> slots(graph.size(), unset);
   const std::span body(header + 1, content.rows.end());
-  const node_finder names = finder_for(body, nodes, graph, file);
+  const network::node_finder names = network::finder_for(body, nodes, graph, file);
   for (const table::row& r : body) {
     const std::string name(r.cell(nodes));
     if (name.empty() && &r == &header[1] &&
@@ -103,6 +69,7 @@ std::vector<slot> from_file(const std::string& file, const topology& graph) {
       throw input_error("{}:{}: the topology has no node '{}'", file, r.line, name);
     if (slots[*node] != unset)
       throw input_error("{}:{}: node {} is given a second slot", file, r.line, name);
+    check_tolerances_known(r, *header, *node, graph, file);
     const std::string number = with_decimal_point(r.cell(numbers));
     const auto value = parse_decimal(number);
     // "1,000" is a thousand to some and one to others.
