@@ -30,7 +30,7 @@ add_part(document PUBLIC tdmacheck::support nlohmann_json::nlohmann_json)
 add_part(model PUBLIC tdmacheck::language Boost::headers PRIVATE pugixml::pugixml)
 add_part(replay PUBLIC tdmacheck::model tdmacheck::document PRIVATE Boost::headers)
 add_part(explore PUBLIC tdmacheck::zone tdmacheck::model tdmacheck::replay PRIVATE Boost::headers)
-add_part(proof PUBLIC tdmacheck::explore PRIVATE tdmacheck::smt)
+add_part(proof PUBLIC tdmacheck::explore PRIVATE tdmacheck::smt Boost::headers)
 add_part(network PUBLIC tdmacheck::support PRIVATE Boost::graph pugixml::pugixml ${UTF8PROC_LIBRARY})
 add_part(protocol PUBLIC tdmacheck::proof tdmacheck::document PRIVATE pugixml::pugixml)
 
@@ -44,12 +44,9 @@ add_part(protocols/custom PUBLIC tdmacheck::protocol)
 add_part(study PUBLIC tdmacheck::protocol)
 add_part(render PUBLIC tdmacheck::document)
 
-add_part(analysis PUBLIC tdmacheck::gmac)
-add_part(report PUBLIC tdmacheck::analysis)
-
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tdmacheck ${cli_sources} protocols/registry.cpp)
-target_link_libraries(tdmacheck PRIVATE tdmacheck::study tdmacheck::render tdmacheck::gmac tdmacheck::custom tdmacheck::report tdmacheck::smt CLI11::CLI11)
+target_link_libraries(tdmacheck PRIVATE tdmacheck::study tdmacheck::render tdmacheck::gmac tdmacheck::custom tdmacheck::smt CLI11::CLI11)
 set_target_properties(tdmacheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(packaging.cmake)

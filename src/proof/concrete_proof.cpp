@@ -1,6 +1,7 @@
 #include "proof/concrete_proof.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::proof {
 namespace {
@@ -18,7 +19,7 @@ std::string name_of_step(const model::network& net, const model::process& owner,
 } // namespace
 
 concrete_proof::concrete_proof(const script& proof, const model::constants& values, const budget& limits)
-    : instance_(proof.model, values, limits), nodes_(values.at("N")[0]) {
+    : instance_(proof.model, values, limits), nodes_(node_count(values)) {
   for (const model::process& p : net().processes) {
     std::vector<std::string>& names = step_names_.emplace_back();
     for (const model::edge& e : p.edges)
@@ -45,6 +46,7 @@ void concrete_proof::watch(const fact& claim) {
 }
 
 bool concrete_proof::meets(const fact& assumption) try {
+  assert(assumption.kind == role::assumption);
   const model::formula holds = instance_.predicate(assumption.closed());
   return model::machine(net().code, net().initial_memory).value(holds.test) != 0;
 } catch (const model::fault& failure) {
@@ -86,6 +88,7 @@ std::optional<explore::conjunction> concrete_proof::find(const breach& b, explor
     zone::dbm from = z;
     if (!enabling || !from.constrain(*enabling))
       continue;
+    // The claim is judged in the state before the step, with what `after` reads put into cells of its own.
     model::machine& state = steps.state();
     steps.fire(m);
     std::vector<std::int64_t> values;

@@ -7,14 +7,11 @@
 /// What rests on what, by the solver's cores.
 namespace tdmacheck::proof {
 
-/// The lemmas, the invariants' obligations and the theorems.
-std::vector<obligation*> all_obligations(proof_result& result);
-
 /// `claims`, and every fact that their proofs use, however indirectly.
-std::set<std::string> support_of(std::set<std::string> claims, proof_result& result);
+std::set<std::string> support_of(const std::set<std::string>& claims, const proof_result& result);
 
 /// Why `claim` is not established although its own step may be proved; nothing if it is established.
-std::optional<std::string> gap_below(const std::string& claim, proof_result& result);
+std::optional<std::string> gap_below(const std::string& claim, const proof_result& result);
 
 /// Makes each lemma and theorem open that rests on something which is not proved.
 void withdraw_unsupported(proof_result& result);

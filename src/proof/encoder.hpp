@@ -1,8 +1,8 @@
 #pragma once
 
 #include "model/instance.hpp"
+#include "proof/background_theory.hpp"
 #include "proof/family.hpp"
-#include "proof/slot_theory.hpp"
 
 #include <functional>
 
@@ -13,7 +13,9 @@ namespace tdmacheck::proof {
 using symbolic_state = std::vector<std::function<z3::expr(const z3::expr&)>>;
 
 /// Whether a formula is being asserted, denied, or both as in a condition.
-enum class polarity : std::int8_t { denied = -1, mixed = 0, asserted = 1 };
+enum class polarity : std::uint8_t { denied, mixed, asserted };
+
+enum class quantifier : std::uint8_t { universal, existential };
 
 struct environment {
   const symbolic_state* now = nullptr;
@@ -35,12 +37,14 @@ struct cell {
 class encoder {
 public:
   /// The symbolic numbers in `fixed` become numerals, so that products with them are linear.
-  encoder(const script& written, const family& protocol, theory& logic, const model::constants& fixed = {});
+  encoder(const script& written, const family& protocol, term_factory& factory,
+          const model::constants& fixed = {});
 
   const script& proof;
   const family& model;
-  theory& terms;
-  std::optional<slot_theory> slots;
+  term_factory& terms;
+  /// Null if the proof has no background theory.
+  std::unique_ptr<theory_terms> background;
   /// Stands for the node where a variable is not per node.
   const z3::expr no_node;
 
@@ -50,7 +54,7 @@ public:
 
   /// `body` for all, or some, values of `bound`. Where the solver may choose, they become unknowns. Where it
   /// may not, they run over the node terms, which for all node counts only weakens what is asserted.
-  z3::expr quantified(bool all, std::span<const symbol* const> bound, const typed::expression& body,
+  z3::expr quantified(quantifier kind, std::span<const symbol* const> bound, const typed::expression& body,
                       const environment& in, polarity sign);
   /// That `number` is one of the values of `type`.
   z3::expr within(const typed::type& type, const z3::expr& number, const environment& in);
@@ -69,6 +73,11 @@ private:
   void add_symbolic(const symbol& constant, const model::constants& fixed);
   z3::expr value(const typed::expression& e, const environment& in, polarity sign = polarity::mixed);
   z3::expr by_form(const typed::expression& e, const environment& in, polarity sign);
+  z3::expr for_chosen_value(quantifier kind, std::span<const symbol* const> bound,
+                            const typed::expression& body, const environment& in, polarity sign);
+  z3::expr over_node_terms(quantifier kind, std::span<const symbol* const> bound,
+                           const typed::expression& body, const environment& in, polarity sign);
+  z3::expr is_at_location(const typed::expression& e, const environment& in);
   z3::expr read(const typed::expression& place, const environment& in);
   z3::expr read_symbolic(const typed::expression& place, const environment& in);
   z3::expr read_fixed(const typed::expression& place, const environment& in);
@@ -77,12 +86,12 @@ private:
   z3::expr call(const typed::expression& e, const environment& in, polarity sign);
   z3::expr of_theory(const typed::expression& name, const std::vector<z3::expr>& arguments);
   z3::expr arithmetic(const typed::expression& e, z3::expr a, z3::expr b);
+  std::optional<z3::expr> operated(language::syntax::op operation, const z3::expr& a, const z3::expr& b);
   z3::expr comparison(const typed::expression& e, const environment& in);
   /// `in`, inside the process that a query's `P(i).name` reaches into.
   environment around(const typed::expression& name, const environment& in);
 
-  std::map<const symbol*, z3::expr> numbers_;
-  std::map<const symbol*, z3::func_decl> tables_;
+  constant_terms constants_;
   std::size_t translated_ = 0;
   std::size_t depth_ = 0;
 };

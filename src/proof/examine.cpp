@@ -6,6 +6,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 namespace tdmacheck::proof {
@@ -19,6 +20,7 @@ constexpr std::uint64_t most_visited = 400'000;
 constexpr std::uint64_t most_visited_exactly = 20'000;
 
 std::string fraction(std::int64_t value, std::int64_t scale) {
+  assert(scale > 0);
   const std::int64_t common = std::gcd(value, scale);
   if (common == scale)
     return std::to_string(value / scale);
@@ -41,6 +43,9 @@ valuation named(const model::network& net, const state& s, std::int64_t scale, c
   return result;
 }
 
+/// "tick" for "tick[2]", and "delay" for "delay 3".
+std::string action_of(const std::string& step) { return step.substr(0, step.find_first_of("[ ")); }
+
 /// Takes the run's first step that breaks the claim, if all invariants hold before it and its action is the
 /// same.
 bool adopt(refutation& found, const concrete_proof& concrete, const fact& claim, const model::run& run) {
@@ -51,12 +56,11 @@ bool adopt(refutation& found, const concrete_proof& concrete, const fact& claim,
       return is_wanted(*b.claim) && plain.holds(s, b.where);
     });
   };
-  const auto action_of = [](const std::string& step) { return step.substr(0, step.find_first_of("[ ")); };
   state now = plain.start(run.initial).value();
-  const auto go_to = [&](const state& next, const std::string& step) {
-    if (action_of(step) == action_of(found.step) &&
-        breaks(next, [&](const fact& f) { return &f == &claim; }) &&
-        !breaks(now, [](const fact& f) { return f.kind == role::invariant; })) {
+  const auto is_claim = [&](const fact& f) { return &f == &claim; };
+  const auto is_invariant = [](const fact& f) { return f.kind == role::invariant; };
+  const auto adopt_or_pass = [&](const state& next, const std::string& step) {
+    if (action_of(step) == action_of(found.step) && breaks(next, is_claim) && !breaks(now, is_invariant)) {
       found.step = step;
       found.after = named(net, next, run.scale, found.before);
       found.before = named(net, now, run.scale, found.before);
@@ -67,15 +71,16 @@ bool adopt(refutation& found, const concrete_proof& concrete, const fact& claim,
     return false;
   };
   for (const model::run::step& s : run.steps) {
-    if (s.delay != 0 && go_to(plain.after_delay(now, s.delay).value(),
-                              fmt::format("{} {}", delay_action, fraction(s.delay, run.scale))))
+    const std::string waiting = fmt::format("{} {}", delay_action, fraction(s.delay, run.scale));
+    if (s.delay != 0 && adopt_or_pass(plain.after_delay(now, s.delay).value(), waiting))
       return true;
-    if (!s.edges.empty() && go_to(plain.after(now, s.edges).value(), concrete.step_name(s.edges[0])))
+    if (!s.edges.empty() && adopt_or_pass(plain.after(now, s.edges).value(), concrete.step_name(s.edges[0])))
       return true;
   }
   return false;
 }
 
+/// Whether the search found what it looked for; unset if it was cut short.
 std::optional<bool> answer_of(const explore::outcome& done) {
   if (done.kind != end::found && done.kind != end::exhausted)
     return std::nullopt;
@@ -110,10 +115,25 @@ std::optional<bool> is_reachable(const valuation& wanted, const model::network& 
     for (const auto& [cell, value] : integers)
       if (steps.state().memory[cell] != value)
         return std::nullopt;
-    return zone::dbm(z).constrain(clocks) ? std::optional(clocks) : std::nullopt;
+    if (!zone::dbm(z).constrain(clocks))
+      return std::nullopt;
+    return clocks;
   };
   return answer_of(explore::search(net, {.inspect = inspect, .needs = explore::precision::exact},
                                    {.want_run = false, .max_visited = most_visited_exactly}, limits));
+}
+
+explore::outcome search_for_breach(const concrete_proof& concrete, const fact& claim, const budget& limits) {
+  explore::question asked{.inspect = [&](explore::stepper& steps, const zone::dbm& z) {
+    for (const concrete_proof::breach& b : concrete.breaches())
+      if (b.claim == &claim)
+        if (std::optional<explore::conjunction> hit = concrete.find(b, steps, z))
+          return hit;
+    return std::optional<explore::conjunction>();
+  }};
+  concrete.observe(claim, asked);
+  return explore::search(concrete.net(), asked,
+                         {.want_run = claim.kind == role::invariant, .max_visited = most_visited}, limits);
 }
 
 } // namespace
@@ -128,23 +148,13 @@ void examine(refutation& found, const script& proof, const fact& claim, const bu
   for (const fact& f : proof.facts)
     if (f.kind == role::invariant || &f == &claim)
       concrete.watch(f);
-  explore::question asked{.inspect = [&](explore::stepper& steps, const zone::dbm& z) {
-    for (const concrete_proof::breach& b : concrete.breaches())
-      if (b.claim == &claim)
-        if (std::optional<explore::conjunction> hit = concrete.find(b, steps, z))
-          return hit;
-    return std::optional<explore::conjunction>();
-  }};
-  concrete.observe(claim, asked);
-  const explore::outcome breach =
-      explore::search(concrete.net(), asked,
-                      {.want_run = claim.kind == role::invariant, .max_visited = most_visited}, limits);
+  const explore::outcome breach = search_for_breach(concrete, claim, limits);
   found.claim_false = answer_of(breach);
   if (found.claim_false == false) { // The step from a reachable state would break the claim.
     found.reachable = false;
     return;
   }
-  if (found.claim_false && claim.kind == role::invariant && adopt(found, concrete, claim, breach.run))
+  if (found.claim_false == true && claim.kind == role::invariant && adopt(found, concrete, claim, breach.run))
     return;
   found.reachable = is_reachable(found.before, concrete.net(), limits);
 } catch (const input_error&) {

@@ -1,6 +1,7 @@
 #include "proof/family.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::proof {
 namespace {
@@ -12,6 +13,7 @@ using type_form = typed::type::form;
   where.refuse("{} is not supported in a proof for all numbers of nodes", what);
 }
 
+/// Whether `e` has the same value for all parameters.
 bool is_plain_number(const typed::expression& e) {
   bool plain = true;
   typed::for_each_node(e, [&](const typed::expression& node) {
@@ -24,7 +26,10 @@ bool is_plain_number(const typed::expression& e) {
 
 } // namespace
 
-const symbol* node_parameter(const typed::automaton& process) { return process.name->maker->parameters[0]; }
+const symbol* node_parameter(const typed::automaton& process) {
+  assert(process.name->maker->parameters.size() == 1);
+  return process.name->maker->parameters[0];
+}
 
 bool is_name_of(const typed::expression& e, const symbol* named) {
   return e.kind == form::name && e.named == named && e.operands.empty();
@@ -114,9 +119,10 @@ void family::add_edge(const typed::automaton& process, const typed::edge& edge) 
     index = &channel.operands[1];
   }
   const bool receives = edge.sync && !edge.sync->sends;
-  if (!edge.selects.empty() &&
-      (!receives || edge.selects.size() > 1 || !proof_.is_node_type(*edge.selects[0]->of) ||
-       !is_name_of(*index, edge.selects[0])))
+  const bool selects_the_sender = receives && edge.selects.size() == 1 &&
+                                  proof_.is_node_type(*edge.selects[0]->of) &&
+                                  is_name_of(*index, edge.selects[0]);
+  if (!edge.selects.empty() && !selects_the_sender)
     unsupported(edge.selects[0]->where, "a select other than of the node that a receiver hears");
   if (receives)
     return;
@@ -127,7 +133,7 @@ void family::add_edge(const typed::automaton& process, const typed::edge& edge) 
   auto found = std::ranges::find(actions, named, &action::named);
   if (found == actions.end())
     found = actions.insert(found, {.named = named});
-  found->starters.push_back({&process, &edge});
+  found->starters.push_back({.process = &process, .edge = &edge});
 }
 
 void family::add_template(const typed::listed_process& listed) {
@@ -153,7 +159,9 @@ void family::add_template(const typed::listed_process& listed) {
 
 const family::action* family::find_action(std::string_view name) const {
   const auto found = std::ranges::find_if(actions, [&](const action& a) { return a.named->name == name; });
-  return found == actions.end() ? nullptr : &*found;
+  if (found == actions.end())
+    return nullptr;
+  return &*found;
 }
 
 } // namespace tdmacheck::proof

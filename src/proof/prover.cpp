@@ -1,5 +1,6 @@
 #include "proof/prover.hpp"
 
+#include "proof/axioms.hpp"
 #include "proof/concrete_proof.hpp"
 #include "proof/dependencies.hpp"
 #include "proof/examine.hpp"
@@ -9,41 +10,46 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::proof {
 namespace {
 
-/// Values for those of N, C, k0, min and max that the model has, with which the rest of a query is linear.
-/// The small ones come first.
+/// Those of the protocol's small instances that differ in the integer constants which this model has.
 std::vector<model::constants> small_instances(const script& proof) {
-  struct size {
-    std::int64_t nodes;
-    std::int64_t frame;
-    std::int64_t k0;
-  };
   std::vector<model::constants> all;
-  for (const size each : {size{3, 4, 10}, {3, 5, 17}, {2, 3, 10}, {4, 4, 6}, {1, 2, 10}})
-    for (const model::interval period : {model::interval{13, 14}, {5, 6}, {38, 39}, {1, 1}}) {
-      model::constants values{{"N", {each.nodes}},
-                              {"C", {each.frame}},
-                              {"k0", {each.k0}},
-                              {"min", {period.low}},
-                              {"max", {period.high}}};
-      std::erase_if(values, [&](const auto& entry) {
-        const symbol* constant = proof.parameter(entry.first);
-        return constant == nullptr || constant->of->kind != typed::type::form::integer;
-      });
-      if (std::ranges::count(all, values) == 0)
-        all.push_back(std::move(values));
-    }
+  for (model::constants values : proof.protocol->small_instances()) {
+    assert(values.contains(node_count_name));
+    std::erase_if(values, [&](const auto& entry) {
+      const symbol* constant = proof.parameter(entry.first);
+      return constant == nullptr || constant->of->kind != typed::type::form::integer;
+    });
+    if (std::ranges::count(all, values) == 0)
+      all.push_back(std::move(values));
+  }
   return all;
 }
 
+/// Else the solver would take the model's value where the configuration has another.
+void require_left_open(const script& proof, const model::constants& values) {
+  for (const symbol* constant : proof.fixed)
+    if (constant->owner == nullptr && values.contains(constant->name))
+      throw std::logic_error(fmt::format("the configuration sets {}, which the proof fixes", constant->name));
+}
+
+/// Induction over steps: each invariant holds initially, and each action keeps it if all held before. Lemmas
+/// and theorems follow from the invariants in one state. Each obligation is first asked for all node counts,
+/// where only "unsatisfiable" means anything, and then on small instances, where "satisfiable" does.
 class prover {
 public:
   prover(const script& proof, const prover_options& options, const budget& limits)
-      : proof_(proof), options_(options), limits_(limits), quiet_(limits), model_(proof),
-        instances_(options.values ? std::vector{*options.values} : small_instances(proof)) {
+      : proof_(proof), options_(options), limits_(limits), quiet_(limits), model_(proof) {
+    if (options.values) {
+      require_left_open(proof, *options.values);
+      instances_ = {*options.values};
+    } else {
+      instances_ = small_instances(proof);
+    }
     quiet_.threads = 1;
     quiet_.progress = nullptr;
     for (const fact& f : proof.facts)
@@ -57,14 +63,16 @@ public:
     list_obligations();
     try {
       accept_assumptions();
-      result_.trusted = check_axioms(!proof_.theory->names.empty(), options_.keep_smt2, limits_);
+      admit_theory();
+      result_.instance = find_instance();
+      result_.trusted = check_axioms(proof_, options_.keep_smt2, limits_);
       discharge_all();
       if (result_.overall() == status::proved && !result_.theorems.empty())
         find_redundant();
     } catch (const limit_reached& limit) {
       result_.stopped = limit.what();
     }
-    for (obligation* o : all_obligations(result_))
+    for (obligation* o : result_.all_obligations())
       if (o->state == status::open && o->why_open.empty())
         o->why_open = result_.stopped;
     withdraw_unsupported(result_);
@@ -84,15 +92,17 @@ private:
     for (const family::action& a : model_.actions)
       result_.actions.push_back(a.named->name);
     for (const fact& f : proof_.facts) {
-      if (f.kind == role::lemma)
-        result_.lemmas.push_back({.claim = f.name, .action = f.on ? f.on->action.name : ""});
-      if (f.kind == role::theorem)
+      if (f.kind == role::lemma) {
+        result_.lemmas.push_back({.claim = f.name});
+        if (f.on)
+          result_.lemmas.back().action = f.on->action.name;
+      } else if (f.kind == role::theorem) {
         result_.theorems.push_back({.claim = f.name});
-      if (f.kind != role::invariant)
-        continue;
-      result_.invariants.push_back(f.name);
-      for (const std::string& action : result_.actions)
-        result_.obligations.push_back({.claim = f.name, .action = action});
+      } else if (f.kind == role::invariant) {
+        result_.invariants.push_back(f.name);
+        for (const std::string& action : result_.actions)
+          result_.obligations.push_back({.claim = f.name, .action = action});
+      }
     }
   }
 
@@ -101,7 +111,7 @@ private:
   }
 
   [[nodiscard]] query general(const goal& wanted, const premises& given) const {
-    return {proof_, model_, wanted, given, options_.values.value_or(model::constants{}), false};
+    return {proof_, model_, wanted, given, options_.values.value_or(model::constants{}), encoding::general};
   }
 
   void accept_assumptions() {
@@ -112,28 +122,36 @@ private:
       if (f.kind != role::assumption)
         continue;
       // Refuses what cannot be translated, whatever the configuration.
-      (void)general({.kind = goal::form::contradiction}, {{&f}});
+      (void)general({.kind = goal::form::contradiction}, {.facts = {&f}});
       if (configured && !configured->meets(f))
         result_.unmet.push_back(f.name);
       else
         assumptions_.push_back(&f);
     }
     given_.facts = assumptions_;
-    if (!proof_.theory->names.empty())
-      if (query proper = general({.kind = goal::form::proper_slots}, given_);
-          proper.solve(limits_) == z3::unsat)
-        given_.slots_by = proper.core();
-    result_.instance = options_.values ? options_.values : find_instance();
   }
 
+  /// The background theory's axioms may be used only if the assumptions imply what they presuppose.
+  void admit_theory() {
+    if (proof_.background == nullptr)
+      return;
+    query presupposed = general({.kind = goal::form::presupposition}, given_);
+    if (presupposed.solve(limits_) == z3::unsat)
+      given_.theory_rests_on = presupposed.core();
+  }
+
+  /// `values`, with values for the other constants that meet the assumptions.
   [[nodiscard]] std::optional<model::constants> completed(const model::constants& values) const {
-    query any(proof_, model_, {.kind = goal::form::contradiction}, given_, values, true);
+    query any(proof_, model_, {.kind = goal::form::contradiction}, given_, values, encoding::exact);
     if (any.solve(limits_) != z3::sat)
       return std::nullopt;
     return any.counterexample(limits_).parameters;
   }
 
+  /// Constants that meet the assumptions, which shows that not everything follows from them.
   std::optional<model::constants> find_instance() {
+    if (options_.values)
+      return options_.values;
     for (const model::constants& values : instances_)
       if (std::optional<model::constants> found = completed(values))
         return found;
@@ -145,7 +163,7 @@ private:
                         proof_.text.name, enumerate(any.core()));
     // They may need larger values than the small instances have.
     for (const std::int64_t nodes : {3, 2, 4, 5, 8, 16})
-      if (std::optional<model::constants> found = completed({{"N", {nodes}}})) {
+      if (std::optional<model::constants> found = completed({{node_count_name, {nodes}}})) {
         instances_ = {*found};
         return found;
       }
@@ -161,11 +179,13 @@ private:
       if (lemma.follows && lemma.action.empty())
         given_.facts.push_back(proof_.find(lemma.claim));
     }
-    std::vector<obligation*> rest = all_obligations(result_);
+    std::vector<obligation*> rest = result_.all_obligations();
+    assert(result_.lemmas.empty() || rest.front() == &result_.lemmas.front());
     rest.erase(rest.begin(), rest.begin() + std::ssize(result_.lemmas));
     for_each_index(limits_.threads, rest.size(), [&](std::size_t k) { discharge(*rest[k]); });
   }
 
+  /// The one place where an obligation becomes proved.
   z3::check_result settle(query& asked, obligation& result) const {
     if (options_.keep_smt2)
       result.smt2 = asked.to_smt2();
@@ -193,10 +213,13 @@ private:
     if (answer == z3::unsat)
       return;
     refute(wanted, result);
-    if (result.state == status::open)
-      result.why_open = answer == z3::unknown ? "Z3 gave up"
-                                              : "it does not follow from the instances tried, and no small "
-                                                "counterexample exists; a hint may help";
+    if (result.state != status::open)
+      return;
+    if (answer == z3::unknown)
+      result.why_open = "Z3 gave up";
+    else
+      result.why_open =
+          "it does not follow from the instances tried, and no small counterexample exists; a hint may help";
   }
 
   /// Looks for a counterexample on concrete values. For one configuration, finding none is a proof.
@@ -205,9 +228,14 @@ private:
     constexpr std::int64_t most_nodes = 32;
     // A reachable counterexample says more, so a few more instances are tried for one.
     constexpr std::size_t tries_for_reachable = 5;
-    for (std::size_t k = 0; k < instances_.size() && instances_[k].at("N")[0] <= most_nodes; ++k) {
-      query exact(proof_, model_, wanted, given_, instances_[k], true);
-      if ((options_.values ? settle(exact, result) : exact.solve(quiet_)) != z3::sat)
+    for (std::size_t k = 0; k < instances_.size() && node_count(instances_[k]) <= most_nodes; ++k) {
+      query exact(proof_, model_, wanted, given_, instances_[k], encoding::exact);
+      z3::check_result answer = z3::unknown;
+      if (options_.values)
+        answer = settle(exact, result);
+      else
+        answer = exact.solve(quiet_);
+      if (answer != z3::sat)
         continue;
       refutation found = exact.counterexample(quiet_);
       examine(found, proof_, *wanted.claim, quiet_);
@@ -219,11 +247,11 @@ private:
     }
   }
 
-  [[nodiscard]] std::set<std::string> needed_by_theorems() {
+  [[nodiscard]] std::set<std::string> needed_by_theorems() const {
     std::set<std::string> theorems;
     for (const obligation& theorem : result_.theorems)
       theorems.insert(theorem.claim);
-    return support_of(std::move(theorems), result_);
+    return support_of(theorems, result_);
   }
 
   /// Proves again, without `candidate`, each needed obligation whose core has it, until one fails.
@@ -235,7 +263,7 @@ private:
     for (const fact& f : proof_.facts)
       if (!kept.contains(f.name) && (f.kind == role::invariant || f.body.reads_state))
         without.insert(f.name);
-    for (obligation* o : all_obligations(result_))
+    for (obligation* o : result_.all_obligations())
       if (kept.contains(o->claim) && std::ranges::count(o->used, candidate) != 0) {
         premises usable = given_;
         // A lemma may use only those before it.
@@ -264,17 +292,22 @@ private:
     for (const fact& f : proof_.facts)
       if (f.kind != role::assumption && !gap_below(f.name, result_))
         established.push_back(&f);
-    if (!established.empty())
-      result_.explored = second_opinion(proof_, assumptions_, established, *result_.instance, quiet_);
+    if (established.empty())
+      return;
+    assert(result_.instance);
+    result_.explored = second_opinion(proof_, assumptions_, established, *result_.instance, quiet_);
   }
 
   const script& proof_;
   const prover_options& options_;
   const budget& limits_;
+  /// The same limits for one obligation: one thread, and no report of progress.
   budget quiet_;
   family model_;
+  /// Where counterexamples are looked for.
   std::vector<model::constants> instances_;
   std::vector<const fact*> assumptions_;
+  /// Grows by the invariants, and by each lemma once it follows.
   premises given_;
   proof_result result_;
 };

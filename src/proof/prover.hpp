@@ -6,7 +6,8 @@
 namespace tdmacheck::proof {
 
 struct prover_options {
-  /// A configuration's values. Without them the proof is for all parameters and node counts.
+  /// A configuration's values. Without them the proof is for all parameters and node counts. The script must
+  /// leave each of these constants open.
   std::optional<model::constants> values{};
   bool keep_smt2 = false;
   /// Try to do without each invariant in turn, instead of trusting the solver's cores to be small.

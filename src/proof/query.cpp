@@ -1,42 +1,51 @@
 #include "proof/query.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::proof {
 namespace {
 
-constexpr unsigned effort = 40'000'000;
-const std::string slot_axioms_name = "slot axioms";
-
+/// Whether the goal speaks of constants alone.
 bool is_timeless(const goal& wanted) {
   return wanted.action.empty() && (wanted.claim == nullptr || !wanted.claim->body.reads_state);
 }
 
-std::optional<int> node_count(const model::constants& values, bool exact) {
-  if (!exact)
-    return std::nullopt;
-  return static_cast<int>(values.at("N")[0]);
+term_factory factory_for(const goal& wanted, const model::constants& values, encoding how) {
+  if (how == encoding::exact)
+    return {static_cast<int>(node_count(values)), products::native};
+  // A goal without a state is small enough for Z3's non-linear arithmetic.
+  if (is_timeless(wanted))
+    return {std::nullopt, products::native};
+  return {std::nullopt, products::uninterpreted};
+}
+
+/// The constants that are written as numerals.
+model::constants numerals_for(const model::constants& values, encoding how) {
+  if (how == encoding::exact)
+    return values;
+  return {};
+}
+
+smt::settings settings_for(const goal& wanted, const model::constants& values) {
+  const bool fixes_at_most_the_node_count = values.size() <= 1;
+  return {.effort = solver_effort, .older_arithmetic = is_timeless(wanted) && fixes_at_most_the_node_count};
 }
 
 z3::expr has_value(const z3::expr& constant, std::int64_t value) {
-  return constant ==
-         (constant.is_bool() ? constant.ctx().bool_val(value != 0) : constant.ctx().int_val(value));
-}
-
-std::string text_of(const z3::expr& value) {
-  if (value.is_bool())
-    return value.is_true() ? "1" : "0";
-  return Z3_get_numeral_string(value.ctx(), value);
+  if (constant.is_bool())
+    return constant == constant.ctx().bool_val(value != 0);
+  return constant == constant.ctx().int_val(value);
 }
 
 } // namespace
 
 query::query(const script& proof, const family& model, const goal& wanted, const premises& given,
-             const model::constants& values, bool exact)
-    : proof_(proof), model_(model), action_(wanted.action), slots_by_(given.slots_by),
-      terms_(node_count(values, exact), exact || is_timeless(wanted)),
-      encode_(proof, model, terms_, exact ? values : model::constants{}),
-      solver_({.effort = effort, .older_arithmetic = is_timeless(wanted) && values.size() <= 1}) {
+             const model::constants& values, encoding how)
+    : proof_(proof), model_(model), action_(wanted.action), theory_rests_on_(given.theory_rests_on),
+      terms_(factory_for(wanted, values, how)), encode_(proof, model, terms_, numerals_for(values, how)),
+      solver_(settings_for(wanted, values)) {
+  assert((wanted.kind == goal::form::claim) == (wanted.claim != nullptr));
   if (!is_timeless(wanted))
     step_.emplace(encode_, wanted.action);
   if (step_ && wanted.action != initial_action)
@@ -48,16 +57,27 @@ query::query(const script& proof, const family& model, const goal& wanted, const
   assume_facts(wanted, given);
   if (step_)
     add(step_->conditions());
-  assume_constants(values, exact || wanted.kind == goal::form::no_instance);
-  if (exact) {
-    assume_sensible_protocol(values);
-  } else {
-    if (given.slots_by)
-      asserted_.push_back({slot_axioms_name, all_of(terms_.z, encode_.slots->axioms())});
-    add(terms_.product_axioms());
-  }
+  assume_constants(values, how == encoding::exact || wanted.kind == goal::form::no_instance);
+  if (how == encoding::exact)
+    assume_natural_ranges(values);
+  else
+    assume_axioms();
   add(terms_.side_conditions);
+  hand_to_solver();
+}
 
+/// Only once all other terms are built, since the axioms are instantiated at them.
+void query::assume_axioms() {
+  if (theory_rests_on_) {
+    assert(proof_.background != nullptr);
+    const z3::expr axioms = all_of(terms_.z, encode_.background->axioms());
+    asserted_.push_back({.name = proof_.background->words().as_premise, .formula = axioms});
+  }
+  add(terms_.product_axioms());
+}
+
+/// The instances of each fact go behind one switch, so that an unsatisfiable core names facts.
+void query::hand_to_solver() {
   for (const assertion& each : asserted_) {
     if (each.name.empty()) {
       solver_.add(each.formula);
@@ -77,21 +97,27 @@ void query::add(const std::vector<z3::expr>& formulas) {
 
 void query::deny_goal(const goal& wanted) {
   if (wanted.kind != goal::form::claim) {
+    // These are also the nodes at which the assumptions are instantiated.
     const z3::expr a = terms_.fresh_node("i");
     const z3::expr b = terms_.fresh_node("j");
-    if (wanted.kind == goal::form::proper_slots)
-      add(!encode_.slots->proper(a, b));
+    if (wanted.kind == goal::form::presupposition) {
+      assert(encode_.background != nullptr);
+      add(!encode_.background->presupposition(a, b));
+    }
     return;
   }
   const fact& f = *wanted.claim;
   environment in;
-  if (step_)
-    in.now = f.kind == role::invariant ? &step_->after : &step_->before;
+  if (step_ && f.kind == role::invariant)
+    in.now = &step_->after;
+  else if (step_)
+    in.now = &step_->before;
   if (f.on) {
+    assert(step_ && step_->actor);
     in = in.with(f.on->actor, *step_->actor);
     in.next = &step_->after;
   }
-  add(!encode_.quantified(true, f.parameters, f.body, in, polarity::denied));
+  add(!encode_.quantified(quantifier::universal, f.parameters, f.body, in, polarity::denied));
 }
 
 bool query::is_usable(const fact& f, const premises& given) const {
@@ -101,7 +127,9 @@ bool query::is_usable(const fact& f, const premises& given) const {
 
 /// An assumption gets no state, so that one that reads it is refused.
 environment query::environment_of(const fact& f) const {
-  return {.now = f.kind == role::assumption ? nullptr : now_};
+  if (f.kind == role::assumption)
+    return {};
+  return {.now = now_};
 }
 
 void query::assume_hints(const premises& given) {
@@ -117,21 +145,30 @@ void query::assume_hints(const premises& given) {
     else
       instances.emplace_back(&h, in);
   }
-  for (const auto& [h, in] : instances) {
-    const fact& f = *proof_.find(h->fact_name);
-    if (!is_usable(f, given))
-      continue;
-    environment bound = environment_of(f);
-    z3::expr allowed = terms_.z.bool_val(true);
-    for (std::size_t k = 0; k < f.parameters.size(); ++k) {
-      const typed::type& type = *f.parameters[k]->of;
-      const z3::expr value = proof_.is_node_type(type) ? encode_.node(h->arguments[k], in)
-                                                       : encode_.integer(h->arguments[k], in);
-      allowed = allowed && encode_.within(type, value, bound);
-      bound = bound.with(f.parameters[k], value);
-    }
-    asserted_.push_back({f.name, z3::implies(allowed, encode_.truth(f.body, bound, polarity::asserted))});
+  // After all the nodes that hints name, at which these are instantiated too.
+  for (const auto& [h, in] : instances)
+    if (is_usable(*proof_.find(h->fact_name), given))
+      assume_instance(*h, in);
+}
+
+/// The hint's fact for the hint's arguments, provided that they lie in the ranges of its parameters.
+void query::assume_instance(const hint& given, const environment& in) {
+  const fact& f = *proof_.find(given.fact_name);
+  assert(given.arguments.size() == f.parameters.size());
+  environment bound = environment_of(f);
+  z3::expr allowed = terms_.z.bool_val(true);
+  for (std::size_t k = 0; k < f.parameters.size(); ++k) {
+    const typed::type& type = *f.parameters[k]->of;
+    z3::expr value(terms_.z);
+    if (proof_.is_node_type(type))
+      value = encode_.node(given.arguments[k], in);
+    else
+      value = encode_.integer(given.arguments[k], in);
+    allowed = allowed && encode_.within(type, value, bound);
+    bound = bound.with(f.parameters[k], value);
   }
+  const z3::expr holds = encode_.truth(f.body, bound, polarity::asserted);
+  asserted_.push_back({.name = f.name, .formula = z3::implies(allowed, holds)});
 }
 
 void query::assume_facts(const goal& wanted, const premises& given) {
@@ -143,9 +180,9 @@ void query::assume_facts(const goal& wanted, const premises& given) {
         f->kind != role::lemma || (is_named && std::ranges::all_of(f->parameters, is_node));
     if (!is_wanted || !is_usable(*f, given))
       continue;
-    const z3::expr instances =
-        encode_.quantified(true, f->parameters, f->body, environment_of(*f), polarity::asserted);
-    asserted_.push_back({f->name, instances});
+    const z3::expr instances = encode_.quantified(quantifier::universal, f->parameters, f->body,
+                                                  environment_of(*f), polarity::asserted);
+    asserted_.push_back({.name = f->name, .formula = instances});
   }
 }
 
@@ -167,22 +204,20 @@ void query::assume_constants(const model::constants& values, bool within_64_bits
   }
 }
 
-/// Only narrows the search for a counterexample. The definitions of PREV and M need slots within the frame.
-void query::assume_sensible_protocol(const model::constants& values) {
-  const auto keep_within = [&](const char* name, const char* limit_name, int below) {
-    const symbol* constant = proof_.parameter(name);
-    const symbol* limit = proof_.parameter(limit_name);
-    if (constant == nullptr || limit == nullptr || !limit->of->is_number() || values.contains(name))
-      return;
+/// Only narrows the search for a counterexample. It leaves given values alone, so that for a whole
+/// configuration an unsatisfiable query is a proof.
+void query::assume_natural_ranges(const model::constants& values) {
+  for (const natural_range& range : proof_.protocol->natural_ranges()) {
+    const symbol* constant = proof_.parameter(range.constant);
+    const symbol* limit = proof_.parameter(range.limit);
+    if (constant == nullptr || limit == nullptr || !limit->of->is_number() || values.contains(range.constant))
+      continue;
     const z3::expr most = encode_.values_of(limit)[0];
+    const int margin = range.includes_limit ? 0 : 1;
     for (const z3::expr& value : encode_.values_of(constant))
       if (value.is_int() && most.is_int())
-        add(0 <= value && value <= most - below);
-  };
-  keep_within("tsn", "C", 1);
-  keep_within("n", "C", 0);
-  keep_within("g", "k0", 0);
-  keep_within("t", "k0", 0);
+        add(0 <= value && value <= most - margin);
+  }
 }
 
 z3::check_result query::solve(const budget& limits, const std::set<std::string>& without) {
@@ -200,8 +235,9 @@ std::vector<std::string> query::core() {
   std::set<std::string> used;
   for (const std::size_t k : solver_.core())
     used.insert(names_on_[k]);
-  if (used.contains(slot_axioms_name))
-    used.insert(slots_by_->begin(), slots_by_->end());
+  if (theory_rests_on_ && used.contains(proof_.background->words().as_premise))
+    used.insert(theory_rests_on_->begin(), theory_rests_on_->end());
+  // In the order in which they were assumed.
   std::vector<std::string> ordered;
   for (const assertion& toggle : switches_)
     if (used.erase(toggle.name) != 0)
@@ -216,120 +252,6 @@ std::string query::to_smt2() {
   for (const assertion& each : asserted_)
     formulas.push_back(each.formula);
   return smt::to_smt2(formulas);
-}
-
-valuation query::values_in(const z3::model& found, const symbolic_state& state) {
-  valuation result;
-  for (std::size_t k = 0; k < state.size(); ++k) {
-    const family::variable& v = model_.variables[k];
-    const symbol& declared = *v.declared;
-    if (!v.per_node) {
-      result.emplace_back(declared.name, text_of(found.eval(state[k](encode_.no_node), true)));
-      continue;
-    }
-    for (int node = 0; node < *terms_.nodes; ++node) {
-      const z3::expr value = found.eval(state[k](terms_.z.int_val(node)), true);
-      if (v.kind == family::variable::sort::location)
-        result.emplace_back(fmt::format("{}({})", declared.name, node),
-                            declared.maker->body->locations.at(value.get_numeral_uint()).name);
-      else if (declared.owner != nullptr)
-        result.emplace_back(fmt::format("{}({}).{}", declared.owner->name->name, node, declared.name),
-                            text_of(value));
-      else
-        result.emplace_back(fmt::format("{}[{}]", declared.name, node), text_of(value));
-    }
-  }
-  return result;
-}
-
-/// Replaces `found` by a model that also meets `formulas` and all earlier preferences, if there is one.
-void query::prefer(const std::vector<z3::expr>& formulas, z3::model& found, const budget& limits) {
-  const z3::expr wish = all_of(terms_.z, formulas);
-  const z3::expr toggle = terms_.fresh("preferred", terms_.z.bool_sort());
-  solver_.add(z3::implies(toggle, wish));
-  switched_on_.push_back(toggle);
-  if (found.eval(wish, true).is_true())
-    return;
-  if (solver_.check(limits, switched_on_) == z3::sat)
-    found = solver_.model();
-  else
-    switched_on_.pop_back();
-}
-
-refutation query::counterexample(const budget& limits) {
-  constexpr int small = 40;
-  z3::model found = solver_.model();
-  std::vector<z3::expr> are_small;
-  for (const symbol* constant : proof_.symbolic)
-    for (const z3::expr& value : encode_.values_of(constant))
-      if (value.is_int() && !value.is_numeral())
-        are_small.push_back(0 <= value && value <= small);
-  prefer(are_small, found, limits);
-  std::vector<z3::expr> are_whole;
-  for (std::size_t k = 0; step_ && k < model_.variables.size(); ++k)
-    if (model_.variables[k].kind == family::variable::sort::clock)
-      for (const z3::expr& u : terms_.node_terms())
-        are_whole.push_back(step_->before[k](u) == z3::to_real(terms_.fresh("whole", terms_.z.int_sort())));
-  prefer(are_whole, found, limits);
-
-  refutation result;
-  for (const symbol* constant : proof_.symbolic)
-    for (const z3::expr& unknown : encode_.values_of(constant)) {
-      const z3::expr value = found.eval(unknown, true);
-      result.parameters[constant->name].push_back(value.is_bool() ? value.is_true()
-                                                                  : value.get_numeral_int64());
-    }
-  if (!step_)
-    return result;
-  result.step = action_;
-  if (step_->actor)
-    result.step += fmt::format("[{}]", text_of(found.eval(*step_->actor, true)));
-  if (step_->delay)
-    result.step += " " + text_of(found.eval(*step_->delay, true));
-  result.before = values_in(found, step_->before);
-  result.after = values_in(found, step_->after);
-  return result;
-}
-
-std::vector<obligation> check_axioms(bool with_slots, bool keep_smt2, const budget& limits) {
-  std::vector<obligation> checks;
-  const auto check = [&](std::string name, std::string extent, const z3::expr& counterexample) {
-    obligation& added =
-        checks.emplace_back(obligation{.claim = std::move(name), .action = std::move(extent)});
-    if (keep_smt2)
-      added.smt2 = smt::to_smt2({&counterexample, 1});
-    smt::solver solver({.effort = effort});
-    solver.add(counterexample);
-    if (const z3::check_result answer = solver.check(limits); answer != z3::unknown)
-      added.state = answer == z3::unsat ? status::proved : status::refuted;
-  };
-  theory integers(std::nullopt, true);
-  z3::context& z = integers.z;
-  const std::array factors{integers.fresh_parameter("p"), integers.fresh_parameter("q")};
-  for (const z3::expr& argument : {integers.fresh("a", z.int_sort()), integers.fresh("b", z.int_sort())})
-    for (const z3::expr& factor : factors)
-      integers.product(argument, factor);
-  check("products", "for all integers", !all_of(z, integers.product_axioms()));
-  if (!with_slots)
-    return checks;
-
-  constexpr int most_nodes = 3;
-  z3::expr wrong = z.bool_val(false);
-  for (int nodes = 1; nodes <= most_nodes; ++nodes) {
-    theory terms(nodes, true);
-    const z3::expr frame = terms.fresh_parameter("C");
-    slot_theory slots(terms, z.int_val(nodes), frame,
-                      terms.fresh_function("tsn", {z.int_sort()}, z.int_sort()));
-    slots.previous(terms.fresh("s", z.int_sort()));
-    const z3::expr axioms = all_of(z, slots.axioms());
-    z3::expr presupposed = all_of(z, terms.side_conditions);
-    for (const z3::expr& a : terms.node_terms())
-      for (const z3::expr& b : terms.node_terms())
-        presupposed = presupposed && slots.proper(a, b);
-    wrong = wrong || (presupposed && !axioms);
-  }
-  check("slots", fmt::format("for up to {} nodes in any frame", most_nodes), wrong);
-  return checks;
 }
 
 } // namespace tdmacheck::proof

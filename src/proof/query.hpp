@@ -8,12 +8,15 @@
 
 namespace tdmacheck::proof {
 
+/// How much Z3 may work on one question, in its own units.
+inline constexpr unsigned solver_effort = 40'000'000;
+
 struct goal {
   enum class form : std::uint8_t {
-    claim,         ///< `claim` holds, after `action` if there is one
-    contradiction, ///< the facts cannot all hold
-    no_instance,   ///< they cannot, for constants that fit in 64 bits
-    proper_slots,  ///< all nodes have different slots within the frame
+    claim,          ///< `claim` holds, after `action` if there is one
+    contradiction,  ///< the facts cannot all hold
+    no_instance,    ///< they cannot, for constants that fit in 64 bits
+    presupposition, ///< what the background theory's axioms presuppose holds of all nodes
   };
   form kind = form::claim;
   const fact* claim = nullptr;
@@ -24,17 +27,21 @@ struct goal {
 struct premises {
   /// Assumptions, invariants and proved lemmas.
   std::vector<const fact*> facts;
-  /// The assumptions from which proper slots follow. Without them there are no slot axioms.
-  std::optional<std::vector<std::string>> slots_by{};
+  /// The assumptions from which the background theory's presupposition follows. Without them its axioms are
+  /// not used.
+  std::optional<std::vector<std::string>> theory_rests_on{};
+};
+
+enum class encoding : std::uint8_t {
+  general, ///< for all node counts; any values are only added facts, and a model may be spurious
+  exact,   ///< the values fix the node count and perhaps more, and a model is a real counterexample
 };
 
 /// The negation of a goal under premises, as one quantifier-free formula.
 class query {
 public:
-  /// With `exact`, `values` fixes N and perhaps more, and a model is a real counterexample. Without it any
-  /// values are only added facts, and a model may be spurious.
   query(const script& proof, const family& model, const goal& wanted, const premises& given,
-        const model::constants& values, bool exact);
+        const model::constants& values, encoding how);
   query(const query&) = delete;
 
   /// Unsatisfiable means that the goal follows. Facts named in `without` are left out.
@@ -56,19 +63,25 @@ private:
   [[nodiscard]] bool is_usable(const fact& f, const premises& given) const;
   [[nodiscard]] environment environment_of(const fact& f) const;
   void assume_hints(const premises& given);
+  void assume_instance(const hint& given, const environment& in);
   void assume_facts(const goal& wanted, const premises& given);
   void assume_constants(const model::constants& values, bool within_64_bits);
-  void assume_sensible_protocol(const model::constants& values);
-  void add(const z3::expr& formula) { asserted_.push_back({"", formula}); }
+  void assume_natural_ranges(const model::constants& values);
+  void assume_axioms();
+  void hand_to_solver();
+  void add(const z3::expr& formula) { asserted_.push_back({.formula = formula}); }
   void add(const std::vector<z3::expr>& formulas);
   void prefer(const std::vector<z3::expr>& formulas, z3::model& found, const budget& limits);
+  std::vector<z3::expr> constants_are_small();
+  std::vector<z3::expr> clocks_are_whole();
+  model::constants constants_in(const z3::model& found);
   valuation values_in(const z3::model& found, const symbolic_state& state);
 
   const script& proof_;
   const family& model_;
   std::string action_;
-  std::optional<std::vector<std::string>> slots_by_;
-  theory terms_;
+  std::optional<std::vector<std::string>> theory_rests_on_;
+  term_factory terms_;
   encoder encode_;
   std::optional<transition> step_;
   /// The state of which the facts hold; none before the initial one, or for a claim on parameters alone.
@@ -81,8 +94,5 @@ private:
   std::vector<std::string> names_on_;
   std::vector<z3::expr> switched_on_;
 };
-
-/// Checks the product axioms against real multiplication, and the slot axioms against their definitions.
-std::vector<obligation> check_axioms(bool with_slots, bool keep_smt2, const budget& limits);
 
 } // namespace tdmacheck::proof

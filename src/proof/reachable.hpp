@@ -3,7 +3,7 @@
 #include "proof/concrete_proof.hpp"
 #include "proof/result.hpp"
 
-/// The empirical lane. G1 and G2 compare two clocks with a bound that varies, for which extrapolation is
+/// The empirical lane. A claim may compare two clocks with a bound that varies, for which extrapolation is
 /// unsound. While such a claim is open the zone graph is therefore exact, and finite if every clock is reset
 /// in time.
 namespace tdmacheck::proof {

@@ -8,41 +8,50 @@
 namespace tdmacheck::proof {
 namespace {
 
-std::string links_text(const std::vector<std::int64_t>& matrix, std::int64_t nodes) {
-  constexpr std::size_t most_listed = 40;
-  std::vector<std::string> links;
-  bool is_clique = true;
-  for (std::int64_t k = 0; const std::int64_t linked : matrix) {
-    is_clique &= (linked != 0) == (k / nodes != k % nodes);
-    if (linked != 0)
-      links.push_back(fmt::format("{}>{}", k / nodes, k % nodes));
-    ++k;
-  }
-  if (is_clique)
-    return "a clique";
-  return links.empty() ? "no links" : "links " + enumerate(links, most_listed);
+template <class Obligation, class Result>
+std::vector<Obligation*> obligations_in(Result& result) {
+  std::vector<Obligation*> all;
+  for (auto* list : {&result.lemmas, &result.obligations, &result.theorems})
+    for (Obligation& o : *list)
+      all.push_back(&o);
+  return all;
 }
 
 } // namespace
 
+std::string obligation::title() const {
+  if (action.empty())
+    return claim;
+  return claim + " / " + action;
+}
+
+std::vector<obligation*> proof_result::all_obligations() { return obligations_in<obligation>(*this); }
+
+std::vector<const obligation*> proof_result::all_obligations() const {
+  return obligations_in<const obligation>(*this);
+}
+
 status proof_result::overall() const {
-  status worst = instance && !trusted.empty() ? status::proved : status::open;
-  for (const std::vector<obligation>* list : {&obligations, &lemmas, &theorems, &trusted})
-    for (const obligation& o : *list)
-      if (o.state != status::proved && worst != status::refuted)
-        worst = o.state;
-  return worst;
+  std::set<status> seen;
+  for (const obligation* o : all_obligations())
+    seen.insert(o->state);
+  for (const axiom_check& axioms : trusted)
+    seen.insert(axioms.state);
+  if (seen.contains(status::refuted))
+    return status::refuted;
+  // Without an instance the assumptions may be contradictory, and then anything follows from them.
+  if (seen.contains(status::open) || !instance || trusted.empty())
+    return status::open;
+  return status::proved;
 }
 
 std::string parameters_text(const script& proof, const model::constants& values) {
   std::vector<std::string> parts;
-  const std::int64_t nodes = values.at("N")[0];
   for (const symbol* constant : proof.symbolic) {
-    const std::vector<std::int64_t>& numbers = values.at(constant->name);
-    if (constant->name == "link" && std::ssize(numbers) == nodes * nodes)
-      parts.push_back(links_text(numbers, nodes));
+    if (std::optional<std::string> words = proof.protocol->in_words(constant->name, values))
+      parts.push_back(std::move(*words));
     else
-      parts.push_back(fmt::format("{}={}", constant->name, fmt::join(numbers, ",")));
+      parts.push_back(fmt::format("{}={}", constant->name, fmt::join(values.at(constant->name), ",")));
   }
   return join(parts, ", ");
 }

@@ -46,7 +46,19 @@ struct obligation {
   /// The query in SMT-LIB, if that was asked for.
   std::string smt2{};
 
-  [[nodiscard]] std::string title() const { return action.empty() ? claim : claim + " / " + action; }
+  [[nodiscard]] std::string title() const;
+};
+
+/// That a set of axioms is true of the definitions which it stands for.
+struct axiom_check {
+  std::string name;
+  /// What the axioms speak of.
+  std::string subject;
+  /// How far they are checked, such as "for all integers".
+  std::string extent;
+  status state = status::open;
+  /// The query in SMT-LIB, if that was asked for.
+  std::string smt2{};
 };
 
 /// Each invariant, lemma and theorem, evaluated on all reachable states of one configuration.
@@ -78,8 +90,8 @@ struct proof_result {
   std::vector<obligation> obligations{};
   std::vector<obligation> lemmas{};
   std::vector<obligation> theorems{};
-  /// The axioms, each checked against its definition; `action` says how far.
-  std::vector<obligation> trusted{};
+  /// Empty if a limit was reached before all axioms were checked.
+  std::vector<axiom_check> trusted{};
   /// Parameters that meet all assumptions, which shows them to be consistent.
   std::optional<model::constants> instance{};
   /// Assumptions that the given configuration does not meet. They are not used.
@@ -90,6 +102,9 @@ struct proof_result {
   std::string stopped{};
   std::optional<opinion> explored{};
 
+  /// The lemmas, the invariants' obligations and the theorems.
+  std::vector<obligation*> all_obligations();
+  [[nodiscard]] std::vector<const obligation*> all_obligations() const;
   [[nodiscard]] status overall() const;
 };
 

@@ -2,10 +2,12 @@
 
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
-#include "proof/slot_theory.hpp"
+#include "proof/background_theory.hpp"
+#include "proof/closure.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
 namespace tdmacheck::proof {
@@ -13,43 +15,32 @@ namespace {
 
 using form = typed::expression::form;
 
-typed::proof resolved(const language::source& text, const language::syntax::document& protocol) {
-  const std::vector<language::syntax::proof_statement> statements = language::read_proof(text);
-  typed::document model = language::resolve(protocol);
-  const std::vector<language::syntax::declaration> theory = slot_theory::declarations_for(model);
-  return language::resolve_proof(statements, std::move(model), theory);
+void add_names(const typed::expression& e, std::set<const symbol*>& names) {
+  typed::for_each_node(e, [&](const typed::expression& node) {
+    if (node.kind == form::name)
+      names.insert(node.named);
+  });
 }
 
-/// Finds the constants that formulas name, themselves or in the functions that they call.
-class constant_finder {
-public:
-  std::set<const symbol*> found;
+void add_names(const typed::statement& s, std::set<const symbol*>& names) {
+  for (const typed::expression& e : s.expressions)
+    add_names(e, names);
+  for (const typed::statement& part : s.body)
+    add_names(part, names);
+}
 
-  void add(const typed::expression& formula) {
-    note(formula);
-    while (!uncovered_.empty()) {
-      const typed::function* code = uncovered_.back();
-      uncovered_.pop_back();
-      note(code->body);
-    }
-  }
-
-private:
-  void note(const typed::expression& e) {
-    typed::for_each_node(e, [&](const typed::expression& node) {
-      if (node.kind == form::name && found.insert(node.named).second && node.named->code != nullptr)
-        uncovered_.push_back(node.named->code);
-    });
-  }
-  void note(const typed::statement& s) {
-    for (const typed::expression& e : s.expressions)
-      note(e);
-    for (const typed::statement& part : s.body)
-      note(part);
-  }
-
-  std::vector<const typed::function*> uncovered_;
-};
+/// What the assumptions name, themselves or in the functions that they call.
+std::set<const symbol*> named_by_assumptions(const typed::proof& proof) {
+  std::set<const symbol*> named;
+  for (const fact& f : proof.facts)
+    if (f.kind == role::assumption)
+      add_names(f.closed(), named);
+  uses<const symbol*> by_functions;
+  for (const symbol& each : proof.model.nodes.symbols)
+    if (each.code != nullptr)
+      add_names(each.code->body, by_functions[&each]);
+  return closure_of(named, by_functions);
+}
 
 bool is_literal(const typed::expression& e, std::int64_t value) {
   return e.kind == form::literal && e.value == value;
@@ -58,12 +49,15 @@ bool is_literal(const typed::expression& e, std::int64_t value) {
 } // namespace
 
 std::string qualified_name(const symbol& declared) {
-  return declared.owner == nullptr ? declared.name : declared.owner->name->name + "." + declared.name;
+  if (declared.owner == nullptr)
+    return declared.name;
+  return declared.owner->name->name + "." + declared.name;
 }
 
-script::script(language::source proof_text, const language::syntax::document& protocol,
-               const script_options& options)
-    : typed::proof(resolved(proof_text, protocol)), text(std::move(proof_text)) {
+script::script(language::source proof_text, const language::syntax::document& written_model,
+               const extension& extended_by, const script_options& options)
+    : text(std::move(proof_text)), protocol(&extended_by) {
+  resolve(written_model);
   // Before anything is dropped, so that leaving an assumption out frees its constants instead of fixing them.
   sort_constants(options.configured);
   for (const std::string& name : options.without)
@@ -72,13 +66,24 @@ script::script(language::source proof_text, const language::syntax::document& pr
     throw input_error("{}: there is no invariant, lemma or theorem to prove", text.name);
 }
 
-void script::sort_constants(bool configured) {
-  constant_finder mentioned;
-  for (const fact& f : facts)
-    if (f.kind == role::assumption && !configured)
-      mentioned.add(f.closed());
+void script::resolve(const language::syntax::document& written_model) {
+  const std::vector<language::syntax::proof_statement> statements = language::read_proof(text);
+  typed::document resolved_model = language::resolve(written_model);
+  background = protocol->theory_for(resolved_model);
+  std::vector<language::syntax::declaration> built_in;
+  if (background != nullptr)
+    built_in = background->declarations();
+  typed::proof::operator=(language::resolve_proof(statements, std::move(resolved_model), built_in));
+}
 
-  for (const std::string_view name : protocol_parameters)
+void script::sort_constants(bool configured) {
+  std::set<const symbol*> mentioned;
+  if (!configured)
+    mentioned = named_by_assumptions(*this);
+
+  const std::vector<std::string> parameters = protocol->parameters();
+  assert(std::ranges::count(parameters, node_count_name) == 1);
+  for (const std::string& name : parameters)
     if (const symbol* declared = model.names->find(name);
         declared != nullptr && declared->kind == symbol::role::constant)
       symbolic.push_back(declared);
@@ -86,7 +91,7 @@ void script::sort_constants(bool configured) {
     if (declared->kind != symbol::role::constant || is_of_theory(*declared) ||
         parameter(declared->name) != nullptr)
       continue;
-    if (mentioned.found.contains(declared))
+    if (mentioned.contains(declared))
       symbolic.push_back(declared);
     else
       fixed.push_back(declared);
@@ -95,7 +100,19 @@ void script::sort_constants(bool configured) {
     for (const symbol* local : listed.named->maker->body->locals.symbols)
       if (local->kind == symbol::role::constant)
         fixed.push_back(local);
+  mark_symbolic();
+}
 
+void script::leave_open(const model::constants& values) {
+  const auto is_set = [&](const symbol* constant) {
+    return constant->owner == nullptr && values.contains(constant->name);
+  };
+  std::ranges::copy_if(fixed, std::back_inserter(symbolic), is_set);
+  std::erase_if(fixed, is_set);
+  mark_symbolic();
+}
+
+void script::mark_symbolic() {
   const std::set<const symbol*> open(symbolic.begin(), symbolic.end());
   for (symbol& each : model.nodes.symbols)
     each.is_symbolic = open.contains(&each);
@@ -107,7 +124,8 @@ void script::drop(const std::string& name) {
     if (f.kind == role::assumption || f.kind == role::invariant)
       droppable.push_back(f.name);
   const auto match = std::ranges::find(droppable, lower_case(name), lower_case);
-  if (constexpr std::size_t most_listed = 100; match == droppable.end())
+  constexpr std::size_t most_listed = 100;
+  if (match == droppable.end())
     throw input_error("--without {}: the proof has no such assumption or invariant; it has {}", name,
                       enumerate(droppable, most_listed));
   dropped.push_back(*match);
@@ -117,12 +135,16 @@ void script::drop(const std::string& name) {
 
 const fact* script::find(std::string_view name) const {
   const auto found = std::ranges::find(facts, name, &fact::name);
-  return found == facts.end() ? nullptr : &*found;
+  if (found == facts.end())
+    return nullptr;
+  return &*found;
 }
 
 const symbol* script::parameter(std::string_view name) const {
   const auto found = std::ranges::find(symbolic, name, &symbol::name);
-  return found == symbolic.end() ? nullptr : *found;
+  if (found == symbolic.end())
+    return nullptr;
+  return *found;
 }
 
 bool script::is_of_theory(const symbol& declared) const {
@@ -135,7 +157,7 @@ bool script::is_node_type(const typed::type& type) const {
     return false;
   const typed::expression& high = type.values->high;
   return high.kind == form::arithmetic && high.operation == language::syntax::op::subtract &&
-         high.operands[0].kind == form::name && high.operands[0].named == parameter("N") &&
+         high.operands[0].kind == form::name && high.operands[0].named == parameter(node_count_name) &&
          is_literal(high.operands[1], 1);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "language/typed_proof.hpp"
+#include "proof/extension.hpp"
 
 #include <span>
 
@@ -12,10 +13,6 @@ using typed::fact;
 using typed::hint;
 using typed::symbol;
 
-/// The constants that a configuration sets, in the order in which they are shown.
-inline constexpr std::array<std::string_view, 10> protocol_parameters{"N", "C",   "n",   "k0",  "g",
-                                                                      "t", "min", "max", "tsn", "link"};
-
 struct script_options {
   /// Assumptions and invariants to leave out.
   std::vector<std::string> without{};
@@ -25,15 +22,23 @@ struct script_options {
 
 /// A proof file over a model.
 struct script : typed::proof {
-  script(language::source proof_text, const language::syntax::document& protocol,
-         const script_options& options = {});
+  /// `extended_by` must outlive it.
+  script(language::source proof_text, const language::syntax::document& written_model,
+         const extension& extended_by = no_extension(), const script_options& options = {});
 
   language::source text;
+  const extension* protocol;
+  /// Null if the proof has only the model's names.
+  const background_theory* background = nullptr;
   std::vector<std::string> dropped;
   /// The protocol's parameters, and the constants that an assumption mentions.
   std::vector<const symbol*> symbolic;
   /// The other constants of the model and of the templates that it uses.
   std::vector<const symbol*> fixed;
+
+  /// Makes symbolic the model's global constants that `values` sets, so that their written values are not
+  /// used.
+  void leave_open(const model::constants& values);
 
   [[nodiscard]] const fact* find(std::string_view name) const;
   /// Null if the model has no symbolic constant of that name.
@@ -43,7 +48,9 @@ struct script : typed::proof {
   [[nodiscard]] bool is_node_type(const typed::type& type) const;
 
 private:
+  void resolve(const language::syntax::document& written_model);
   void sort_constants(bool configured);
+  void mark_symbolic();
   void drop(const std::string& name);
 };
 

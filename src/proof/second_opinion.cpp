@@ -14,6 +14,8 @@ constexpr auto most_time = std::chrono::seconds(1);
 constexpr std::uint64_t most_visited_for_theorems = 100'000;
 constexpr std::uint64_t most_visited_for_all = 3'000;
 
+constexpr const char* too_many_states = "there are too many states to visit quickly";
+
 [[noreturn]] void disagree(const std::string& what, const script& proof, const model::constants& instance) {
   throw std::logic_error(
       fmt::format("the solver and the explorer disagree, so nothing is proved: with {}, {}",
@@ -41,7 +43,7 @@ void evaluate(const script& proof, std::span<const fact* const> claims, std::uin
   else if (found.ending.kind == end::exhausted)
     result.confirmed.insert(watched.begin(), watched.end());
   else
-    result.shortfall = "there are too many states to visit quickly";
+    result.shortfall = too_many_states;
 }
 
 } // namespace
@@ -70,7 +72,7 @@ opinion second_opinion(const script& proof, std::span<const fact* const> assumpt
     const std::string message = refusal.what();
     result.shortfall = "the explorer refuses it: " + message.substr(0, message.find('\n'));
   } catch (const limit_reached&) {
-    result.shortfall = "there are too many states to visit quickly";
+    result.shortfall = too_many_states;
   } catch (const zone::bound_overflow& overflow) {
     result.shortfall = overflow.what();
   }

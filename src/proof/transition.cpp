@@ -1,6 +1,7 @@
 #include "proof/transition.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 #include <set>
 
@@ -97,15 +98,20 @@ transition::transition(encoder& encode, std::string_view action) : encode_(encod
     start();
   else if (action == delay_action)
     wait();
+  else if (const family::action* found = encode_.model.find_action(action))
+    act(*found);
   else if (!action.empty())
-    act(*encode_.model.find_action(action));
+    throw std::logic_error("the model has no such action");
 }
 
 environment transition::inside(const typed::automaton& process, const typed::edge* edge,
                                const symbolic_state& state, const z3::expr& node) {
   environment in = environment{.now = &state}.with(node_parameter(process), node);
-  if (edge != nullptr && !edge->selects.empty())
+  if (edge != nullptr && !edge->selects.empty()) {
+    // A family's only select is that of the node which a receiver hears.
+    assert(edge->selects.size() == 1 && actor);
     in.bound.emplace(edge->selects[0], *actor);
+  }
   return in;
 }
 
@@ -143,13 +149,16 @@ z3::expr transition::enabled(const typed::automaton& process, const typed::edge&
   return result;
 }
 
+/// The state after `node` takes `edge`. Each assignment sees those before it.
 symbolic_state transition::taken(const typed::automaton& process, const typed::edge& edge,
                                  symbolic_state from, const z3::expr& node) {
   const auto write = [&](const cell& target, const z3::expr& value) {
+    const bool per_node = encode_.model.variables[target.variable].per_node;
     from[target.variable] = [old = from[target.variable], at = target.node, value,
-                             per_node =
-                                 encode_.model.variables[target.variable].per_node](const z3::expr& u) {
-      return !per_node || z3::eq(u, at) ? value : z3::ite(u == at, value, old(u));
+                             per_node](const z3::expr& u) {
+      if (!per_node || z3::eq(u, at))
+        return value;
+      return z3::ite(u == at, value, old(u));
     };
   };
   for (const expression* update : assignments_of(edge)) {
@@ -157,11 +166,13 @@ symbolic_state transition::taken(const typed::automaton& process, const typed::e
     const cell target = encode_.cell_of(update->operands[0], in);
     write(target, encode_.stored_by(*update, in));
   }
-  write({encode_.model.number_of(process.name), node}, terms_.z.int_val(edge.target));
+  write({.variable = encode_.model.number_of(process.name), .node = node}, terms_.z.int_val(edge.target));
   return from;
 }
 
+/// Any node takes any of the edges that start the action, and then each template's receivers follow.
 void transition::act(const family::action& action) {
+  assert(!action.starters.empty());
   actor = terms_.fresh_node("actor");
   const z3::expr starter = terms_.fresh("edge", terms_.z.int_sort());
   guards_.push_back(0 <= starter && starter < static_cast<int>(action.starters.size()));
@@ -198,8 +209,8 @@ z3::expr transition::received(const reception& heard, std::size_t variable, cons
   for (std::size_t k = 0; k < process.edges.size(); ++k)
     if (const typed::edge& edge = process.edges[k]; receives_on(edge, heard.channel)) {
       const z3::expr possible = enabled(process, edge, node);
-      options.push_back(
-          {static_cast<int>(k), possible, taken(process, edge, heard.from, node)[variable](node)});
+      const z3::expr value = taken(process, edge, heard.from, node)[variable](node);
+      options.push_back({.edge = static_cast<int>(k), .possible = possible, .value = value});
     }
   z3::expr result = old;
   for (const option& each : options)
@@ -222,9 +233,10 @@ void transition::receive(const typed::automaton& process, const family::action& 
       sends = sends || starter == static_cast<int>(k);
   const z3::func_decl choice =
       terms_.fresh_function("choice." + process.name->name, {terms_.node_sort}, terms_.z.int_sort());
-  const auto heard =
-      std::make_shared<const reception>(reception{&process, action.named, after, sends, choice});
+  const auto heard = std::make_shared<const reception>(reception{
+      .process = &process, .channel = action.named, .from = after, .sends = sends, .choice = choice});
 
+  // Each node's value is built once, or the work would multiply with each template that receives.
   struct answer {
     /// Kept so that its number is not given to another term.
     z3::expr node;
@@ -246,15 +258,18 @@ std::vector<z3::expr> transition::conditions() {
     for (const typed::automaton* process : encode_.model.templates) {
       const z3::expr at = location(before, *process, u);
       all.push_back(0 <= at && at < static_cast<int>(process->locations.size()));
-      for (int k = 0; const typed::location& l : process->locations) {
-        if (l.is_branchpoint || (l.urgent && delay))
+      for (std::size_t number = 0; number < process->locations.size(); ++number) {
+        const typed::location& place = process->locations[number];
+        const int k = static_cast<int>(number);
+        if (place.is_branchpoint || (place.urgent && delay))
           all.push_back(at != k);
-        for (const symbolic_state* state : {&before, &after})
-          if (l.invariant)
-            all.push_back(z3::implies(
-                location(*state, *process, u) == k,
-                encode_.truth(*l.invariant, inside(*process, nullptr, *state, u), polarity::asserted)));
-        ++k;
+        if (!place.invariant)
+          continue;
+        for (const symbolic_state* state : {&before, &after}) {
+          const z3::expr holds =
+              encode_.truth(*place.invariant, inside(*process, nullptr, *state, u), polarity::asserted);
+          all.push_back(z3::implies(location(*state, *process, u) == k, holds));
+        }
       }
     }
   return all;
@@ -265,7 +280,7 @@ void require_encodable(const script& proof, const family& model) {
   for (const family::action& action : model.actions)
     actions.emplace_back(action.named->name);
   for (const std::string_view action : actions) {
-    theory terms(std::nullopt, false);
+    term_factory terms(std::nullopt, products::uninterpreted);
     encoder encode(proof, model, terms);
     transition step(encode, action);
     const z3::expr node = terms.fresh_node("node");

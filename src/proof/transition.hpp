@@ -38,7 +38,7 @@ private:
   z3::expr location(const symbolic_state& state, const typed::automaton& process, const z3::expr& node) const;
 
   encoder& encode_;
-  theory& terms_;
+  term_factory& terms_;
   std::vector<z3::expr> guards_;
 };
 

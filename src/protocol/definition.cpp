@@ -9,7 +9,7 @@ proof::script definition::load_proof(const setting& name, const proof::script_op
   std::optional<language::source> text = proof_extension().shipped_proof(name.text);
   if (!text || std::filesystem::exists(file))
     text = language::source{file.string(), read_text(file)};
-  return {std::move(*text), model().written, options};
+  return {std::move(*text), model().written, proof_extension(), options};
 }
 
 configuration_ref resolve_valid(const definition& protocol, const settings& given, notes& remarks) {

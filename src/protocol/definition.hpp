@@ -81,6 +81,8 @@ public:
 
   /// Its timed automata.
   [[nodiscard]] virtual const model_file& model() const = 0;
+  /// What a result calls them.
+  [[nodiscard]] virtual std::string model_title() const { return "the shipped model"; }
   /// A user's copy of them, in the form whose constants a configuration sets.
   [[nodiscard]] virtual language::source adopt(language::source copy) const = 0;
 

@@ -26,7 +26,7 @@ void encode(const proof::script& script, const model::constants& values, std::si
   (void)proof::query(
       script, model,
       claim.kind == proof::role::assumption ? proof::goal{.kind = proof::goal::form::contradiction} : wanted,
-      given, exact ? values : model::constants{}, exact)
+      given, exact ? values : model::constants{}, exact ? proof::encoding::exact : proof::encoding::general)
       .to_smt2();
 }
 

@@ -1,4 +1,3 @@
-#include "analysis/zone_engine.hpp"
 #include "fuzz/encode.hpp"
 #include "fuzz/targets.hpp"
 #include "language/any_model.hpp"
@@ -6,6 +5,7 @@
 #include "language/uppaal/reader.hpp"
 #include "proof/reachable.hpp"
 #include "protocols/custom/edited_protocol.hpp"
+#include "protocols/gmac/automata/automata.hpp"
 #include "protocols/gmac/gmac.hpp"
 #include "study/verify/decide.hpp"
 
@@ -13,11 +13,6 @@ namespace tdmacheck::fuzz {
 namespace {
 
 using replay::property;
-
-const analysis::protocol_model& shipped_model() {
-  static const analysis::protocol_model parsed;
-  return parsed;
-}
 
 gmac::configuration two_nodes() {
   gmac::topology graph("clique", {"0", "1"}, std::array{gmac::link{0, 1}});
@@ -69,13 +64,15 @@ void read_protocol(const std::string& input) {
     });
   encode({{"p", "invariant Same(i, j): csn[i] == csn[j] || clk[i] > 0;"},
           edited.model().written,
+          edited.proof_extension(),
           {.configured = true}},
-         analysis::constants_of(two_nodes()), std::hash<std::string>()(input));
+         gmac::constants_of(two_nodes()), std::hash<std::string>()(input));
 }
 
 void read_proof(const std::string& input) {
-  const proof::script script({"p", input}, shipped_model().written, {.configured = true});
-  const model::constants values = analysis::constants_of(two_nodes());
+  const proof::script script({"p", input}, gmac::shipped_model().written,
+                             gmac::definition().proof_extension(), {.configured = true});
+  const model::constants values = gmac::constants_of(two_nodes());
   attempt([&] { encode(script, values, std::hash<std::string>()(input)); });
   proof::evaluate(script, values, brief());
 }

@@ -32,9 +32,11 @@ json rendered(const test::workspace& w, const std::string& command) {
     const names = [...document.querySelectorAll('.name')].map(name => name.getBoundingClientRect());
     seen.overlaps = names.filter((a, k) => names.slice(0, k).some(b =>
       a.left < b.right && b.left < a.right && a.top < b.bottom - 1 && b.top < a.bottom - 1)).length;
-    for (const kind of ['node', 'name', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'proved', 'refuted', 'picture'])
+    for (const kind of ['node', 'name', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'picture'])
       seen[kind] = count('.' + kind);
     seen.rows = count('tr');
+    seen.proved = count('td.safe');
+    seen.refuted = count('td.unsafe');
     document.body.textContent = '@@' + encodeURIComponent(JSON.stringify(seen)) + '@@';
   </script>)");
   const test::finished browser =

@@ -1,8 +1,10 @@
 #include "common/workspace.hpp"
 #include "language/uppaal/reader.hpp"
+#include "proof/dependencies.hpp"
 #include "proof/prover.hpp"
 #include "proof/second_opinion.hpp"
-#include "report/proof_report.hpp"
+#include "protocols/gmac/proofs/extension.hpp"
+#include "study/prove/account.hpp"
 
 #include <doctest/doctest.h>
 
@@ -20,12 +22,13 @@ std::string family(const std::string& globals, const std::string& locals, const 
 }
 
 struct attempt {
-  attempt(const std::string& model, const std::string& text, const budget& limits = {})
-      : script({"p.proof", text}, language::read_xta({"m.xta", model})),
-        run{.script = script, .configured = false, .result = proof::prove(script, {}, limits)} {}
+  attempt(const std::string& model, const std::string& text, const budget& limits = {},
+          const proof::extension& protocol = proof::no_extension())
+      : script({"p.proof", text}, language::read_xta({"m.xta", model}), protocol),
+        run{.script = script, .result = proof::prove(script, {}, limits)} {}
 
   proof::script script;
-  report::proof_run run;
+  study::proof_run run;
 };
 
 status outcome(const std::string& model, const std::string& text) {
@@ -67,9 +70,54 @@ TEST_CASE("no user's name meets a symbol of the solver") {
   const std::string model = shipped("models/gmac.xta");
   const std::string assumed = "assume frame(i): 0 <= tsn[i] && tsn[i] < C; assume three: N >= 3;"
                               "assume distinct(i, j): i != j imply tsn[i] != tsn[j];";
-  for (const char* name : {"witness", "nobody", "actor", "N", "tsn"})
-    CHECK(outcome(model, fmt::format("{0} theorem T({1}): forall (u : node) u != {1};", assumed, name)) ==
-          status::refuted);
+  for (const char* name : {"witness", "nobody", "actor", "N", "tsn"}) {
+    const std::string text = fmt::format("{0} theorem T({1}): forall (u : node) u != {1};", assumed, name);
+    CHECK(attempt(model, text, {}, gmac::proof_extension()).run.result.overall() == status::refuted);
+  }
+}
+
+TEST_CASE("only a protocol's extension gives a proof its theory and leaves its parameters open") {
+  const std::string model = family("const int C = 4; const int tsn[N] = {0, 1};", "", "");
+  const std::string proper = "assume frame(i): 0 <= tsn[i] && tsn[i] < C;"
+                             "assume distinct(i, j): i != j imply tsn[i] != tsn[j];";
+  const std::string sends = "theorem Sends(i): TX(tsn[i]);";
+  CHECK(refusal(model, proper + sends).find("TX") != std::string::npos);
+  const attempt extended(model, proper + sends, {}, gmac::proof_extension());
+  CHECK(extended.run.result.overall() == status::proved);
+  CHECK(extended.run.result.trusted.size() == 2);
+
+  // Where two nodes may share a slot, the axioms are not to be had.
+  const attempt improper(model, "theorem Owns(i): owner(tsn[i]) == i;", {}, gmac::proof_extension());
+  CHECK(improper.run.result.overall() == status::refuted);
+
+  const std::string with_guard = family("const int g = 1;", "", "");
+  const attempt plain(with_guard, "theorem One: g == 1;");
+  CHECK(plain.run.result.overall() == status::proved);
+  CHECK(plain.run.result.trusted.size() == 1);
+  CHECK(attempt(with_guard, "theorem One: g == 1;", {}, gmac::proof_extension()).run.result.overall() ==
+        status::refuted);
+}
+
+TEST_CASE("a protocol without an extension is proved for its configuration's values, not its model's") {
+  const model::constants sound{{"N", {2}}, {"A", {1}}, {"B", {3}}};
+  const model::constants unsound{{"N", {2}}, {"A", {3}}, {"B", {2}}};
+  proof::script script({"p.proof", fischer_proof}, language::read_xta({"m.xta", fischer}),
+                       proof::no_extension(), {.configured = true});
+  CHECK_THROWS_AS(proof::prove(script, {.values = unsound}, {}), std::logic_error);
+  script.leave_open(sound);
+  CHECK(proof::prove(script, {.values = sound}, {}).overall() == status::proved);
+  CHECK(proof::prove(script, {.values = unsound}, {}).overall() == status::refuted);
+}
+
+TEST_CASE("a claim's support follows the cores through a cycle, and only forwards") {
+  proof::proof_result result;
+  result.obligations = {{.claim = "A", .action = "init", .used = {"bounds"}},
+                        {.claim = "A", .action = "delay", .used = {"B"}},
+                        {.claim = "B", .action = "delay", .used = {"A", "L"}},
+                        {.claim = "Unused", .action = "delay", .used = {"A"}}};
+  result.theorems = {{.claim = "T", .used = {"A"}}};
+  CHECK(support_of({"T"}, result) == std::set<std::string>{"T", "A", "B", "L", "bounds"});
+  CHECK(support_of({"L"}, result) == std::set<std::string>{"L"});
 }
 
 TEST_CASE("values are converted and divided as the explorer does it") {

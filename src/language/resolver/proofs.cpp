@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 
 namespace tdmacheck::language {
@@ -16,6 +17,11 @@ using typed::symbol;
 using role = proof_statement::form;
 using form = typed::expression::form;
 
+bool sends_on_element_of(const typed::edge& edge, const symbol& channels) {
+  return edge.sync && edge.sync->sends && edge.sync->channel.kind == form::element &&
+         typed::root_of(edge.sync->channel) == &channels;
+}
+
 /// A proof sees, from the inside out: its parameters, its earlier definitions, its history variables, the
 /// model's global names and the theory's.
 class proof_resolver {
@@ -25,18 +31,13 @@ public:
   typed::proof run(std::span<const proof_statement> statements,
                    std::span<const syntax::declaration> theory) && {
     add_theory(theory);
+    // Any statement may name a history variable, and a hint any fact, wherever in the file they stand.
     for (const proof_statement& statement : statements)
       if (statement.kind == role::history)
         for (const syntax::variable& variable : statement.variables)
           add_history(variable);
     for (const proof_statement& statement : statements)
-      switch (statement.kind) {
-      case role::definition: names_.add_definition(statement, definitions_); break;
-      case role::effect: add_effect(statement); break;
-      case role::history:
-      case role::hint: break;
-      default: add_fact(statement);
-      }
+      add_in_order(statement);
     for (const proof_statement& statement : statements)
       if (statement.kind == role::hint)
         for (const syntax::expression& item : statement.expressions)
@@ -45,6 +46,16 @@ public:
   }
 
 private:
+  void add_in_order(const proof_statement& statement) {
+    switch (statement.kind) {
+    case role::definition: names_.add_definition(statement, definitions_); break;
+    case role::effect: add_effect(statement); break;
+    case role::history:
+    case role::hint: break;
+    default: add_fact(statement);
+    }
+  }
+
   void add_theory(std::span<const syntax::declaration> theory) {
     scope& own = model_.nodes.scopes.emplace_back(scope{model_.names});
     for (const syntax::declaration& declared : theory)
@@ -58,8 +69,9 @@ private:
   void add_history(syntax::variable variable) {
     if (model_.names->names.contains(variable.name))
       variable.where.refuse("the model has '{}' already", variable.name);
+    // It may copy any of the model's integers, whose ranges can pass the default 16 bits.
     if (variable.of.kind == syntax::type::base::integer && variable.of.range.empty())
-      variable.of.range = {{.value = INT32_MIN}, {.value = INT32_MAX}}; // A slot number can pass 16 bits.
+      variable.of.range = {{.value = INT32_MIN}, {.value = INT32_MAX}};
     names_.declare({syntax::declaration::form::variable, variable}, history_, model_.globals);
     const symbol& added = *model_.globals.symbols.back();
     if (added.initial && added.initial->has_effects)
@@ -83,22 +95,26 @@ private:
     if (!on)
       return std::nullopt;
     const symbol* actor = bind_node(on->actor, on->action.where, in);
-    return typed::step{on->action, actor};
+    return typed::step{.action = on->action, .actor = actor};
+  }
+
+  [[nodiscard]] bool assigns_to_history(const typed::expression& update) const {
+    if (update.kind != form::assign && update.kind != form::modify && update.kind != form::modify_after)
+      return false;
+    const symbol* target = typed::root_of(update.operands[0]);
+    return target != nullptr && history_.names.contains(target->name) &&
+           history_.find(target->name) == target;
   }
 
   void require_history_update(const typed::expression& update) const {
-    const bool assigns =
-        update.kind == form::assign || update.kind == form::modify || update.kind == form::modify_after;
-    const symbol* target = assigns ? typed::root_of(update.operands[0]) : nullptr;
-    if (target == nullptr || history_.find(target->name) != target ||
-        !history_.names.contains(target->name) ||
-        std::ranges::any_of(update.operands, &typed::expression::has_effects))
+    if (!assigns_to_history(update) || std::ranges::any_of(update.operands, &typed::expression::has_effects))
       update.where.refuse(
           "expected an assignment to a history variable, so that the protocol stays as it is");
   }
 
   /// Puts the updates in front of the sender's own, so that they read the state before the step.
-  void add_effect(const proof_statement& statement, typed::edge& sender) {
+  void prepend_updates(const proof_statement& statement, typed::edge& sender) {
+    assert(statement.on && sender.sync);
     const proof_statement::step& on = *statement.on;
     scope inner{&definitions_};
     names_.abbreviate({on.actor, on.action.where}, sender.sync->channel.operands[1], inner);
@@ -122,9 +138,8 @@ private:
     bool found = false;
     for (typed::automaton& process : model_.nodes.automata)
       for (typed::edge& edge : process.edges)
-        if (channel != nullptr && edge.sync && edge.sync->sends && edge.sync->channel.kind == form::element &&
-            typed::root_of(edge.sync->channel) == channel) {
-          add_effect(statement, edge);
+        if (channel != nullptr && sends_on_element_of(edge, *channel)) {
+          prepend_updates(statement, edge);
           found = true;
         }
     if (!found)
@@ -149,8 +164,10 @@ private:
     scope parameters{&definitions_};
     for (const syntax::variable& parameter : statement.variables) {
       const bool has_type = parameter.of.kind != syntax::type::base::named || !parameter.of.name.empty();
-      added.parameters.push_back(has_type ? names_.bind({&parameter, 1}, parameters)[0]
-                                          : bind_node(parameter.name, parameter.where, parameters));
+      if (has_type)
+        added.parameters.push_back(names_.bind({&parameter, 1}, parameters)[0]);
+      else
+        added.parameters.push_back(bind_node(parameter.name, parameter.where, parameters));
     }
     scope actor{&parameters};
     added.on = step_of(statement.on, actor);
@@ -167,15 +184,25 @@ private:
     result_.facts.push_back(std::move(added));
   }
 
+  /// For a hint of the form `F` or `F(arguments)`; null for one that gives a node.
+  [[nodiscard]] const typed::fact* fact_named_by(const syntax::expression& item) const {
+    if (item.kind == op::name)
+      return find_fact(item.name);
+    if (item.kind == op::call && item.operands[0].kind == op::name)
+      return find_fact(item.operands[0].name);
+    return nullptr;
+  }
+
   void add_hint(const syntax::expression& item, const std::optional<proof_statement::step>& on) {
-    const syntax::expression& head = item.kind == op::call ? item.operands[0] : item;
-    const typed::fact* named = head.kind == op::name ? find_fact(head.name) : nullptr;
+    const typed::fact* named = fact_named_by(item);
     scope actor{&definitions_};
     typed::hint added{.on = step_of(on, actor)};
     std::span<const syntax::expression> arguments(&item, 1);
     if (named != nullptr) {
       added.fact_name = named->name;
-      arguments = std::span(item.operands).subspan(item.kind == op::call ? 1 : 0);
+      arguments = item.operands;
+      if (item.kind == op::call)
+        arguments = arguments.subspan(1);
       if (named->on || named->kind == role::theorem || arguments.size() != named->parameters.size())
         item.where.refuse(
             "a hint gives an assumption, an invariant or a lemma without 'on' one value for each parameter");

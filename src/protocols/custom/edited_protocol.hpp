@@ -23,6 +23,7 @@ public:
   [[nodiscard]] const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
   [[nodiscard]] protocol::configuration_ref resolve(const settings& given, notes& remarks) const override;
   [[nodiscard]] const protocol::model_file& model() const override { return model_; }
+  [[nodiscard]] std::string model_title() const override { return model_.text.name; }
   [[nodiscard]] language::source adopt(language::source copy) const override;
   [[nodiscard]] const proof::extension& proof_extension() const override {
     return original_.proof_extension();

@@ -2,22 +2,29 @@
 
 #include <z3++.h>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace tdmacheck::proof {
 
+enum class products : std::uint8_t {
+  uninterpreted, ///< a product with a parameter is a function of the other factor
+  native,        ///< it is Z3's multiplication
+};
+
 /// Nodes and products as Z3 terms, and the one source of Z3's symbols.
 ///
 /// For all node counts, nodes are an uninterpreted sort, and products with a parameter are uninterpreted too,
 /// tied down by instances of axioms. That keeps each query quantifier-free and linear, but a model of one
 /// need not be real. For a fixed count everything has its definition.
-class theory {
+class term_factory {
 public:
-  theory(std::optional<int> node_count, bool native_products);
+  term_factory(std::optional<int> node_count, products multiplication);
 
   z3::context& z;
+  /// Unset for all node counts.
   const std::optional<int> nodes;
   const z3::sort node_sort;
   /// What holds of the terms built so far, whatever is assumed.
@@ -33,7 +40,8 @@ public:
   /// Any node.
   z3::expr fresh_node(const std::string& stem);
 
-  /// All nodes for a fixed count; otherwise those that have been added.
+  /// All nodes for a fixed count; otherwise those that have been added. It is a copy, since a loop over it
+  /// may add more.
   [[nodiscard]] std::vector<z3::expr> node_terms() const { return node_terms_; }
   void add_node_term(const z3::expr& node);
 
@@ -44,6 +52,7 @@ public:
   std::vector<z3::expr> product_axioms();
 
 private:
+  /// The products with one parameter, and the other factors that have occurred in them.
   struct multiples {
     z3::expr factor;
     z3::func_decl function;
@@ -57,7 +66,7 @@ private:
                   std::vector<z3::expr>& out) const;
 
   int symbols_ = 0;
-  bool native_products_;
+  products multiplication_;
   std::vector<z3::expr> node_terms_;
   std::vector<multiples> parameters_;
   std::optional<z3::func_decl> remainder_;
