@@ -45,6 +45,7 @@ public:
   /// Counts work on one more position. Throws limit_reached at a limit of the budget, or past
   /// `most_positions`.
   void spend();
+  [[nodiscard]] std::uint64_t positions() const { return positions_; }
   std::uint64_t most_positions = UINT32_MAX;
 
 private:

@@ -1,149 +1,259 @@
 #include "protocols/gmac/slots/annealing.hpp"
 
-#include "protocols/gmac/messages/bounds.hpp"
 #include "protocols/gmac/slots/colouring.hpp"
+#include "support/parallel.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 namespace tdmacheck::gmac::lineage {
 namespace {
 
-struct link_fork {
-  slot span = 0;
-  std::int64_t sender_hops = 0;
-  std::int64_t listener_hops = 0;
-
-  [[nodiscard]] bool meets() const { return span != 0; }
-};
-
-std::vector<link_fork> forks_of(const timetable& receptions) {
-  const forest lineages(receptions);
-  std::vector<link_fork> forks;
-  forks.reserve(receptions.size());
-  for (reception_id id = 0; id < receptions.size(); ++id) {
-    const reception& about = receptions[id];
-    if (about.is_own())
-      continue;
-    const message heard = receptions.last_before(about);
-    link_fork& added = forks.emplace_back();
-    if (const std::optional<fork> common = lineages.fork_of({about.sender, about.at}, heard))
-      added = {.span = about.at - common->at,
-               .sender_hops = common->hops[0],
-               .listener_hops = common->hops[1] + (heard.sender == about.listener ? 0 : 1)};
-  }
-  return forks;
-}
-
-/// Floating point only steers the search; its result is checked exactly.
-slot_quality judge(const slot_problem& problem, std::span<const slot> tsn) {
-  const timing& time = problem.time;
-  const double ratio = static_cast<double>(time.min) / static_cast<double>(time.max);
-  const std::vector<link_fork> forks = forks_of(timetable(problem.graph, tsn, time.frame));
-  const auto lead = [&](const link_fork& f, std::int64_t hops) {
-    return static_cast<double>(f.span * time.k0) * (1 - ratio) + static_cast<double>(hops) * ratio;
-  };
-  double late = 0;
-  double early = 0;
-  std::int64_t apart = 0;
-  for (const link_fork& f : forks) {
-    apart += f.meets() ? 0 : 1;
-    late = std::max(late, lead(f, f.sender_hops));
-    early = std::max(early, lead(f, f.listener_hops));
-  }
-  double near_worst = 0;
-  for (const link_fork& f : forks)
-    if (const double below = late - lead(f, f.sender_hops); below < 6)
-      near_worst += std::exp(-below);
-  const auto guard = static_cast<ticks>(late) + 1;
-  const ticks needed = guard + std::max(static_cast<ticks>(early / ratio) + 2, time.tail + 2);
-  const ticks ticks_short = std::max<ticks>(needed - time.k0, 0);
-  const double penalty = apart == 0 ? 0 : late + 4 + static_cast<double>(apart) / 4;
-  return {apart != 0, ticks_short, guard,
-          late + std::log(near_worst + 1) + (ticks_short == 0 ? 0 : early / 2) + penalty};
-}
+/// It is fixed, so that the result does not depend on the threads.
+constexpr std::size_t chain_count = 4;
+constexpr std::int64_t most_starts = 40;
+constexpr std::int64_t moves_between_reports = 256;
 
 /// Gives `node` another slot. Its rivals in that slot take its old one, and so on along the chain (Kempe).
 void exchange_slots(const slot_problem& problem, std::vector<slot>& tsn, node_id node, slot wanted) {
-  const slot both = tsn[node] + wanted;
+  assert(0 <= wanted && wanted < problem.available);
+  const slot old = tsn[node];
+  tsn[node] = wanted;
   std::vector<node_id> moved{node};
-  for (tsn[node] = wanted; !moved.empty();) {
+  while (!moved.empty()) {
     const node_id from = moved.back();
     moved.pop_back();
     for (const node_id rival : problem.rivals[from])
       if (tsn[rival] == tsn[from]) {
-        tsn[rival] = both - tsn[rival];
+        tsn[rival] = tsn[from] == wanted ? old : wanted;
         moved.push_back(rival);
       }
   }
 }
 
-} // namespace
+/// Moves a random node: half the time to a slot near its own, which changes little, and else to any.
+void move_a_node(const slot_problem& problem, std::vector<slot>& tsn, dice& random) {
+  constexpr int reach = 3;
+  const node_id node = random.below(problem.graph.size());
+  const slot nearby = tsn[node] + random.below(2 * reach + 1) - reach;
+  if (random.below(2) == 0)
+    exchange_slots(problem, tsn, node, modulo(nearby, problem.available));
+  else
+    exchange_slots(problem, tsn, node, random.below(problem.available));
+}
 
-slot_problem::slot_problem(const topology& network, const timing& timing, slot slots)
-    : graph(network), time(timing), available(slots), rivals(network.size()) {
-  constexpr std::size_t max_pairs = 200'000'000;
-  std::size_t pairs = 0;
-  std::vector<node_id> seen_by(graph.size(), graph.size());
-  for (node_id node = 0; node < graph.size(); ++node) {
-    seen_by[node] = node;
-    const auto add = [&](node_id rival) {
-      if (std::exchange(seen_by[rival], node) != node)
-        rivals[node].push_back(rival);
-    };
-    for (const node_id neighbour : graph.neighbours[node]) {
-      add(neighbour);
-      if (rivals[node].size() + 1 < graph.size())
-        std::ranges::for_each(graph.neighbours[neighbour], add);
+/// It falls geometrically as `done` goes from 0 to 1. The more nodes, the less one of them changes the cost.
+double temperature(const slot_problem& problem, double done) {
+  constexpr double first_for_all_nodes = 6;
+  constexpr node_id extra_nodes = 15;
+  constexpr double share_left_at_the_end = 0.05;
+  return first_for_all_nodes / (problem.graph.size() + extra_nodes) * std::pow(share_left_at_the_end, done);
+}
+
+std::int64_t steps_a_move(const topology& graph) { return 2 * graph.link_count() + graph.size(); }
+
+/// A move takes time in proportion to the network, so a large one gets fewer.
+std::int64_t usual_moves(const topology& graph) {
+  constexpr std::int64_t most_steps = 60'000'000;
+  constexpr std::int64_t moves_a_node = 4000;
+  return std::min(most_steps / steps_a_move(graph) + 1, moves_a_node * graph.size());
+}
+
+double share(std::int64_t part, std::int64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// A part of the search under faults.
+struct stage {
+  fault_limits faults;
+  /// For each chain. What a judgement takes varies widely with the faults, so moves are no measure.
+  std::int64_t work;
+};
+
+/// One run of annealing, with dice of its own.
+class chain {
+public:
+  chain(const slot_problem& problem, std::uint64_t seed, const budget& limits)
+      : problem_(problem), limits_(limits), random_{std::mt19937_64(seed)} {}
+
+  [[nodiscard]] const std::optional<assignment>& best() const { return best_; }
+  [[nodiscard]] const slot_quality& current_quality() const { return current_.quality; }
+
+  void anneal_without_faults(std::int64_t moves) {
+    constexpr std::int64_t moves_a_start = 200;
+    start_from_best_of(std::clamp<std::int64_t>(moves / moves_a_start, 1, most_starts));
+    if (!best_)
+      return;
+    assignment next;
+    for (std::int64_t move = 0; move < moves && !limits_.expired(); ++move) {
+      report(move, share(move, moves));
+      next.tsn = current_.tsn;
+      move_a_node(problem_, next.tsn, random_);
+      next.quality = quality_without_faults(problem_, next.tsn);
+      keep_if_best(next);
+      const double heat = temperature(problem_, share(move, moves));
+      if (random_.fraction() < std::exp((current_.quality.cost - next.quality.cost) / heat))
+        std::swap(current_, next);
     }
-    if (pairs += rivals[node].size(); pairs > max_pairs)
-      throw input_error("more than the limit of {} pairs of nodes are within two hops of each other",
-                        max_pairs);
+  }
+
+  /// Goes on from its best, which it judges anew. With weak links that is only a wavefront, so it tries more.
+  void begin(const stage& part) {
+    constexpr double share_for_starts = 0.1;
+    work_ = 0;
+    best_ = judged(best_.value().tsn, part, {}).value();
+    if (!problem_.graph.weak_arcs().empty())
+      for (std::int64_t start = 1; start < most_starts && share(work_, part.work) < share_for_starts;
+           ++start) {
+        std::optional<std::vector<slot>> tsn = fresh_start();
+        if (!tsn)
+          break;
+        keep_if_best(judged(std::move(*tsn), part, {}).value());
+      }
+    current_ = best_.value();
+  }
+
+  /// The Metropolis rule with its die thrown first, so that a judgement can stop once the move has lost.
+  void anneal_with_faults(const stage& part, double until_done) {
+    for (std::int64_t move = 0; share(work_, part.work) < until_done; ++move) {
+      limits_.check_time();
+      const double done = share(work_, part.work);
+      report(move, done);
+      std::vector<slot> tsn = current_.tsn;
+      move_a_node(problem_, tsn, random_);
+      const double allowance = -temperature(problem_, done) * std::log(1 - random_.fraction());
+      const ceiling most{.splits = current_.quality.splits, .cost = current_.quality.cost + allowance};
+      if (std::optional<assignment> next = judged(std::move(tsn), part, most)) {
+        current_ = std::move(*next);
+        keep_if_best(current_);
+      }
+    }
+  }
+
+  /// Goes on from the best of another chain.
+  void follow(const chain& leader) {
+    current_ = leader.best().value();
+    keep_if_best(current_);
+  }
+
+private:
+  /// Nothing if collisions remain, or time runs out.
+  std::optional<std::vector<slot>> fresh_start() {
+    std::vector<slot> tsn = wavefront(problem_, random_, limits_);
+    if (tsn.empty() || !remove_collisions(problem_, tsn, random_, limits_))
+      return std::nullopt;
+    return tsn;
+  }
+
+  void start_from_best_of(std::int64_t starts) {
+    for (; starts > 0 && !limits_.expired(); --starts) {
+      const std::optional<std::vector<slot>> tsn = fresh_start();
+      if (!tsn)
+        break;
+      keep_if_best({.tsn = *tsn, .quality = quality_without_faults(problem_, *tsn)});
+    }
+    if (best_)
+      current_ = *best_;
+  }
+
+  /// Nothing if it is above the ceiling.
+  std::optional<assignment> judged(std::vector<slot> tsn, const stage& part, ceiling most) {
+    const judgement found = quality_with_faults(problem_, part.faults, tsn, most, limits_);
+    assert(found.work > 0);
+    work_ += found.work;
+    if (!found.quality)
+      return std::nullopt;
+    return assignment{.tsn = std::move(tsn), .quality = *found.quality};
+  }
+
+  void keep_if_best(const assignment& candidate) {
+    if (!best_ || candidate.quality < best_->quality)
+      best_ = candidate;
+  }
+
+  void report(std::int64_t move, double done) const {
+    if (limits_.progress && move % moves_between_reports == 0)
+      limits_.progress(fmt::format("annealing, {}% of a chain, guard {}", static_cast<int>(100 * done),
+                                   best_.value().quality.guard));
+  }
+
+  const slot_problem& problem_;
+  const budget& limits_;
+  dice random_;
+  std::optional<assignment> best_;
+  assignment current_;
+  /// In the present stage.
+  std::int64_t work_ = 0;
+};
+
+/// There is at least one chain, and each has an assignment.
+const chain& leader_of(const std::vector<chain>& chains) {
+  return *std::ranges::min_element(chains, {}, [](const chain& each) { return each.best().value().quality; });
+}
+
+/// Between rounds the chain that lags joins the best ("go with the winners", Aldous and Vazirani, 1994).
+void run_stage(std::vector<chain>& chains, const stage& part, const budget& limits) {
+  constexpr std::int64_t rounds = 8;
+  for_each_index(limits.threads, chains.size(), [&](std::size_t k) { chains[k].begin(part); });
+  for (std::int64_t round = 1; round <= rounds; ++round) {
+    for_each_index(limits.threads, chains.size(),
+                   [&](std::size_t k) { chains[k].anneal_with_faults(part, share(round, rounds)); });
+    std::ranges::max_element(chains, {}, &chain::current_quality)->follow(leader_of(chains));
   }
 }
 
+/// Slots that bear one loss are most of the way to bearing more, or a failure, and far quicker to judge.
+std::vector<stage> stages_for(fault_limits faults, std::int64_t work) {
+  if (!faults.failure && faults.losses <= 1)
+    return {{.faults = faults, .work = work}};
+  const stage first{.faults = {.losses = 1, .failure = false}, .work = work / 3};
+  return {first, {.faults = faults, .work = work - first.work}};
+}
+
+/// The chains that found an assignment.
+std::vector<chain> annealed_without_faults(const slot_problem& problem, std::uint64_t seed,
+                                           std::int64_t moves, const budget& limits) {
+  std::vector<chain> all;
+  all.reserve(chain_count);
+  for (std::size_t k = 0; k < chain_count; ++k)
+    all.emplace_back(problem, seed * chain_count + k, limits);
+  for_each_index(limits.threads, all.size(), [&](std::size_t k) { all[k].anneal_without_faults(moves); });
+  std::vector<chain> started;
+  for (chain& each : all)
+    if (each.best())
+      started.push_back(std::move(each));
+  return started;
+}
+
+/// A search without faults is quick and makes a good start, except that it would come to rely on weak links.
+std::int64_t moves_without_faults(const slot_problem& problem, std::int64_t moves) {
+  if (problem.is_ideal)
+    return moves;
+  if (problem.graph.weak_arcs().empty())
+    return moves / 2;
+  return 0;
+}
+
+} // namespace
+
 std::optional<assignment> anneal(const slot_problem& problem, std::uint64_t seed, std::int64_t effort,
                                  const budget& limits) {
-  const topology& graph = problem.graph;
-  const std::int64_t size = 2 * graph.link_count() + graph.size();
-  const std::int64_t moves =
-      effort * std::min<std::int64_t>(60'000'000 / size + 1, std::int64_t{4000} * graph.size());
-  dice random{std::mt19937_64(seed)};
-
-  std::optional<assignment> best;
-  for (std::int64_t start = 0; start < std::clamp<std::int64_t>(moves / 200, 1, 40) && !limits.expired();
-       ++start) {
-    std::vector<slot> tsn = wavefront(problem, random, limits);
-    if (tsn.empty() || !remove_collisions(problem, tsn, random, limits))
-      break;
-    if (const slot_quality quality = judge(problem, tsn); !best || quality < best->quality)
-      best = {std::move(tsn), quality};
+  const std::int64_t moves = effort * usual_moves(problem.graph);
+  std::vector<chain> chains =
+      annealed_without_faults(problem, seed, moves_without_faults(problem, moves), limits);
+  if (chains.empty())
+    return std::nullopt;
+  if (problem.is_ideal)
+    return leader_of(chains).best();
+  // A unit of work takes some five times as long as a step, so this is two or three searches without faults.
+  const std::int64_t work = moves * steps_a_move(problem.graph) / 2;
+  try {
+    for (const stage& part : stages_for(problem.faults, work))
+      run_stage(chains, part, limits);
+  } catch (const limit_reached&) { // NOLINT(bugprone-empty-catch): the best so far stands.
   }
-  if (!best)
-    return best;
-
-  assignment current = *best;
-  assignment next;
-  for (std::int64_t move = 0; move < moves && !limits.expired(); ++move) {
-    if (limits.progress && move % 256 == 0)
-      limits.progress(
-          fmt::format("annealing, {}% of a chain, guard {}", 100 * move / moves, best->quality.guard));
-    // The more nodes, the less one of them changes the cost.
-    const double heat =
-        6.0 / (graph.size() + 15) * std::pow(0.05, static_cast<double>(move) / static_cast<double>(moves));
-    const node_id node = random.below(graph.size());
-    const slot nearby = current.tsn[node] + random.below(7) - 3;
-    next.tsn = current.tsn;
-    exchange_slots(problem, next.tsn, node,
-                   random.below(2) == 0 ? modulo(nearby, problem.available)
-                                        : random.below(problem.available));
-    next.quality = judge(problem, next.tsn);
-    if (next.quality < best->quality)
-      best = next;
-    if (random.fraction() < std::exp((current.quality.cost - next.quality.cost) / heat))
-      std::swap(current, next);
-  }
-  return best;
+  return leader_of(chains).best();
 }
 
 } // namespace tdmacheck::gmac::lineage

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "protocols/gmac/slots/annealing.hpp"
+#include "protocols/gmac/slots/problem.hpp"
+#include "support/budget.hpp"
 
 #include <random>
 
@@ -14,12 +15,17 @@ struct dice {
   Integer below(Integer count) {
     return static_cast<Integer>(engine() % static_cast<std::uint64_t>(count));
   }
-  double fraction() { return static_cast<double>(engine() >> 11U) * 0x1p-53; }
+  /// From 0 up to, but without, 1.
+  double fraction() {
+    constexpr unsigned bits_beyond_a_double = 11;
+    constexpr double last_place = 0x1p-53;
+    return static_cast<double>(engine() >> bits_beyond_a_double) * last_place;
+  }
 };
 
-/// Slots that rise outwards from one node of each component, so that nearly every node follows one nearer to
-/// it. If the slots suffice, all lineages then meet. Otherwise it may have collisions.
-/// Empty if time runs out.
+/// Slots that rise along the firm links from one node of each source component, so that nearly every node
+/// follows one nearer to it. If the slots suffice, all lineages of one wave then meet. Otherwise it may have
+/// collisions. Empty if time runs out.
 std::vector<slot> wavefront(const slot_problem& problem, dice& random, const budget& limits);
 
 /// Moves nodes out of collisions. False if some remain after a while.

@@ -1,12 +1,10 @@
 #include "protocols/gmac/slots/solve_slots.hpp"
 
 #include "protocols/gmac/configured.hpp"
-#include "protocols/gmac/constraints.hpp"
-#include "protocols/gmac/messages/bounds.hpp"
 #include "protocols/gmac/messages/engine.hpp"
 #include "protocols/gmac/parameters.hpp"
 #include "protocols/gmac/slots/annealing.hpp"
-#include "support/parallel.hpp"
+#include "protocols/gmac/slots/impossibility.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -18,21 +16,8 @@ namespace {
 using protocol::boundary;
 using protocol::safe_range;
 
-std::optional<std::string> impossibility(const configuration& config, slot available) {
-  const topology& graph = config.graph();
-  const auto busiest = std::ranges::max_element(graph.neighbours, {}, &std::vector<node_id>::size);
-  if (std::ssize(*busiest) >= available)
-    return fmt::format("node {} and its neighbours need {} different slots, and there are {}",
-                       graph.names[static_cast<std::size_t>(busiest - graph.neighbours.begin())],
-                       busiest->size() + 1, available);
-  timing widest_guard = config.time;
-  widest_guard.guard = widest_guard.k0 - widest_guard.tail - shortest_message;
-  if (!busiest->empty() && !tail_constraint(widest_guard).holds())
-    return "the tail is too short for any guard and any slots (C3)";
-  return std::nullopt;
-}
-
-/// In a clique the guard depends only on the longest silence, which even gaps make as short as it can be.
+/// In a clique without faults the guard depends only on the longest silence, which even gaps make as short as
+/// it can be.
 std::vector<slot> evenly_spread(slot nodes, slot available, slot frame) {
   assert(nodes > 1 && nodes <= available);
   const slot last = std::min(available - 1, frame * (nodes - 1) / nodes);
@@ -46,7 +31,7 @@ std::vector<slot> evenly_spread(slot nodes, slot available, slot frame) {
 bool is_large_clique(const topology& graph) {
   constexpr std::int64_t most_for_search = 32;
   const std::int64_t nodes = graph.size();
-  return nodes > most_for_search && graph.link_count() == nodes * (nodes - 1) / 2;
+  return nodes > most_for_search && graph.is_symmetric() && graph.link_count() == nodes * (nodes - 1) / 2;
 }
 
 configuration with_slots(configuration config, std::vector<slot> tsn) {
@@ -57,18 +42,20 @@ configuration with_slots(configuration config, std::vector<slot> tsn) {
 
 /// Leaves a quarter of the remaining time for checking and reporting a result.
 budget most_of(budget limits) {
-  if (const auto now = budget::clock::now(); limits.deadline)
+  const auto now = budget::clock::now();
+  if (limits.deadline)
     limits.deadline = now + (*limits.deadline - now) * 3 / 4;
   return limits;
 }
 
 /// The guards that the lineage bounds prove, both ends checked. That needs no counterexample and takes about
 /// linear time, so it gets a moment even after a limit.
-std::optional<safe_range> quickly_proved(configuration config, const budget& limits) {
+std::optional<safe_range> quickly_proved(configuration config, const budget& limits) try {
+  constexpr std::chrono::milliseconds grace(300);
   budget moment = limits;
   moment.interrupted = nullptr;
   if (limits.expired())
-    moment.deadline = budget::clock::now() + std::chrono::milliseconds(300);
+    moment.deadline = budget::clock::now() + grace;
   const lineage::guard_range guards = lineage::survey_of(config, lineage::detail::verdict, moment).guards;
   if (guards.empty())
     return std::nullopt;
@@ -82,6 +69,8 @@ std::optional<safe_range> quickly_proved(configuration config, const budget& lim
                     .smallest = boundary{.safe = {guards.smallest, 0}, .exact = false},
                     .largest = boundary{.safe = {guards.largest, 0}, .exact = false},
                     .exact = false};
+} catch (const limit_reached&) {
+  return std::nullopt;
 }
 
 safe_range searched_guards(const configuration& config, const budget& limits) {
@@ -107,14 +96,35 @@ std::optional<lineage::assignment> search(const configuration& config, const slo
   const budget searching = most_of(limits);
   if (searching.expired())
     return std::nullopt;
-  const lineage::slot_problem problem(config.graph(), config.time, options.available);
-  // A fixed number of chains, so that the result does not depend on the threads.
-  std::array<std::optional<lineage::assignment>, 4> chains;
-  for_each_index(limits.threads, chains.size(), [&](std::size_t k) {
-    chains.at(k) = lineage::anneal(problem, options.seed * chains.size() + k, options.effort, searching);
-  });
-  return *std::ranges::min_element(
-      chains, [](const auto& a, const auto& b) { return a && (!b || a->quality < b->quality); });
+  return anneal(lineage::slot_problem(config, options.available), options.seed, options.effort, searching);
+}
+
+slot_solution solved_by(safe_range guards) { return {.answer = verdict::safe, .guards = std::move(guards)}; }
+
+slot_solution unsolved(std::string obstacle) {
+  return {.answer = verdict::unknown, .obstacle = std::move(obstacle)};
+}
+
+/// Why the best assignment that was found has no safe guard.
+std::string shortfall(const lineage::slot_quality& best, const configuration& config) {
+  const std::string slots = counted(config.time.active, "slot");
+  if (best.splits == lineage::splitting::after_a_failure)
+    return fmt::format(
+        "in every assignment that was found, the failure of some node splits the network; more "
+        "links, or more than {}, may be needed",
+        slots);
+  if (best.splits != lineage::splitting::never)
+    return fmt::format("every assignment that was found splits the network; more than {} may be needed",
+                       slots);
+  if (best.tail_short > 0)
+    return fmt::format(
+        "the best assignment that was found needs a guard of about {} and, for a listener that "
+        "misses a message, a tail of about {}",
+        best.guard, config.time.tail + best.tail_short);
+  if (best.slot_short == 0) // It was not yet judged under all the faults.
+    return "no safe assignment was found within the limits";
+  return fmt::format("the best assignment that was found needs a guard of about {} and a k0 of about {}",
+                     best.guard, config.time.k0 + best.slot_short);
 }
 
 slot_solution searched_solution(const configuration& config, const slot_options& options,
@@ -122,25 +132,17 @@ slot_solution searched_solution(const configuration& config, const slot_options&
   const std::optional<lineage::assignment> best = search(config, options, limits);
   const std::string slots = counted(options.available, "slot");
   if (!best && (limits.deadline || limits.expired()))
-    return {verdict::unknown,
-            fmt::format("no collision-free assignment to {} was found in the time allowed", slots)};
+    return unsolved(fmt::format("no collision-free assignment to {} was found in the time allowed", slots));
   if (!best)
-    return {verdict::unknown,
-            fmt::format("no collision-free assignment to {} was found; more may be needed", slots)};
+    return unsolved(fmt::format("no collision-free assignment to {} was found; more may be needed", slots));
 
   const configuration chosen = with_slots(config, best->tsn);
   safe_range guards = safe_guards(chosen, quickly_proved(chosen, limits), limits);
   if (guards.smallest)
-    return {verdict::safe, {}, std::move(guards)};
+    return solved_by(std::move(guards));
   if (!guards.exact)
-    return {verdict::unknown, guards.doubt};
-  if (best->quality.split)
-    return {
-        verdict::unknown,
-        fmt::format("every assignment that was found splits the network; more than {} may be needed", slots)};
-  return {verdict::unknown,
-          fmt::format("the best assignment that was found needs a guard of about {} and a k0 of about {}",
-                      best->quality.guard, config.time.k0 + best->quality.ticks_short)};
+    return unsolved(guards.doubt);
+  return unsolved(shortfall(best->quality, config));
 }
 
 } // namespace
@@ -151,12 +153,12 @@ const configuration& values_in(const safe_range& guards) {
 
 slot_solution solve_slots(const configuration& config, const slot_options& options, const budget& limits) {
   if (std::optional<std::string> why = impossibility(config, options.available))
-    return {verdict::unsafe, std::move(*why)};
+    return {.answer = verdict::unsafe, .obstacle = std::move(*why)};
 
   configuration start = config;
   start.time.active = options.available;
-  const bool start_is_best = is_large_clique(config.graph());
-  if (start_is_best)
+  const bool start_is_best = is_large_clique(config.graph()) && config.is_ideal();
+  if (is_large_clique(config.graph()))
     start = with_slots(start, evenly_spread(config.graph().size(), options.available, config.time.frame));
   std::optional<safe_range> fallback;
   if (start.net->highest_slot < options.available)
@@ -169,10 +171,10 @@ slot_solution solve_slots(const configuration& config, const slot_options& optio
   }
   safe_range guards = safe_guards(start, std::move(fallback), limits);
   if (guards.smallest)
-    return {verdict::safe, {}, std::move(guards)};
+    return solved_by(std::move(guards));
   if (!guards.exact)
-    return {verdict::unknown, guards.doubt};
-  return {verdict::unknown, "no guard is safe even with the slots spread evenly"};
+    return unsolved(guards.doubt);
+  return unsolved("no guard is safe even with the slots spread evenly");
 }
 
 } // namespace tdmacheck::gmac
