@@ -35,8 +35,9 @@ add_part(network PUBLIC tdmacheck::support PRIVATE Boost::graph pugixml::pugixml
 add_part(protocol PUBLIC tdmacheck::proof tdmacheck::document PRIVATE pugixml::pugixml)
 
 file(READ ${PROJECT_SOURCE_DIR}/models/gmac.xta gmac_model)
+file(READ ${PROJECT_SOURCE_DIR}/models/gmac-faults.xta gmac_faults_model)
 file(READ ${PROJECT_SOURCE_DIR}/proofs/gmac-clique.proof clique_proof)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../models/gmac.xta ../proofs/gmac-clique.proof)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../models/gmac.xta ../models/gmac-faults.xta ../proofs/gmac-clique.proof)
 configure_file(protocols/gmac/shipped.cpp.in shipped.cpp @ONLY)
 add_part(protocols/gmac PUBLIC tdmacheck::protocol tdmacheck::network tsl::robin_map PRIVATE tdmacheck::smt pugixml::pugixml)
 target_sources(tdmacheck_gmac PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)

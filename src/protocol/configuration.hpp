@@ -39,7 +39,12 @@ public:
   /// The first side condition that it breaks, in words. Only one that breaks none can be checked.
   [[nodiscard]] virtual std::optional<std::string> broken_rule() const = 0;
   [[nodiscard]] virtual finding check(const check_options& options, const budget& limits) const = 0;
+  /// For its definition's `model()`. Refused if that cannot state all of it.
   [[nodiscard]] virtual automata as_automata() const = 0;
+  /// The same for a user's copy.
+  [[nodiscard]] virtual automata as_automata_in(const model_file& /*copy*/) const { return as_automata(); }
+  /// The assumptions that it puts into a user's copy through the constants.
+  [[nodiscard]] virtual std::vector<std::string> assumptions_in_a_copy() const { return {}; }
   [[nodiscard]] virtual std::string exported(checker to, const budget& limits) const = 0;
 
   // ---- Sweeping it

@@ -34,7 +34,7 @@ public:
   protocol::finding check(const protocol::check_options& options, const budget& limits) const override {
     return check_model(model_, as_automata(), options.search, limits);
   }
-  protocol::automata as_automata() const override { return original_->as_automata(); }
+  protocol::automata as_automata() const override { return original_->as_automata_in(model_); }
 
   /// Refuses a model that does not fit the configuration, or lacks a name that the invariant reads.
   std::string exported(protocol::checker to, const budget& limits) const override {
@@ -57,7 +57,11 @@ public:
   }
 
   std::string meaning_of(verdict answer) const override { return original_->meaning_of(answer); }
-  std::vector<std::string> assumptions() const override { return {"the model as written"}; }
+  std::vector<std::string> assumptions() const override {
+    std::vector<std::string> assumed = original_->assumptions_in_a_copy();
+    assumed.insert(assumed.begin(), "the model as written");
+    return assumed;
+  }
   void describe(document::result& out) const override {
     original_->describe(out);
     out.add_fact("Model", model_.text.name);

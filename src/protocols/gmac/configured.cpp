@@ -83,7 +83,13 @@ protocol::finding configured::check(const protocol::check_options& options, cons
   return result;
 }
 
-protocol::automata configured::as_automata() const { return automata_of(values_); }
+protocol::automata configured::as_automata() const { return automata_of(values_, shipped_model()); }
+
+protocol::automata configured::as_automata_in(const protocol::model_file& copy) const {
+  return automata_of(values_, copy);
+}
+
+std::vector<std::string> configured::assumptions_in_a_copy() const { return faults_set_by(values_); }
 
 std::string configured::exported(protocol::checker to, const budget& limits) const {
   return gmac::exported(values_, to, limits);

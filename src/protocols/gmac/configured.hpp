@@ -21,6 +21,8 @@ public:
   [[nodiscard]] protocol::finding check(const protocol::check_options& options,
                                         const budget& limits) const override;
   [[nodiscard]] protocol::automata as_automata() const override;
+  [[nodiscard]] protocol::automata as_automata_in(const protocol::model_file& copy) const override;
+  [[nodiscard]] std::vector<std::string> assumptions_in_a_copy() const override;
   [[nodiscard]] std::string exported(protocol::checker to, const budget& limits) const override;
 
   [[nodiscard]] protocol::sweep_point as_sweep_point() const override;

@@ -6,6 +6,7 @@
 namespace tdmacheck::gmac::shipped {
 
 extern const std::string_view model;
+extern const std::string_view model_with_faults;
 extern const std::string_view clique_proof;
 
 } // namespace tdmacheck::gmac::shipped

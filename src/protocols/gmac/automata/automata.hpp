@@ -5,21 +5,22 @@
 
 namespace tdmacheck::gmac {
 
-inline constexpr std::string_view invariant =
-    "A[] forall (i : int[0, N - 1]) forall (j : int[0, N - 1]) link[i][j] && Radio(i).SENDING imply csn[i] "
-    "== csn[j]";
-
 /// The model's link matrix and the zones' matrices grow with the square of this.
 inline constexpr node_id max_zone_nodes = 1000;
 
 /// models/gmac.xta, as it was built into the program.
 const protocol::model_file& shipped_model();
 
-/// The values of the model's constants for a configuration.
-model::constants constants_of(const configuration& config);
-protocol::automata automata_of(const configuration& config);
+/// That for an ideal configuration, and models/gmac-faults.xta for any other.
+const protocol::model_file& shipped_model_for(const configuration& config);
 
-/// How an exported model has its links.
+/// The configuration as `model` has it, which is a shipped model or a copy of one. Refused if the model lacks
+/// the constants to state all of it.
+protocol::automata automata_of(const configuration& config, const protocol::model_file& model);
+/// What the constants say of faults and crystals, where that is not the published model.
+std::vector<std::string> faults_set_by(const configuration& config);
+
+/// How an exported model has its links. Only that of an ideal configuration can have lists.
 enum class link_form : std::uint8_t { automatic, matrix, lists };
 
 std::string exported(const configuration& config, protocol::checker to, const budget& limits,

@@ -5,6 +5,7 @@
 #include "protocols/gmac/runs/replay.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace tdmacheck::gmac {
 namespace {
@@ -15,10 +16,25 @@ model::channel_id first_channel(const model::network& net, std::string_view name
   return std::ranges::find(net.channel_names, name, &model::object::name)->first;
 }
 
-/// Every transition of the shipped model is a broadcast on tick[i] or start_message[i].
+/// The listeners whose synchronisers take part in a message, and yet stay where they are.
+std::vector<node_id> who_misses(const model::run::step& message, const model::network& net) {
+  const auto first_synchroniser = static_cast<model::process_id>(
+      std::ranges::find(net.processes, "Synchroniser(0)", &model::process::name) - net.processes.begin());
+  std::vector<node_id> listeners;
+  for (const model::participant who : message.edges) {
+    const model::edge& taken = net.processes[who.process].edges[who.edge];
+    if (who.process >= first_synchroniser && taken.source == taken.target)
+      listeners.push_back(who.process - first_synchroniser);
+  }
+  return listeners;
+}
+
+/// Every transition of a shipped model is a broadcast on tick[i], start_message[i] or fail[i].
 trace protocol_trace(const model::run& run, const model::network& net, const configuration& config) {
+  assert(run.scale == 1);
   const model::channel_id first_tick = first_channel(net, "tick");
   const model::channel_id first_message = first_channel(net, "start_message");
+  const node_id nodes = config.graph().size();
   trace detailed{config};
   duration now = 0;
   for (const model::run::step& taken : run.steps) {
@@ -26,10 +42,13 @@ trace protocol_trace(const model::run& run, const model::network& net, const con
     const model::participant sender = taken.edges.at(0);
     const auto channel = static_cast<model::channel_id>(
         net.code.constant(net.processes[sender.process].edges[sender.edge].channel).value());
-    if (channel - first_tick < config.graph().size())
+    if (channel - first_tick < nodes)
       detailed.steps.push_back({.time = now, .node = channel - first_tick, .count = 1});
+    else if (channel - first_message < nodes)
+      detailed.steps.push_back(
+          {.time = now, .node = channel - first_message, .lost = who_misses(taken, net)});
     else
-      detailed.steps.push_back({.time = now, .node = channel - first_message});
+      detailed.steps.push_back({.time = now, .node = channel - first_channel(net, "fail"), .fails = true});
   }
   return compacted(detailed);
 }
@@ -38,9 +57,10 @@ trace protocol_trace(const model::run& run, const model::network& net, const con
 
 check_result check_on_zones(const configuration& config, const explore::search_options& options,
                             const budget& limits) try {
-  const protocol::model_file& shipped = shipped_model();
-  model::instance system(shipped.resolved, constants_of(config), limits);
-  const model::formula broken = protocol::violation(system, std::string(invariant), shipped.text.name);
+  const protocol::model_file& shipped = shipped_model_for(config);
+  const protocol::automata configured = automata_of(config, shipped);
+  model::instance system(shipped.resolved, configured.constants, limits);
+  const model::formula broken = protocol::violation(system, configured.invariant, shipped.text.name);
   const explore::outcome found = explore::reach(system.net(), broken, options, limits);
   check_result result{.used = protocol::engine::zones, .basis = found.reason, .zones = found.counts};
   if (found.kind == end::exhausted) {

@@ -4,7 +4,7 @@
 
 namespace tdmacheck::gmac {
 
-/// Decides a configuration on the zone graph of the shipped model.
+/// Decides a configuration on the zone graph of the shipped model that states it.
 check_result check_on_zones(const configuration& config, const explore::search_options& options,
                             const budget& limits);
 
