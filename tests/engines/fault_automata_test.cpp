@@ -25,7 +25,8 @@ namespace {
 constexpr std::uint64_t most_zones_at_random = 100'000;
 
 /// The verdict of one engine, whose run must replay from its file.
-gmac::check_result decided(const gmac::configuration& config, engine chosen, std::uint64_t most_zones = UINT64_MAX) {
+gmac::check_result decided(const gmac::configuration& config, engine chosen,
+                           std::uint64_t most_zones = UINT64_MAX) {
   gmac::check_result result = gmac::check(config, {chosen, {.max_visited = most_zones}}, {});
   if (result.answer == verdict::unsafe) {
     const nlohmann::json file = nlohmann::json::parse(to_text(result.counterexample.value()));
@@ -35,7 +36,8 @@ gmac::check_result decided(const gmac::configuration& config, engine chosen, std
   return result;
 }
 
-/// The nodes for which the zone graph has a violation when no other node may fail. Nothing if a graph is too large.
+/// The nodes for which the zone graph has a violation when no other node may fail. Nothing if a graph is too
+/// large.
 std::optional<std::vector<node_id>> critical_on_zones(const gmac::configuration& config) {
   const protocol::model_file& shipped = gmac::shipped_model_for(config);
   const budget limits;
@@ -46,7 +48,8 @@ std::optional<std::vector<node_id>> critical_on_zones(const gmac::configuration&
     configured.constants.at("may_fail").at(node) = 1;
     model::instance system(shipped.resolved, configured.constants, limits);
     const model::formula broken = protocol::violation(system, configured.invariant, shipped.text.name);
-    const explore::outcome found = explore::reach(system.net(), broken, {.want_run = false, .max_visited = most_zones_at_random}, limits);
+    const explore::outcome found = explore::reach(
+        system.net(), broken, {.want_run = false, .max_visited = most_zones_at_random}, limits);
     REQUIRE(found.kind != explore::outcome::end::fault);
     if (found.kind == explore::outcome::end::unknown)
       return std::nullopt;
@@ -239,7 +242,8 @@ private:
       CHECK(critical.certain.empty());
     } else if (const std::optional<std::vector<node_id>> expected = critical_on_zones(config)) {
       CHECK(critical.certain == *expected);
-      ++counts[expected->size() == config.graph().size() ? "with all nodes critical" : "with some nodes critical"];
+      ++counts[expected->size() == config.graph().size() ? "with all nodes critical"
+                                                         : "with some nodes critical"];
     }
   }
 };

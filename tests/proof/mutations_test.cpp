@@ -1,3 +1,4 @@
+#include "common/environment.hpp"
 #include "common/workspace.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
@@ -110,11 +111,6 @@ std::optional<bool> is_proved(const proof_case& subject) try {
   return std::nullopt;
 }
 
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
-
 } // namespace
 
 TEST_CASE("no mutated model has a theorem that is proved and false") {
@@ -123,8 +119,8 @@ TEST_CASE("no mutated model has a theorem that is proved and false") {
     REQUIRE(is_proved(original) == true);
     REQUIRE_FALSE(is_false(original));
   }
-  const std::uint64_t cases = setting("TDMACHECK_CASES", 100);
-  const std::uint64_t first = setting("TDMACHECK_SEED", 1);
+  const std::uint64_t cases = test::number_from_environment("TDMACHECK_CASES", 100);
+  const std::uint64_t first = test::number_from_environment("TDMACHECK_SEED", 1);
   std::uint64_t proved = 0;
   std::uint64_t caught = 0;
   std::uint64_t refused = 0;
