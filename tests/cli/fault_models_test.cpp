@@ -7,7 +7,7 @@ namespace {
 
 const std::string timing = " --frame 5 --k0 10 --guard 3 --tail 3";
 /// Safe as it is, and unsafe with any one of `faults`.
-const std::string clique = " --ppm 20000" + timing;
+const std::string clique = " --ppm 30000" + timing;
 const std::string with_faults = " --model $ROOT/models/gmac-faults.xta";
 
 struct fault {
@@ -40,7 +40,7 @@ TEST_CASE("the model with faults gives the message engine's verdict, as a copy a
   check_all_give(" --nodes 3" + clique, 0);
   for (const fault& each : faults)
     check_all_give(each.flags + clique, 1);
-  check_all_give(" --topology weak.csv --losses 1 --failures 1 --ppm 0" + timing, 0);
+  check_all_give(" --topology weak.csv --ppm 5000" + timing, 0);
   check_all_give(" --nodes 3 --losses 1 --failures 1 --ppm 5000" + timing, 0);
   CHECK(here.run("verify $ROOT/models/gmac-faults.xta").status == 0);
 }
@@ -84,6 +84,16 @@ TEST_CASE("a copy of gmac.xta takes one-way links in their direction") {
 TEST_CASE("the result of an edited model names the faults that were set") {
   const finished done = workspace().run("check --nodes 3 --losses 2 --failures 1" + clique + with_faults);
   CHECK(done.says("the model as written; at most 2 lost messages in the whole run; at most one node fails"));
+}
+
+TEST_CASE("the model with faults is exported up to its limits") {
+  const workspace here;
+  const std::string line = " --topology line --frame 1000 --k0 30 -g 5 -t 5 --ppm 1 --losses 1 --out big";
+  CHECK(here.run("export --to uppaal --nodes 1000" + line).status == 0);
+  CHECK(here.run("export --to tchecker --nodes 500" + line).status == 0);
+  const finished refused = here.run("export --to tchecker --nodes 501" + line);
+  CHECK(refused.status == 2);
+  CHECK(refused.says("is 500"));
 }
 
 } // namespace

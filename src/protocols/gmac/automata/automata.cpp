@@ -201,6 +201,12 @@ std::string exported(const configuration& config, protocol::checker to, const bu
   if (to == protocol::checker::tchecker && graph.link_count() > most_links_for_tchecker)
     throw input_error("the network has {}, and the limit of export to TChecker is {}",
                       counted(graph.link_count(), "link"), with_thousands(most_links_for_tchecker));
+  // The model with faults has no lists, and each pair of nodes costs it operations.
+  constexpr node_id most_nodes_for_tchecker = 500;
+  if (to == protocol::checker::tchecker && !config.is_ideal() && graph.size() > most_nodes_for_tchecker)
+    throw input_error("the network has {}, and the limit of export to TChecker with faults, one-way links or "
+                      "mixed crystals is {}",
+                      counted(graph.size(), "node"), most_nodes_for_tchecker);
   if (!config.is_ideal() || links == link_form::matrix ||
       (links == link_form::automatic && !suits_lists(graph))) {
     const protocol::model_file& model = shipped_model_for(config);
