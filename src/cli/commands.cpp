@@ -1,6 +1,8 @@
 #include "cli/commands.hpp"
 
 #include "protocols/registry.hpp"
+#include "study/solve/solve.hpp"
+#include "support/text.hpp"
 
 namespace tdmacheck::cli {
 namespace {
@@ -10,6 +12,13 @@ using flags = std::vector<option>;
 flags operator+(flags a, const flags& b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
+}
+
+flags design_flags() {
+  flags all;
+  for (const protocol::design_task& task : protocols::default_protocol().design_tasks())
+    all = all + task.flags;
+  return all;
 }
 
 } // namespace
@@ -70,18 +79,15 @@ std::vector<command> all_commands() {
        "  tdmacheck merge part-*.csv --out grid.csv",
        run_merge},
       {"solve",
-       "Find the safe range of one parameter, or a slot assignment.",
-       {{"what", "guard, tail, ppm, frame or slots", count::one}, config},
+       "Find the safe range of one parameter, a slot assignment, or the shortest slot.",
+       {{"what", "one of " + join(study::solvable(protocols::default_protocol()), ", "), count::one}, config},
        configuration +
            flags{engine,
                  report,
                  {"trace", "FILE",
                   "write the counterexample just below the range or, if there is none, just above"},
-                 {"trace-above", "FILE", "write the counterexample just above the range"},
-                 {"out", "FILE.csv", "for slots: write the assignment, for --tsn"},
-                 {"seed", "N", "for slots: the search's seed (default: 1)"},
-                 {"effort", "N", "for slots: search N times as long (default: 1)"}} +
-           search + limits,
+                 {"trace-above", "FILE", "write the counterexample just above the range"}} +
+           design_flags() + search + limits,
        "  tdmacheck solve guard deployment.toml\n"
        "  tdmacheck solve slots deployment.toml --topology grid:5x5 --out slots.csv",
        run_solve},

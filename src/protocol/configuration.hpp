@@ -32,7 +32,8 @@ public:
   /// The least whole value that the other parameters allow.
   [[nodiscard]] virtual std::int64_t least_value_of(std::string_view name) const = 0;
   /// Only for a configuration that breaks no rule.
-  [[nodiscard]] virtual valid_values values_of(std::string_view name, int places) const = 0;
+  [[nodiscard]] virtual valid_values values_of(std::string_view name, int places,
+                                               const budget& limits) const = 0;
 
   // ---- Deciding it
 
@@ -66,10 +67,12 @@ public:
   virtual void describe(document::result& out) const = 0;
   /// Adds what is so whatever the model, such as the network's size and parts.
   virtual void add_structure(document::result& out, document::demand wanted) const = 0;
+  /// For a safe one: adds how it would fare if more went wrong than it assumes.
+  virtual void add_reserve(document::result& out, const budget& limits) const = 0;
   /// Adds where the protocol's own theory finds it weakest.
   virtual void add_margins(document::result& out, const finding& found, document::demand wanted,
                            const budget& limits) const = 0;
-  virtual void add_picture(document::result& out, bool with_margins) const = 0;
+  virtual void add_picture(document::result& out, bool with_margins, const budget& limits) const = 0;
 };
 
 /// Adds the assumptions and the remarks, as facts and as data.

@@ -28,8 +28,9 @@ class range_search {
 public:
   range_search(const configuration_ref& config, const monotone_parameter& solved, int places,
                const check_options& options, const budget& limits)
-      : config_(*config), solved_(solved), places_(places), valid_(config->values_of(solved.name, places)),
-        options_(options), limits_(limits), result_{.parameter = solved.name, .config = config} {}
+      : config_(*config), solved_(solved), places_(places),
+        valid_(config->values_of(solved.name, places, limits)), options_(options),
+        limits_(limits), result_{.parameter = solved.name, .config = config} {}
 
   safe_range run() && {
     const std::optional<std::int64_t> seed = some_safe_value();

@@ -7,6 +7,8 @@
 namespace tdmacheck {
 namespace {
 
+using integer = boost::multiprecision::checked_int256_t;
+
 /// The number before one of the suffixes, times that suffix's power of ten.
 std::optional<decimal> with_suffix(const setting& given,
                                    std::initializer_list<std::pair<std::string_view, int>> suffixes) {
@@ -37,9 +39,18 @@ std::optional<decimal> seconds_of(const setting& length) {
   return with_suffix(length, {{"ns", -9}, {"us", -6}, {"µs", -6}, {"μs", -6}, {"ms", -3}, {"s", 0}});
 }
 
+std::optional<std::int64_t> ticks_that_cover(decimal seconds, decimal hertz, std::int64_t actual,
+                                             std::int64_t nominal) {
+  const integer numerator = integer(seconds.digits) * hertz.digits * nominal;
+  const integer denominator = integer(power_of_ten(seconds.places + hertz.places)) * actual;
+  const integer count = (numerator + denominator - 1) / denominator;
+  if (count > INT64_MAX || count < INT64_MIN)
+    return std::nullopt;
+  return count.convert_to<std::int64_t>();
+}
+
 std::int64_t length_of(const setting& length, const length_unit& unit, const std::optional<decimal>& hertz,
                        notes& remarks) {
-  using integer = boost::multiprecision::checked_int256_t;
   const std::optional<decimal> seconds = seconds_of(length);
   if (!seconds)
     return length.integer(unit.least, unit.most);

@@ -10,6 +10,10 @@ decimal frequency_of(const setting& clock);
 /// In seconds, from "275us" or "1 s"; nothing if the value has no unit of time.
 std::optional<decimal> seconds_of(const setting& length);
 
+/// The fewest ticks that last `seconds` if each takes `actual` / `nominal` of its time. Nothing past 64 bits.
+std::optional<std::int64_t> ticks_that_cover(decimal seconds, decimal hertz, std::int64_t actual,
+                                             std::int64_t nominal);
+
 /// What a length is counted in.
 struct length_unit {
   std::string_view name;

@@ -26,8 +26,8 @@ public:
   std::int64_t least_value_of(std::string_view name) const override {
     return original_->least_value_of(name);
   }
-  protocol::valid_values values_of(std::string_view name, int places) const override {
-    return original_->values_of(name, places);
+  protocol::valid_values values_of(std::string_view name, int places, const budget& limits) const override {
+    return original_->values_of(name, places, limits);
   }
 
   std::optional<std::string> broken_rule() const override { return original_->broken_rule(); }
@@ -72,9 +72,12 @@ public:
     wanted.prose = false; // It would speak of the original's theory.
     original_->add_structure(out, wanted);
   }
+  void add_reserve(document::result&, const budget&) const override {}
   void add_margins(document::result&, const protocol::finding&, document::demand,
                    const budget&) const override {}
-  void add_picture(document::result& out, bool) const override { original_->add_picture(out, false); }
+  void add_picture(document::result& out, bool, const budget& limits) const override {
+    original_->add_picture(out, false, limits);
+  }
 
 private:
   configuration_ref original_;

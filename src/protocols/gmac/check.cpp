@@ -15,11 +15,17 @@ check_result check(const configuration& config, const protocol::check_options& o
   if (found.answer == verdict::unknown && options.chosen == protocol::engine::automatic &&
       !limits.expired() && config.graph().size() <= most_for_zones)
     return check_on_zones(config, options.search, limits);
+  // A split fails at every guard, an early listener at the larger ones, and all else at the smaller.
+  protocol::sides affects;
+  if (found.answer == verdict::unsafe)
+    affects = {.smaller = found.cause != lineage::slip::early,
+               .larger = !found.cause || found.cause == lineage::slip::early};
   return {.answer = found.answer,
           .used = protocol::engine::messages,
           .basis = std::move(found.basis),
           .counterexample = std::move(found.counterexample),
-          .affects = {.smaller = found.affects.smaller, .larger = found.affects.larger}};
+          .affects = affects,
+          .bounds = std::move(found.bounds)};
 }
 
 } // namespace tdmacheck::gmac

@@ -6,6 +6,10 @@
 
 namespace tdmacheck::gmac {
 
+namespace lineage {
+struct survey;
+}
+
 struct check_result {
   verdict answer = verdict::unknown;
   protocol::engine used = protocol::engine::zones;
@@ -16,6 +20,8 @@ struct check_result {
   std::optional<trace> counterexample{};
   /// Which other guards the cause of an `unsafe` makes unsafe too.
   protocol::sides affects{};
+  /// If the engine has kept them.
+  std::shared_ptr<const lineage::survey> bounds{};
 };
 
 /// With the engine that `options` choose.

@@ -5,9 +5,12 @@
 #include "protocols/gmac/messages/diagnosis.hpp"
 #include "protocols/gmac/pictures/network_picture.hpp"
 #include "protocols/gmac/story/description.hpp"
+#include "protocols/gmac/story/faults.hpp"
 #include "protocols/gmac/story/margins.hpp"
 #include "protocols/gmac/story/violation.hpp"
 #include "protocols/gmac/sweeping.hpp"
+
+#include <nlohmann/json.hpp>
 
 #include <cassert>
 
@@ -46,7 +49,7 @@ std::int64_t configured::least_value_of(std::string_view name) const {
   return name == "ppm" || name == "losses" ? 0 : 1;
 }
 
-protocol::valid_values configured::values_of(std::string_view name, int places) const {
+protocol::valid_values configured::values_of(std::string_view name, int places, const budget& limits) const {
   assert(!broken_rule());
   const timing& time = values_.time;
   protocol::valid_values valid{.first = least_value_of(name)};
@@ -60,9 +63,8 @@ protocol::valid_values configured::values_of(std::string_view name, int places) 
     valid.last = time.k0 - time.guard - shortest_message;
   } else {
     valid.last = time.k0 - time.tail - shortest_message;
-    if (const lineage::guard_range proved = lineage::survey_of(values_, lineage::detail::verdict, {}).guards;
-        !proved.empty())
-      valid.promising = proved.smallest;
+    if (const auto known = bounds(limits); known && !known->guards.empty())
+      valid.promising = known->guards.smallest;
   }
   return valid;
 }
@@ -73,6 +75,7 @@ std::optional<std::string> configured::broken_rule() const {
 
 protocol::finding configured::check(const protocol::check_options& options, const budget& limits) const {
   check_result found = gmac::check(values_, options, limits);
+  bounds_ = std::move(found.bounds);
   protocol::finding result{.answer = found.answer,
                            .used = found.used,
                            .basis = std::move(found.basis),
@@ -126,19 +129,52 @@ void configured::add_structure(document::result& out, document::demand wanted) c
   gmac::add_structure(out, values_, wanted);
 }
 
-void configured::add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
-                             const budget& limits) const {
-  // After a limit the margins are still worth having, unless they would take long themselves.
-  constexpr std::int64_t most_links_after_limit = 1'000'000;
-  const bool was_cut_short = found.answer == verdict::unknown || limits.expired();
-  if (!was_cut_short || values_.graph().link_count() < most_links_after_limit)
-    gmac::add_margins(out, values_, found.answer, wanted);
+std::shared_ptr<const lineage::survey> configured::bounds(const budget& limits) const try {
+  if (std::shared_ptr<const lineage::survey> known = bounds_)
+    return known;
+  // Without faults or mixed crystals they take about linear time, and are worth having even after a limit.
+  const bool is_cheap = !values_.has_faults() && !values_.time.mixed;
+  if (!is_cheap)
+    limits.check_time();
+  auto made = std::make_shared<const lineage::survey>(
+      lineage::survey_of(values_, lineage::detail::margins, is_cheap ? budget{} : limits));
+  if (!is_cheap)
+    bounds_ = made;
+  return made;
+} catch (const limit_reached&) {
+  return nullptr;
 }
 
-void configured::add_picture(document::result& out, bool with_margins) const {
+void configured::add_reserve(document::result& out, const budget& limits) const {
+  if (values_.faults.losses == 0 && !values_.faults.failure)
+    add_survival(out, values_, limits);
+  if (values_.faults.losses == 0)
+    return;
+  if (const auto known = bounds(limits))
+    add_recovery(out, values_, *known);
+}
+
+void configured::add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
+                             const budget& limits) const {
+  constexpr std::int64_t most_links_after_limit = 1'000'000;
+  const bool was_cut_short = found.answer == verdict::unknown || limits.expired();
+  if (was_cut_short && values_.graph().link_count() >= most_links_after_limit)
+    return;
+  const std::shared_ptr<const lineage::survey> known = bounds(limits);
+  if (!known)
+    return;
+  if (values_.faults.failure && found.answer == verdict::safe)
+    add_critical_nodes(out, values_.graph(), {});
+  else if (values_.faults.failure)
+    add_critical_nodes(out, values_.graph(), lineage::find_critical_nodes(values_, *known, limits));
+  gmac::add_margins(out, values_, lineage::diagnose(values_, *known), found.answer, wanted);
+}
+
+void configured::add_picture(document::result& out, bool with_margins, const budget& limits) const {
   std::optional<lineage::diagnosis> margins;
   if (with_margins && fits_in_a_picture(values_.graph()))
-    margins = lineage::diagnose(values_);
+    if (const auto known = bounds(limits))
+      margins = lineage::diagnose(values_, *known);
   add_network_picture(out, values_, margins);
 }
 

@@ -3,7 +3,13 @@
 #include "protocol/configuration.hpp"
 #include "protocols/gmac/configuration.hpp"
 
+#include <atomic>
+
 namespace tdmacheck::gmac {
+
+namespace lineage {
+struct survey;
+}
 
 /// A configuration as the commands see it.
 class configured final : public protocol::configuration {
@@ -15,7 +21,8 @@ public:
   [[nodiscard]] protocol::configuration_ref with(const settings& given, notes& remarks) const override;
   [[nodiscard]] protocol::configuration_ref with_value(std::string_view name, decimal value) const override;
   [[nodiscard]] std::int64_t least_value_of(std::string_view name) const override;
-  [[nodiscard]] protocol::valid_values values_of(std::string_view name, int places) const override;
+  [[nodiscard]] protocol::valid_values values_of(std::string_view name, int places,
+                                                 const budget& limits) const override;
 
   [[nodiscard]] std::optional<std::string> broken_rule() const override;
   [[nodiscard]] protocol::finding check(const protocol::check_options& options,
@@ -34,12 +41,18 @@ public:
   [[nodiscard]] std::vector<std::string> assumptions() const override;
   void describe(document::result& out) const override;
   void add_structure(document::result& out, document::demand wanted) const override;
+  void add_reserve(document::result& out, const budget& limits) const override;
   void add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
                    const budget& limits) const override;
-  void add_picture(document::result& out, bool with_margins) const override;
+  void add_picture(document::result& out, bool with_margins, const budget& limits) const override;
 
 private:
+  /// Nothing if there are faults and a limit is reached.
+  [[nodiscard]] std::shared_ptr<const lineage::survey> bounds(const budget& limits) const;
+
   gmac::configuration values_;
+  /// Under faults the bounds are costly, so they are kept from one method for the next.
+  mutable std::atomic<std::shared_ptr<const lineage::survey>> bounds_;
 };
 
 } // namespace tdmacheck::gmac

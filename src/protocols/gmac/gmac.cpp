@@ -8,6 +8,7 @@
 #include "protocols/gmac/slots/task.hpp"
 #include "protocols/gmac/story/replay_result.hpp"
 #include "protocols/gmac/sweeping.hpp"
+#include "protocols/gmac/timing/task.hpp"
 
 namespace tdmacheck::gmac {
 namespace {
@@ -42,7 +43,7 @@ public:
   }
 
 private:
-  std::vector<protocol::design_task> tasks_{slots_task()};
+  std::vector<protocol::design_task> tasks_{slots_task(), timing_task()};
   protocol::sweep_scheme sweeps_ = sweep_scheme();
 };
 

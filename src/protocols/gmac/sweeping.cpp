@@ -24,7 +24,7 @@ protocol::sweep_point sweep_point_of(const configuration& config) {
   return {.values = {config.graph().size(), time.frame, time.active, time.k0, time.guard, time.tail, time.min,
                      time.max},
           .slack = {c1.slack(), c2.slack(), c3.slack()},
-          .in_scope = config.graph().is_clique()};
+          .in_scope = config.graph().is_clique() && config.is_ideal()};
 }
 
 std::string grid_identity(const configuration& config, const settings& given) {

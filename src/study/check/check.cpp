@@ -58,6 +58,8 @@ protocol::answer check(const protocol::definition& checked, const protocol::requ
   config->describe(out);
   add_basis(out, found);
   add_assumptions(out, *config, remarks);
+  if (found.answer == verdict::safe)
+    config->add_reserve(out, asked.limits);
   if (found.run) {
     out.add_heading("The violation");
     out.data()["explanation"] = found.run->explain(out, 0);
@@ -65,7 +67,7 @@ protocol::answer check(const protocol::definition& checked, const protocol::requ
   }
   out.add_heading("The network");
   if (asked.wanted.review)
-    config->add_picture(out, true);
+    config->add_picture(out, true, asked.limits);
   config->add_margins(out, found, asked.wanted, asked.limits);
   config->add_structure(out, asked.wanted);
   if (found.run_time_error) {

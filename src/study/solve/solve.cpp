@@ -43,12 +43,14 @@ document::result result_of(const safe_range& found, const notes& remarks, const 
   const protocol::configuration& shown = shows_example ? *found.unsafe_config : *found.config;
   shown.describe(out);
   add_assumptions(out, shown, remarks);
+  if (found.smallest)
+    shown.add_reserve(out, asked.limits);
   if (!asked.wanted.prose && !asked.wanted.review)
     return out;
   const document::demand prose_only{.prose = true, .data = false, .review = asked.wanted.review};
   if (asked.wanted.review) {
     out.add_heading("The network");
-    shown.add_picture(out, true);
+    shown.add_picture(out, true, asked.limits);
   }
   if (found.smallest) {
     explain_ends(out, found);

@@ -74,12 +74,8 @@ private:
     return run_ && replay(*run_, {}, limits_).found;
   }
 
-  /// A split has no single cause, and fails at every guard.
   decision unsafe(const char* basis, std::optional<slip> cause) {
-    return {.answer = verdict::unsafe,
-            .basis = basis,
-            .counterexample = std::move(run_),
-            .affects = {.smaller = cause != slip::early, .larger = !cause || cause == slip::early}};
+    return {.answer = verdict::unsafe, .basis = basis, .counterexample = std::move(run_), .cause = cause};
   }
 
   decision settle(std::span<const doubt> doubts) {

@@ -7,19 +7,14 @@
 
 namespace tdmacheck::gmac::lineage {
 
-/// Which other guards the cause of an `unsafe` makes unsafe too.
-struct guards_affected {
-  bool smaller = false;
-  bool larger = false;
-};
-
 struct decision {
   verdict answer = verdict::unknown;
   /// What established the verdict, or why there is none.
   std::string basis{};
   /// With `unsafe`. It has been replayed.
   std::optional<trace> counterexample{};
-  guards_affected affects{};
+  /// With `unsafe`, unless the network splits: the slip that its run aims at.
+  std::optional<slip> cause{};
   /// With its margins. It is kept only where there are faults, since it is then costly to make again.
   std::shared_ptr<const survey> bounds{};
 };

@@ -118,9 +118,8 @@ survey survey_of(const configuration& config, detail wanted, const budget& limit
 }
 
 std::optional<bool> bounds_hold_with(const configuration& config, fault_limits faults,
-                                     std::uint64_t most_positions) try {
-  const budget unlimited;
-  game played(config, unlimited);
+                                     std::uint64_t most_positions, const budget& limits) try {
+  game played(config, limits);
   played.most_positions = most_positions;
   bool all_hold = true;
   for_each_bound(played, faults, [&](const link_bounds& link) {

@@ -61,8 +61,8 @@ enum class detail : std::uint8_t { verdict, margins };
 survey survey_of(const configuration& config, detail wanted, const budget& limits);
 
 /// Whether the bounds hold with `faults` in place of the configuration's. It stops at the first that does
-/// not, and gives nothing if it would have to solve more than `most_positions`.
+/// not, and gives nothing if it would have to solve more than `most_positions`, or a limit is reached.
 std::optional<bool> bounds_hold_with(const configuration& config, fault_limits faults,
-                                     std::uint64_t most_positions);
+                                     std::uint64_t most_positions, const budget& limits);
 
 } // namespace tdmacheck::gmac::lineage

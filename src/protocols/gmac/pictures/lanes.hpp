@@ -23,6 +23,8 @@ struct lane {
   std::vector<stride> strides{{.first = 0, .period = 1, .count = 1, .position = 0}};
   std::vector<duration> sends{};
   std::vector<duration> resynchronisations{};
+  std::vector<duration> misses{};
+  std::optional<duration> fails{};
 
   [[nodiscard]] stay stay_at(duration now, const timing& time) const;
 };
@@ -30,7 +32,8 @@ struct lane {
 struct violation_lanes {
   violation found;
   duration end;
-  /// The two nodes of the violation and, going back, those whose messages last set their clocks.
+  /// The two nodes of the violation and, those with its faults and, going back, those whose messages last set
+  /// their clocks.
   std::vector<lane> lanes{};
 };
 

@@ -24,6 +24,8 @@ constexpr node_id most_named = 60;
 /// A smaller node has no room for its slot's number.
 constexpr double least_radius_for_slot = 7;
 
+constexpr point legend_centre{document::legend_entry::width / 2, document::legend_entry::height / 2};
+
 struct link_style {
   pen drawn_with;
   const char* meaning;
@@ -119,6 +121,32 @@ private:
       thinned.width *= std::clamp(radius_ / 8, 0.3, 1.0);
       picture_.shapes.push_back({std::move(lines[k]), thinned, "links"});
     }
+    mark_links(drawn);
+  }
+
+  /// At its middle, a weak link has a ring and a one-way link an arrow.
+  void mark_links(const std::set<link>& drawn) {
+    const double size = std::max(radius_ / 3.5, 1.0);
+    const pen ring{.fill = paint::white, .stroke = paint::slate, .width = size / 3};
+    const pen arrow{.stroke = paint::slate, .width = size / 1.5, .ends_in_arrow = true};
+    for (const auto& [a, b] : drawn) {
+      const auto between = [&](node_id from, node_id to, double share) {
+        return point{std::lerp(centres_[from].x, centres_[to].x, share),
+                     std::lerp(centres_[from].y, centres_[to].y, share)};
+      };
+      if (graph_.is_weak({a, b}) || graph_.is_weak({b, a}))
+        picture_.shapes.push_back({document::circle{between(a, b, 0.5), size}, ring, "weak"});
+      for (const arc way : {arc{a, b}, arc{b, a}})
+        if (!graph_.has({way.listener, way.sender}))
+          picture_.shapes.push_back({path()
+                                         .jump_to(between(way.sender, way.listener, 0.69))
+                                         .line_to(between(way.sender, way.listener, 0.7)),
+                                     arrow, "one-way"});
+    }
+    if (!graph_.weak_arcs().empty())
+      picture_.legend.push_back({{document::circle{legend_centre, size}, ring}, "weak link"});
+    if (!graph_.is_symmetric())
+      picture_.legend.push_back(line_entry(arrow, "one-way link"));
   }
 
   void draw_lineages() {
@@ -169,15 +197,23 @@ private:
   }
 
   void draw_nodes() {
+    std::set<node_id> splitting;
+    if (margins_ && !margins_->splitting_nodes.empty()) {
+      splitting.insert(margins_->splitting_nodes.begin(), margins_->splitting_nodes.end());
+      picture_.legend.push_back(
+          {{document::circle{legend_centre, 6}, {.fill = paint::orange, .stroke = paint::charcoal}},
+           "its failure splits the network"});
+    }
     for (node_id k = 0; k < graph_.size(); ++k) {
       const point centre = centres_[k];
       const slot its_slot = config_.net->tsn[k];
       const double rim = essential_.contains(k) ? radius_ / 3 : radius_ / 8;
-      picture_.shapes.push_back(
-          {.outline = document::circle{centre, radius_},
-           .drawn_with = {.fill = paint::white, .stroke = paint::charcoal, .width = rim},
-           .role = "node",
-           .note = fmt::format("{}, slot {}", graph_.names[k], its_slot)});
+      picture_.shapes.push_back({.outline = document::circle{centre, radius_},
+                                 .drawn_with = {.fill = splitting.contains(k) ? paint::orange : paint::white,
+                                                .stroke = paint::charcoal,
+                                                .width = rim},
+                                 .role = "node",
+                                 .note = fmt::format("{}, slot {}", graph_.names[k], its_slot)});
       if (radius_ >= least_radius_for_slot)
         picture_.shapes.push_back({document::label{.text = std::to_string(its_slot),
                                                    .at = {centre.x, centre.y + radius_ / 3},

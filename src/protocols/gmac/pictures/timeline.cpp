@@ -44,6 +44,14 @@ document::shape triangle(document::point tip, std::string role) {
           std::move(role)};
 }
 
+document::shape cross(document::point centre, std::string role) {
+  const auto [x, y] = centre;
+  return {
+      path().jump_to({x - 5, y - 5}).line_to({x + 5, y + 5}).jump_to({x - 5, y + 5}).line_to({x + 5, y - 5}),
+      {.stroke = paint::vermilion, .width = 2.5},
+      std::move(role)};
+}
+
 class timeline_drawing {
 public:
   explicit timeline_drawing(const trace& run)
@@ -71,7 +79,8 @@ public:
     std::string caption = "Each box is a slot as that node counts it. Time runs to the right, and the pauses "
                           "between the last messages are folded.";
     if (shown_.lanes.size() < config_.graph().size())
-      caption += " The rows are the two nodes of the violation and those whose messages set their clocks.";
+      caption += " The rows are the two nodes of the violation, and those whose faults or messages set their "
+                 "clocks.";
     out.add_sentence(caption, document::audience::reviewer);
     out.add(std::move(picture_));
   }
@@ -88,8 +97,12 @@ private:
     };
     const wide slot_length = wide{time_.k0} * time_.max;
     std::set<duration, std::greater<>> moments{shown_.end};
-    for (const lane& each : shown_.lanes)
+    for (const lane& each : shown_.lanes) {
       moments.insert(each.sends.begin(), each.sends.end());
+      moments.insert(each.misses.begin(), each.misses.end());
+      if (each.fails)
+        moments.insert(*each.fails);
+    }
     wide total = 0;
     for (const duration moment : moments) {
       if (total >= most_slots * slot_length || windows_.size() == most_windows)
@@ -133,12 +146,13 @@ private:
   /// Visits the box of each longest stretch of the window over which `key` of the position is the same.
   template <class Key, class Visitor>
   void for_each_box(const lane& of, const window& w, double y, const Key& key, const Visitor& visit) const {
-    for (duration begin = w.begin; begin < w.end;) {
+    const duration last = std::min(w.end, of.fails.value_or(w.end));
+    for (duration begin = w.begin; begin < last;) {
       auto [position, end] = of.stay_at(begin, time_);
-      while (end < w.end && key(of.stay_at(end, time_).position) == key(position))
+      while (end < last && key(of.stay_at(end, time_).position) == key(position))
         end = of.stay_at(end, time_).until;
       const double x = x_of(begin, w);
-      visit(key(position), rectangle{{x, y + box_offset}, x_of(std::min(end, w.end), w) - x, box_height});
+      visit(key(position), rectangle{{x, y + box_offset}, x_of(std::min(end, last), w) - x, box_height});
       begin = end;
     }
   }
@@ -160,6 +174,9 @@ private:
     for (const duration moment : of.resynchronisations)
       if (w.begin <= moment && moment <= w.end)
         draw(triangle({x_of(moment, w), y + 30}, "resynchronisation"));
+    for (const duration moment : of.misses)
+      if (w.begin <= moment && moment <= w.end)
+        draw(cross({x_of(moment, w), y + 36}, "miss"));
   }
 
   void draw_lane(const lane& of, double y) {
@@ -170,6 +187,8 @@ private:
           .role = "lane"});
     for (const window& w : windows_)
       draw_window(of, w, y);
+    if (of.fails)
+      draw({label{"fails", {left - 8, y + 32}, anchor::end, 11}});
     if (of.node == shown_.found.sender)
       draw_last_slot(of, y, "sender", sending_paint);
     if (of.node == shown_.found.neighbour)
@@ -219,6 +238,9 @@ private:
                                   {.fill = fill, .stroke = paint::slate}},
                                  meaning});
     picture_.legend.push_back({triangle({legend_entry::width / 2, 3}, ""), "resynchronises"});
+    if (std::ranges::any_of(shown_.lanes, [](const lane& each) { return !each.misses.empty(); }))
+      picture_.legend.push_back(
+          {cross({legend_entry::width / 2, legend_entry::height / 2}, ""), "misses a message"});
   }
 
   const configuration& config_;

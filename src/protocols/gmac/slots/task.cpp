@@ -3,7 +3,6 @@
 #include "protocols/gmac/configured.hpp"
 #include "protocols/gmac/parameters.hpp"
 #include "protocols/gmac/slots/solve_slots.hpp"
-#include "protocols/gmac/story/margins.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -42,7 +41,8 @@ void add_obstacle(document::result& out, const slot_solution& found, const confi
                 {"reason", found.obstacle}};
 }
 
-void add_assignment(document::result& out, const protocol::safe_range& guards, const notes& remarks) {
+void add_assignment(document::result& out, const protocol::safe_range& guards, const notes& remarks,
+                    const budget& limits) {
   const configuration& config = values_in(guards);
   out.headline =
       fmt::format("These slots are checked to be safe with a guard from {} to {}. Others may need less.",
@@ -51,13 +51,14 @@ void add_assignment(document::result& out, const protocol::safe_range& guards, c
   add_range(out, guards);
   guards.config->describe(out);
   add_assumptions(out, *guards.config, remarks);
+  guards.config->add_reserve(out, limits);
   out.add_fact("Slots", fmt::to_string(fmt::join(config.net->tsn, ",")), document::audience::user);
   if (!out.wanted.prose)
     return;
   out.add_heading("The network");
   if (out.wanted.review)
-    guards.config->add_picture(out, true);
-  add_margins(out, config, verdict::unknown, {.data = false});
+    guards.config->add_picture(out, true, limits);
+  guards.config->add_margins(out, {.answer = verdict::safe}, {.data = false}, limits);
   if (!out.wanted.review)
     return;
   const std::size_t for_everyone = out.body.size();
@@ -83,7 +84,7 @@ protocol::answer find_slots(const protocol::request& asked) {
     add_obstacle(result.shown, found, config);
     return result;
   }
-  add_assignment(result.shown, *found.guards, remarks);
+  add_assignment(result.shown, *found.guards, remarks, asked.limits);
   result.files["out"] = [net = values_in(*found.guards).net] { return slot_table(net->graph, net->tsn); };
   return result;
 }

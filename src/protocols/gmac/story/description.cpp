@@ -10,15 +10,34 @@
 namespace tdmacheck::gmac {
 namespace {
 
+double ppm_of(periods clock) {
+  return 1e6 * static_cast<double>(clock.max - clock.min) / static_cast<double>(clock.max + clock.min);
+}
+
+std::string clocks_text(const timing& time) {
+  if (!time.mixed)
+    return fmt::format("min:max {}:{} (±{:.6g} ppm)", time.min, time.max, ppm_of({time.min, time.max}));
+  const auto [best, worst] = std::ranges::minmax(*time.mixed, {}, ppm_of);
+  return fmt::format("crystals from ±{:.6g} to ±{:.6g} ppm", ppm_of(best), ppm_of(worst));
+}
+
 std::string timing_text(const configuration& config) {
   const timing& time = config.time;
-  const double ppm =
-      1e6 * static_cast<double>(time.max - time.min) / static_cast<double>(time.max + time.min);
-  std::string text =
-      fmt::format("frame {} slots ({} active), k0 {}, guard {}, tail {}, min:max {}:{} (±{:.6g} ppm)",
-                  time.frame, time.active, time.k0, time.guard, time.tail, time.min, time.max, ppm);
+  std::string text = fmt::format("frame {} slots ({} active), k0 {}, guard {}, tail {}, {}", time.frame,
+                                 time.active, time.k0, time.guard, time.tail, clocks_text(time));
   if (config.clock)
     text += ", clock " + config.clock->text() + " Hz";
+  return text;
+}
+
+std::string losses_text(const configuration& config) {
+  const std::int64_t losses = config.faults.losses;
+  std::string text = "no message is lost";
+  if (losses > 0)
+    text = fmt::format("at most {} {} missed in the whole run", counted(losses, "reception"),
+                       losses == 1 ? "is" : "are");
+  if (const auto weak = std::ssize(config.graph().weak_arcs()); weak > 0)
+    text += fmt::format(", beside any number in {} of links", counted(weak, "weak direction"));
   return text;
 }
 
@@ -70,8 +89,12 @@ void add_components(document::result& out, const topology& graph, document::dema
 
 } // namespace
 
-std::vector<std::string> assumptions_of(const configuration& /*config*/) {
-  return {"no message is lost", "the links are fixed and symmetric", "all nodes start synchronised"};
+std::vector<std::string> assumptions_of(const configuration& config) {
+  return {losses_text(config),
+          config.graph().is_symmetric() ? "the links are fixed and symmetric"
+                                        : "the links are fixed, and some work one way only",
+          "all nodes start synchronised",
+          config.faults.failure ? "at most one node fails, for good" : "no node fails"};
 }
 
 void add_slots_fact(document::result& out, const layout& net) {
@@ -104,8 +127,10 @@ void add_structure(document::result& out, const configuration& config, document:
   if (wanted.data) {
     out.data()["nodes"] = graph.size();
     out.data()["links"] = graph.link_count();
+    if (!out.data().contains("recovery_frames"))
+      out.data()["recovery_frames"] = nullptr;
   }
-  if (graph.is_clique())
+  if (graph.is_clique() && config.is_ideal())
     add_constraints(out, config, wanted);
   add_components(out, graph, wanted);
 }

@@ -1,6 +1,5 @@
 #include "protocols/gmac/story/margins.hpp"
 
-#include "protocols/gmac/messages/diagnosis.hpp"
 #include "protocols/gmac/story/times.hpp"
 #include "support/text.hpp"
 
@@ -16,10 +15,12 @@ using lineage::link_margins;
 
 std::span<const link_margins> tightest(const diagnosis& found) {
   constexpr std::size_t most_shown = 5;
-  if (!found.drifting.empty())
+  if (found.is_split())
     return {};
   return std::span(found.links).first(std::min(found.links.size(), most_shown));
 }
+
+bool can_lose(const link_margins& link) { return std::isfinite(link.lost_tail); }
 
 std::string margin_text(double count, const configuration& config) {
   constexpr double least_with_two_places = 0.005;
@@ -63,26 +64,63 @@ document::passage split_text(const diagnosis& found, const topology& graph, verd
   return text;
 }
 
+document::passage split_by_faults_text(const diagnosis& found, const topology& graph) {
+  const link_margins& first = found.links.front();
+  std::string cause = "a few lost messages";
+  if (!found.splitting_nodes.empty())
+    cause = "the failure of any one of " + enumerate(graph.names_of(found.splitting_nodes));
+  else if (!graph.weak_arcs().empty())
+    cause = "what the weak links miss";
+  document::passage text;
+  text.add(fmt::format("With these slots the network can split through {}.", cause));
+  text.add(fmt::format(
+      "The clocks of {} and {}, for example, then need never follow a common message again. No guard "
+      "helps; 'solve slots' with the same faults looks for slots that hold.",
+      graph.names[first.sender], graph.names[first.listener]));
+  return text;
+}
+
 document::table margins_table(const diagnosis& found, const configuration& config) {
   constexpr std::size_t name_width = 8;
   constexpr std::size_t margin_width = 19;
   const std::vector<std::string>& names = config.graph().names;
+  const bool has_losses = std::ranges::any_of(tightest(found), can_lose);
   document::table cells{.columns = {{"sender", name_width},
                                     {"listener", name_width},
                                     {"late", margin_width},
                                     {"early", margin_width},
                                     {"tail"}}};
-  for (const link_margins& each : tightest(found))
+  if (has_losses)
+    cells.columns.push_back({"tail, if lost"});
+  if (config.faults.failure)
+    cells.columns.push_back({"if this fails"});
+  for (const link_margins& each : tightest(found)) {
     cells.rows.push_back({names[each.sender], names[each.listener], margin_text(each.late, config),
                           margin_text(each.early, config), margin_text(each.tail, config)});
+    if (has_losses)
+      cells.rows.back().emplace_back(can_lose(each) ? margin_text(each.lost_tail, config) : "-");
+    if (config.faults.failure)
+      cells.rows.back().emplace_back(each.failed ? names[*each.failed] : "-");
+  }
   return cells;
 }
 
-document::passage lineages_text(const diagnosis& found, const configuration& config, verdict answer) {
+void add_mishaps(document::passage& text, const lineage::mishaps& faults, const configuration& config) {
+  const std::vector<std::string>& names = config.graph().names;
+  std::vector<std::string> events;
+  if (faults.first_unsent)
+    events.push_back("the failure before " + lineage_text({&*faults.first_unsent, 1}, config));
+  for (const lineage::missed_message& each : faults.misses)
+    events.push_back(
+        fmt::format("{} missing {}", names[each.listener], lineage_text({&each.sent, 1}, config)));
+  if (!events.empty())
+    text.add("with " + enumerate(events), 1);
+}
+
+void add_worst_lineages(document::passage& text, const diagnosis& found, const configuration& config) {
   const link_margins& worst = found.links.front();
-  const bool sender_is_fast = worst.late <= worst.early;
+  const bool sender_is_fast = worst.late == worst.least();
   const bool listener_sent_last = found.listener_lineage.back().sender == worst.listener;
-  document::passage text;
   text.add("The first is tightest when these lineages of messages, each as node (frame/slot), run apart:");
   text.add(
       fmt::format("{}: {}", sender_is_fast ? "fast" : "slow", lineage_text(found.sender_lineage, config)), 1);
@@ -90,6 +128,14 @@ document::passage lineages_text(const diagnosis& found, const configuration& con
                        lineage_text(found.listener_lineage, config), config.graph().names[worst.listener],
                        listener_sent_last ? "sends" : "hears"),
            1);
+  add_mishaps(text, found.faults, config);
+}
+
+document::passage lineages_text(const diagnosis& found, const configuration& config, verdict answer) {
+  const link_margins& worst = found.links.front();
+  document::passage text;
+  if (!found.sender_lineage.empty())
+    add_worst_lineages(text, found, config);
   if (found.guards.empty())
     text.add("The bounds prove no guard safe with this k0, tail and frame.");
   else
@@ -104,6 +150,8 @@ document::passage lineages_text(const diagnosis& found, const configuration& con
 void add_prose(document::result& out, const diagnosis& found, const configuration& config, verdict answer) {
   if (!found.drifting.empty())
     return out.add(split_text(found, config.graph(), answer));
+  if (found.is_split())
+    return out.add(split_by_faults_text(found, config.graph()));
   if (found.links.empty())
     return;
   out.add_sentence(fmt::format("The tightest links, with the margins of the lineage bounds in ticks{}:",
@@ -131,7 +179,9 @@ void add_data(document::value& data, const diagnosis& found, const configuration
   data["smallest_proved_guard"] = nullptr;
   if (!found.guards.empty())
     data["smallest_proved_guard"] = found.guards.smallest;
-  data["split"] = !found.drifting.empty();
+  data["split"] = found.is_split();
+  if (config.faults.failure)
+    data["splitting_nodes"] = graph.names_of(found.splitting_nodes);
   for (const lineage::forest::group& group : found.drifting)
     data["groups"].push_back({{"nodes", graph.names_of(group.nodes)}, {"frames", group.frames}});
   for (const link_margins& each : tightest(found)) {
@@ -139,6 +189,10 @@ void add_data(document::value& data, const diagnosis& found, const configuration
     add_margin(entry, "late", each.late, config);
     add_margin(entry, "early", each.early, config);
     add_margin(entry, "tail", each.tail, config);
+    if (can_lose(each))
+      add_margin(entry, "lost_tail", each.lost_tail, config);
+    if (each.failed)
+      entry["failed"] = graph.names[*each.failed];
     data["tightest_links"].push_back(std::move(entry));
   }
   add_lineage(data, "sender", found.sender_lineage, config);
@@ -147,9 +201,8 @@ void add_data(document::value& data, const diagnosis& found, const configuration
 
 } // namespace
 
-void add_margins(document::result& out, const configuration& config, verdict answer,
+void add_margins(document::result& out, const configuration& config, const diagnosis& found, verdict answer,
                  document::demand wanted) {
-  const diagnosis found = lineage::diagnose(config);
   if (wanted.prose)
     add_prose(out, found, config, answer);
   if (wanted.data)

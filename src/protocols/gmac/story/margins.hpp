@@ -1,12 +1,13 @@
 #pragma once
 
 #include "document/result.hpp"
-#include "protocols/gmac/configuration.hpp"
+#include "protocols/gmac/messages/diagnosis.hpp"
 #include "support/verdict.hpp"
 
 namespace tdmacheck::gmac {
 
 /// The tightest links by the lineage bounds, or the groups into which the network splits.
-void add_margins(document::result& out, const configuration& config, verdict answer, document::demand wanted);
+void add_margins(document::result& out, const configuration& config, const lineage::diagnosis& found,
+                 verdict answer, document::demand wanted);
 
 } // namespace tdmacheck::gmac

@@ -14,7 +14,11 @@ namespace {
 
 using document::audience;
 
-std::string action_of(const trace::step& taken) {
+std::string action_of(const trace::step& taken, const topology& graph) {
+  if (taken.fails)
+    return "fails";
+  if (!taken.lost.empty())
+    return "starts its message, missed by " + enumerate(graph.names_of(taken.lost));
   if (taken.is_send())
     return "starts its message";
   return fmt::format("{} of {}", counted(taken.count, "tick"), taken.period);
@@ -31,7 +35,7 @@ document::table steps_table(const trace& run) {
   replay(run, [&](const trace::step& taken, std::span<const node_state> nodes) {
     const node_state& after = nodes[taken.node];
     steps.rows.push_back({std::to_string(steps.rows.size() + 1), std::to_string(taken.time),
-                          config.graph().names[taken.node], action_of(taken),
+                          config.graph().names[taken.node], action_of(taken, config.graph()),
                           fmt::format("slot {}, tick {}, {}", after.slots % config.time.frame, after.clk,
                                       modes.at(static_cast<std::size_t>(after.mode)))});
   });
@@ -50,19 +54,22 @@ void add_data(document::value& data, const trace& run, const explained_run& repl
   data["explanation"] = replayed.sentences;
 }
 
-void add_review(document::result& out, const trace& run, const explained_run& replayed) {
+void add_review(document::result& out, const trace& run, const explained_run& replayed,
+                const budget& limits) {
   out.add_fact("Assumes", join(assumptions_of(run.config), "; "), audience::reviewer);
-  for (const trace::step& each : run.steps)
-    out.inputs += fmt::format("{} {} {} {}\n", each.time, each.node, each.count, each.period);
-  if (!run.clocks.empty())
+  if (run.clocks.empty() && run.config.is_ideal()) {
+    for (const trace::step& each : run.steps)
+      out.inputs += fmt::format("{} {} {} {}\n", each.time, each.node, each.count, each.period);
+  } else {
     out.inputs += to_text(run);
+  }
   if (replayed.end.found) {
     out.add_heading("The violation");
     out.add(document::passage().add_all(replayed.sentences), audience::reviewer);
     add_timeline(out, run);
   }
   out.add_heading("The network");
-  configured(run.config).add_picture(out, true);
+  configured(run.config).add_picture(out, true, limits);
 }
 
 } // namespace
@@ -88,7 +95,7 @@ protocol::answer replay_trace(const nlohmann::json& written, const std::filesyst
                                  counted(static_cast<std::int64_t>(replayed.end.steps), "step")));
   out.add(document::passage().add_all(replayed.sentences), audience::user);
   if (asked.wanted.review)
-    add_review(out, run, replayed);
+    add_review(out, run, replayed, asked.limits);
   return result;
 }
 
