@@ -10,7 +10,7 @@ std::string choices_for(const std::string& name) {
       {"engine", "auto zones messages"}, {"topology", "clique line ring star grid:"},
       {"one-way", "keep drop mirror"},   {"order", "auto topological oldest breadth"},
       {"to", "uppaal tchecker"},         {"claim", "assert end progress accept never trace"},
-      {"prove", "gmac-clique"},          {"solve", "guard tail ppm frame slots"},
+      {"prove", "gmac-clique"},          {"solve", "guard tail ppm frame losses slots timing"},
       {"completion", "bash zsh fish"}};
   if (choices.contains(name))
     return choices.at(name);

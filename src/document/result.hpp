@@ -97,8 +97,8 @@ public:
   tone mood = tone::undecided;
   /// The answer in one sentence. A result that is a list of answers has none.
   std::string headline;
-  /// After a long listing, where a user's eye rests.
-  bool headline_comes_last = false;
+  /// The body has it for a user, such as after a long listing.
+  bool headline_is_in_body = false;
   std::vector<fact> facts;
   std::vector<block> body;
   /// All that the result depends on, so that two runs can be told apart by its digest.

@@ -3,6 +3,7 @@
 
 #include <doctest/doctest.h>
 
+#include <optional>
 #include <sstream>
 
 using namespace tdmacheck;
@@ -22,12 +23,14 @@ std::vector<std::filesystem::path> pages() {
 // of what it prints. Commands that build or measure stand in `bash` blocks.
 TEST_CASE("the manual's commands run, and print what it shows") {
   int commands = 0;
+  int lines_compared = 0;
   for (const std::filesystem::path& page : pages()) {
     const test::workspace w;
     w.shell("cp -r $ROOT/models $ROOT/proofs . && ln -s $ROOT/scripts .");
     std::istringstream lines(test::shipped(page));
     std::string block;
-    std::string printed;
+    // Of the command just above, if there is one.
+    std::optional<std::string> printed;
     for (std::string line; std::getline(lines, line);) {
       INFO(page.string(), ": ", line);
       if (line.starts_with("```")) {
@@ -38,14 +41,16 @@ TEST_CASE("the manual's commands run, and print what it shows") {
         CHECK(done.status == (line.find("# exits ") != std::string::npos ? line.back() - '0' : 0));
         printed = done.out;
         ++commands;
-      } else if (block == "text" && !printed.empty()) {
-        CHECK(printed.find(line) != std::string::npos);
+      } else if (block == "text" && printed) {
+        CHECK(printed->find(line) != std::string::npos);
+        ++lines_compared;
       } else if (block.empty() && !line.empty()) {
-        printed.clear();
+        printed.reset();
       }
     }
   }
   CHECK(commands > 20);
+  CHECK(lines_compared > 5);
 }
 
 TEST_CASE("the manual's links lead somewhere, and it names every flag") {

@@ -103,7 +103,9 @@ TEST_CASE("a thousand nodes are drawn apart, with positions or without") {
   w.write("links.txt", links);
   for (const std::string topology : {"grid:40x25", "links.txt"}) {
     const json seen =
-        rendered(w, "check --frame 1129 --k0 200 --guard 10 --tail 2 --ppm 20 --topology " + topology);
+        rendered(w, "check --frame 1129 --k0 200 --guard 2 --tail 2 --ppm 20 --topology " + topology);
+    CHECK(opens_with(seen, "unsafe"));
+    CHECK(seen["lane"] >= 2);
     CHECK(seen["places"] == 1000);
     CHECK(seen["lane"] <= 10);
     CHECK(seen["lineage"] > 10);

@@ -38,13 +38,14 @@ protocol::answer replay_model_trace(const nlohmann::json& trace, const std::file
   out.mood = replayed.valid ? document::tone::bad : document::tone::undecided;
   out.headline =
       fmt::format("The trace is {}: {}", replayed.valid ? "a real run" : "rejected", replayed.conclusion);
-  out.headline_comes_last = true;
+  out.headline_is_in_body = true;
   out.data()["valid"] = replayed.valid;
   out.data()["steps"] = replayed.steps.size();
   out.data()[replayed.valid ? "conclusion" : "reason"] = replayed.conclusion;
   out.data()["last_state"] = replayed.final_state;
   if (asked.wanted.prose)
     out.add(story_of(replayed, replayed.steps.size()), document::audience::user);
+  out.add_sentence(out.headline, document::audience::user);
   if (asked.wanted.review)
     add_review(out, run, replayed);
   return result;

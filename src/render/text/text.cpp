@@ -63,7 +63,7 @@ void add_table(std::string& out, const document::table& cells) {
 
 std::string as_text(const document::result& shown) {
   std::string out;
-  if (!shown.headline.empty() && !shown.headline_comes_last)
+  if (!shown.headline.empty() && !shown.headline_is_in_body)
     out = shown.headline + "\n";
   const auto leave_a_gap = [&] {
     if (!out.empty())
@@ -87,10 +87,6 @@ std::string as_text(const document::result& shown) {
       add_passage(out, *text);
     if (const auto* cells = std::get_if<document::table>(&part.content))
       add_table(out, *cells);
-  }
-  if (shown.headline_comes_last) {
-    leave_a_gap();
-    out += shown.headline + "\n";
   }
   return out;
 }

@@ -85,7 +85,7 @@ protocol::answer replay_trace(const nlohmann::json& written, const std::filesyst
   out.mood = is_real ? document::tone::bad : document::tone::undecided;
   out.headline =
       is_real ? "The trace is a real violation." : "The trace is rejected: " + replayed.end.rejection + ".";
-  out.headline_comes_last = true;
+  out.headline_is_in_body = true;
   describe(out, run.config);
   add_data(out.data(), run, replayed);
   if (asked.wanted.prose && run.clocks.empty())
@@ -93,7 +93,7 @@ protocol::answer replay_trace(const nlohmann::json& written, const std::filesyst
   if (!run.clocks.empty())
     out.add_sentence(fmt::format("The clocks' schedules give {}, which are not listed.",
                                  counted(static_cast<std::int64_t>(replayed.end.steps), "step")));
-  out.add(document::passage().add_all(replayed.sentences), audience::user);
+  out.add(document::passage().add(out.headline).add_all(replayed.sentences), audience::user);
   if (asked.wanted.review)
     add_review(out, run, replayed, asked.limits);
   return result;
