@@ -5,8 +5,10 @@
 #include "protocols/gmac/automata/automata.hpp"
 #include "protocols/gmac/check.hpp"
 #include "protocols/gmac/messages/engine.hpp"
+#include "protocols/gmac/runs/configuration_data.hpp"
 #include "protocols/gmac/runs/replay.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
+#include "support/files.hpp"
 
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
@@ -145,7 +147,7 @@ void set_nominal_period(gmac::configuration& config, std::span<const deviation> 
 }
 
 bool bounds_hold(const gmac::configuration& config) {
-  return gmac::lineage::bounds_hold_with(config, config.faults, UINT32_MAX).value();
+  return gmac::lineage::bounds_hold_with(config, config.faults, UINT32_MAX, {}).value();
 }
 
 gmac::configuration random_network(test::random& draw, node_id nodes, features wanted) {
@@ -233,7 +235,6 @@ public:
     }
   }
 
-private:
   void compare_critical_nodes(const gmac::configuration& config, verdict truth) {
     const gmac::lineage::survey bounds = gmac::lineage::survey_of(config, gmac::lineage::detail::margins, {});
     const gmac::lineage::critical_nodes critical = find_critical_nodes(config, bounds, {});
@@ -277,4 +278,20 @@ TEST_CASE("the engines agree at the edge of safety under faults") {
   CHECK(compared.counts["unsafe by a pinned run, replayed"] >= cases / 10);
   CHECK(compared.counts["safe by the lineage bounds, and the exact unrolling"] >= cases / 50);
   CHECK(compared.counts["with some nodes critical"] >= cases / 100);
+}
+
+TEST_CASE("a race is decided where two perfect clocks can idle while a third shifts") {
+  const std::filesystem::path file = TDMACHECK_ROOT "/tests/cases/faults-idle.json";
+  const nlohmann::json cases = nlohmann::json::parse(read_text(file));
+  REQUIRE(cases.size() >= 6);
+  for (const nlohmann::json& each : cases) {
+    const std::string written = each.dump();
+    CAPTURE(written);
+    const gmac::configuration config = gmac::configuration_from(each, file, true);
+    const verdict truth = decided(config, engine::zones).answer;
+    CHECK(truth != verdict::unknown);
+    CHECK(decided(config, engine::messages).answer == truth);
+    if (config.faults.failure)
+      comparison().compare_critical_nodes(config, truth);
+  }
 }

@@ -2,6 +2,7 @@
 
 #include "protocols/gmac/messages/witness.hpp"
 
+#include <cassert>
 #include <set>
 
 namespace tdmacheck::gmac::lineage {
@@ -10,6 +11,26 @@ namespace {
 bool pins(const race& r, const timing& clocks, const pursuit::acceptor& accept) {
   const std::optional<finish> times = pin(r, clocks);
   return times && accept(r, *times);
+}
+
+/// Whether a clock that can shift has a pause between two of its parts in the race.
+bool has_pause(const race& r, const timing& time) {
+  std::set<node_id> seen;
+  if (r.origin)
+    seen.insert(r.origin->sender);
+  return std::ranges::any_of(r.legs, [&](const race::leg& leg) {
+    return !seen.insert(leg.node).second && !time.of(leg.node).is_perfect();
+  });
+}
+
+/// In so many frames every clock of the race that can shift at all can reach any phase.
+wide frames_to_any_phase(const race& r, const timing& time) {
+  constexpr wide to_spare = 2;
+  wide frames = 0;
+  for (const race::leg& leg : r.legs)
+    if (const periods clock = time.of(leg.node); !clock.is_perfect())
+      frames = std::max(frames, ceil_div(clock.max, wide{clock.max - clock.min} * time.frame * time.k0));
+  return frames + to_spare;
 }
 
 } // namespace
@@ -28,46 +49,38 @@ bool pursuit::pin_worst(const doubt& open, const acceptor& accept) {
   return worst && pins(race_for(std::move(*worst), open.kind, config_.time), config_.time, accept);
 }
 
-/// While two perfect clocks idle from the start of the run, the others have time to reach any phase.
-bool pursuit::pin_after_idling(const doubt& open, const acceptor& accept) {
-  constexpr std::int64_t idle_frames = 1000;
-  constexpr int most_walks = 100;
-  walks_with_lead walks = failing_walks(open);
-  for (int count = 0; count < most_walks; ++count) {
-    std::optional<walk> path = walks.next(idle_frames);
-    if (!path)
-      break;
-    if (!path->origin && pins(race_for(std::move(*path), open.kind, config_.time), config_.time, accept))
-      return true;
-  }
-  return false;
+pursuit::outcome pursuit::unroll_and_offer(const race& r, const acceptor& accept) {
+  const unrolled exact = unroll(r, config_.time, game_.limits());
+  if (!exact.decided)
+    return outcome::solver_gave_up;
+  if (!exact.found)
+    return outcome::impossible;
+  return accept(r, *exact.found) ? outcome::accepted : outcome::no_run;
 }
 
-/// Tokens on two perfect clocks that can miss everything may idle for any number of frames, and the game
-/// tries only two. That matters to another clock that is in the race both before and after.
-bool pursuit::depends_on_idle_time(const race& r) const {
+// Tokens on two perfect clocks that can miss everything may idle for any number of frames, and the game tries
+// only the fewest. More frames only give the other clocks more time to shift. So the walk that idles until
+// they can reach any phase has a finish if any of those walks has one.
+pursuit::outcome pursuit::settle_with_idling(const walks_with_lead& walks, const race& shortest,
+                                             const acceptor& accept) {
+  constexpr wide most_frames = 10'000;
   const timing& time = config_.time;
-  std::set<node_id> seen;
-  if (r.origin)
-    seen.insert(r.origin->sender);
-  std::set<node_id> seen_before_idling;
-  std::array<bool, 2> is_on_perfect_clock{};
-  for (const race::leg& leg : r.legs) {
-    const bool is_perfect = time.of(leg.node).is_perfect();
-    if (!is_perfect && seen_before_idling.contains(leg.node))
-      return true;
-    seen.insert(leg.node);
-    is_on_perfect_clock[leg.fast ? 0 : 1] = is_perfect;
-    if (is_on_perfect_clock[0] && is_on_perfect_clock[1])
-      seen_before_idling = seen;
-  }
-  return false;
+  const wide needed = frames_to_any_phase(shortest, time);
+  std::optional<walk> path = walks.with_idling(static_cast<std::int64_t>(std::min(needed, most_frames)));
+  assert(path || shortest.origin);
+  if (!path)
+    return outcome::impossible;
+  const race r = race_for(std::move(*path), shortest.kind, time);
+  if (pins(r, time, accept))
+    return outcome::accepted;
+  if (needed > most_frames)
+    return outcome::no_run;
+  return unroll_and_offer(r, accept);
 }
 
 pursuit::outcome pursuit::settle(const doubt& open, const acceptor& accept) {
   constexpr int most_walks = 20'000;
   const timing& time = config_.time;
-  const bool may_idle = open.span == outlook::endless;
   outcome result = outcome::impossible;
   walks_with_lead walks = failing_walks(open);
   int count = 0;
@@ -78,16 +91,16 @@ pursuit::outcome pursuit::settle(const doubt& open, const acceptor& accept) {
     const race r = race_for(std::move(*path), open.kind, time);
     if (count > 1 && pins(r, time, accept))
       return outcome::accepted;
-    const unrolled exact = unroll(r, time, game_.limits());
-    if (exact.found && r.origin && accept(r, *exact.found))
-      return outcome::accepted;
-    if (!exact.decided)
-      result = outcome::solver_gave_up;
-    else if (exact.found || (may_idle && depends_on_idle_time(r)))
-      result = outcome::no_run;
+    // The unrolling leaves first legs free, which from the start of the run they are only after idling.
+    const acceptor none = [](const race&, const finish&) { return false; };
+    outcome found = unroll_and_offer(r, r.origin ? accept : none);
+    if ((found == outcome::no_run && !r.origin) || (found == outcome::impossible && has_pause(r, time)))
+      found = settle_with_idling(walks, r, accept);
+    if (found == outcome::accepted)
+      return found;
+    if (found != outcome::impossible)
+      result = found;
   }
-  if (result == outcome::no_run && may_idle && pin_after_idling(open, accept))
-    return outcome::accepted;
   return result;
 }
 

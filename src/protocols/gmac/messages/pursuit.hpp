@@ -33,8 +33,8 @@ public:
 
 private:
   walks_with_lead failing_walks(const doubt& open);
-  bool pin_after_idling(const doubt& open, const acceptor& accept);
-  [[nodiscard]] bool depends_on_idle_time(const race& r) const;
+  outcome unroll_and_offer(const race& r, const acceptor& accept);
+  outcome settle_with_idling(const walks_with_lead& walks, const race& shortest, const acceptor& accept);
 
   const configuration& config_;
   game game_;

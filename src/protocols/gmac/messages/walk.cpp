@@ -8,6 +8,36 @@ namespace {
 
 using action = move::action;
 
+/// The move in which nothing happens to tokens that have idled, if they have one.
+std::optional<move> idle_move(const rules& play, const position& from) {
+  std::vector<move> moves;
+  play.add_moves(from, moves);
+  for (const move& step : moves)
+    if (step.ends != move::result::meets && step.next.has_idled)
+      return step;
+  return std::nullopt;
+}
+
+/// Whether the path's move `k` leaves a frame for one that the tokens could idle through, and so through any
+/// number of frames.
+bool may_idle_after(const game& played, std::span<const move> path, std::size_t k) {
+  if (k == 0 || path[k].ends != move::result::goes_on || !path[k].next.has_idled ||
+      path[k - 1].next.has_idled)
+    return false;
+  std::optional<move> step = idle_move(played.play(), path[k].next);
+  while (step && step->ends == move::result::goes_on)
+    step = idle_move(played.play(), step->next);
+  return step.has_value();
+}
+
+std::int64_t places_to_idle(const game& played, std::span<const move> path) {
+  std::int64_t count = 0;
+  for (std::size_t k = 0; k < path.size(); ++k)
+    if (may_idle_after(played, path, k))
+      ++count;
+  return count;
+}
+
 /// Writes down a walk move by move.
 class walk_recorder {
 public:
@@ -38,6 +68,13 @@ public:
     }
     now_ = step.next;
     slot_ -= step.slots;
+  }
+
+  /// It ends in the position in which it began.
+  void idle_for(std::int64_t frames) {
+    const slot until = slot_ - frames * game_.time().frame;
+    while (slot_ > until)
+      add(idle_move(game_.play(), now_).value());
   }
 
   /// Takes the first move that is `wanted`, again and again.
@@ -73,11 +110,15 @@ walk walk_along(const game& played, reception_id about, std::span<const move> pa
     slot before_frame = -played.receptions()[about].at;
     for (const move& step : path.first(path.size() - 1))
       before_frame += step.slots;
-    frames = static_cast<std::int64_t>(ceil_div(before_frame, played.time().frame)) + idle_frames;
+    frames = static_cast<std::int64_t>(ceil_div(before_frame, played.time().frame)) +
+             idle_frames * places_to_idle(played, path);
   }
   walk_recorder recorder(played, about, frames, path.front());
-  for (const move& step : path.subspan(1))
-    recorder.add(step);
+  for (std::size_t k = 1; k < path.size(); ++k) {
+    recorder.add(path[k]);
+    if (idle_frames > 0 && may_idle_after(played, path, k))
+      recorder.idle_for(idle_frames);
+  }
   if (reaches_start) // Only a move in which nothing happens leaves the tokens idle.
     recorder.go_to_start(
         [](const move& step) { return step.ends != move::result::meets && step.next.has_idled; });
@@ -111,7 +152,11 @@ void walks_with_lead::offer_moves_after(const choice& taken) {
   game_.play().add_moves(taken.step.next, moves_);
   std::vector<std::pair<wide, choice>> offers;
   for (const move& step : moves_) {
-    const bool matters = taken.failure_matters || std::ranges::count(step.does, action::is_not_sent) != 0;
+    // The failed node may be silent only in the frames that `with_idling` adds.
+    const bool idles_while_down =
+        step.ends != move::result::meets && step.next.has_idled && step.next.is_down;
+    const bool matters =
+        taken.failure_matters || idles_while_down || std::ranges::count(step.does, action::is_not_sent) != 0;
     const bool may_still_matter = step.ends == move::result::goes_on && step.next.is_down;
     if (game_.play().failed && !matters && !may_still_matter)
       continue;
@@ -126,7 +171,7 @@ void walks_with_lead::offer_moves_after(const choice& taken) {
     untried_.push_back(offer.second);
 }
 
-std::optional<walk> walks_with_lead::next(std::int64_t idle_frames) {
+std::optional<walk> walks_with_lead::next() {
   while (!untried_.empty()) {
     game_.spend();
     const choice taken = untried_.back();
@@ -134,10 +179,16 @@ std::optional<walk> walks_with_lead::next(std::int64_t idle_frames) {
     path_.resize(taken.depth);
     path_.push_back(taken.step);
     if (taken.step.ends != move::result::goes_on)
-      return walk_along(game_, about_, path_, idle_frames);
+      return walk_along(game_, about_, path_, 0);
     offer_moves_after(taken);
   }
   return std::nullopt;
+}
+
+std::optional<walk> walks_with_lead::with_idling(std::int64_t frames) const {
+  if (places_to_idle(game_, path_) == 0)
+    return std::nullopt;
+  return walk_along(game_, about_, path_, frames);
 }
 
 // A position is unbounded only if one of its moves is, so such moves never run out.

@@ -37,8 +37,10 @@ public:
   /// The game must keep its failed node while this is in use.
   walks_with_lead(game& played, reception_id about, std::int64_t losses, token fast, wide least_lead);
 
-  /// `idle_frames` are added where a walk goes back to the start of the run.
-  std::optional<walk> next(std::int64_t idle_frames = 0);
+  std::optional<walk> next();
+  /// The latest walk, with `frames` more wherever its tokens can idle for any number of frames. Nothing if
+  /// there is no such place.
+  [[nodiscard]] std::optional<walk> with_idling(std::int64_t frames) const;
 
 private:
   struct choice {
