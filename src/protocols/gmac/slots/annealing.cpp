@@ -116,13 +116,16 @@ public:
 
   /// The Metropolis rule with its die thrown first, so that a judgement can stop once the move has lost.
   void anneal_with_faults(const stage& part, double until_done) {
+    // It gets far fewer moves than a search without faults, and so does better when colder.
+    constexpr double share_of_the_heat = 0.4;
     for (std::int64_t move = 0; share(work_, part.work) < until_done; ++move) {
       limits_.check_time();
       const double done = share(work_, part.work);
       report(move, done);
       std::vector<slot> tsn = current_.tsn;
       move_a_node(problem_, tsn, random_);
-      const double allowance = -temperature(problem_, done) * std::log(1 - random_.fraction());
+      const double heat = share_of_the_heat * temperature(problem_, done);
+      const double allowance = -heat * std::log(1 - random_.fraction());
       const ceiling most{.splits = current_.quality.splits, .cost = current_.quality.cost + allowance};
       if (std::optional<assignment> next = judged(std::move(tsn), part, most)) {
         current_ = std::move(*next);
