@@ -23,31 +23,32 @@ struct direction {
   std::uint32_t listed;
 };
 
-/// Sorted by their ends, each once. One that is listed with two strengths is refused.
+void check_alike(const direction& first, const direction& repeated, const raw_graph& graph) {
+  if (first.grade == repeated.grade)
+    return;
+  const std::string mention = graph.mention(graph.arcs[repeated.listed]);
+  if (first.grade == strength::weak || repeated.grade == strength::weak)
+    throw input_error("{} is listed both as weak and as not weak", mention);
+  throw input_error("{} is listed both above and below the threshold", mention);
+}
+
+/// Sorted by their ends, each once.
 std::vector<direction> directions_of(const raw_graph& graph, std::span<const strength> strengths) {
   std::vector<direction> all;
+  all.reserve(2 * graph.arcs.size());
   for (std::uint32_t k = 0; k < graph.arcs.size(); ++k) {
     const raw_graph::arc& a = graph.arcs[k];
     all.push_back({.ends = {.sender = a.from, .listener = a.to}, .grade = strengths[k], .listed = k});
     if (!a.directed)
       all.push_back({.ends = {.sender = a.to, .listener = a.from}, .grade = strengths[k], .listed = k});
   }
-  std::ranges::stable_sort(all, {}, &direction::ends);
-  std::vector<direction> distinct;
-  for (const direction& each : all) {
-    if (distinct.empty() || distinct.back().ends != each.ends) {
-      distinct.push_back(each);
-      continue;
-    }
-    const auto [lower, higher] = std::minmax(distinct.back().grade, each.grade);
-    if (lower == higher)
-      continue;
-    if (higher == strength::firm && lower == strength::absent)
-      throw input_error("{} is listed both above and below the threshold",
-                        graph.mention(graph.arcs[each.listed]));
-    throw input_error("{} is listed both as weak and as not weak", graph.mention(graph.arcs[each.listed]));
-  }
-  return distinct;
+  std::ranges::sort(all, {}, [](const direction& each) { return std::pair(each.ends, each.listed); });
+  for (std::size_t k = 1; k < all.size(); ++k)
+    if (all[k].ends == all[k - 1].ends)
+      check_alike(all[k - 1], all[k], graph);
+  const auto same_ends = [](const direction& a, const direction& b) { return a.ends == b.ends; };
+  all.erase(std::unique(all.begin(), all.end(), same_ends), all.end());
+  return all;
 }
 
 strength strength_of(arc wanted, std::span<const direction> directions) {
