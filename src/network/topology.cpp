@@ -247,7 +247,7 @@ std::string loosely(std::string_view name) {
   if (const std::size_t comment = text.find(" # ");
       comment != std::string::npos && !parse_integer(text.substr(comment + 3)))
     text.resize(comment);
-  if (text.ends_with(':') || text.ends_with(';') || text.ends_with(','))
+  if (text.ends_with(':') || text.ends_with(';') || text.ends_with(',') || text.ends_with('.'))
     text.pop_back();
   return join(split(text, " \"()[]"), " ");
 }
