@@ -1,15 +1,32 @@
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion -Wold-style-cast
                     -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers $<$<BOOL:${TDMACHECK_WERROR}>:-Werror>)
 
-# One library per folder. It links only what it names, so the build keeps the dependencies one-way.
-function(add_part name)
+# One library per folder. It may include only the parts that it names, and what those make public, so the build keeps the
+# dependencies one-way.
+function(add_part folder)
   cmake_parse_arguments(PARSE_ARGV 1 part "" "" "PUBLIC;PRIVATE")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  string(REGEX REPLACE ".*/" "" name ${name})
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(tdmacheck_${name} STATIC ${sources})
   add_library(tdmacheck::${name} ALIAS tdmacheck_${name})
   target_include_directories(tdmacheck_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
   target_link_libraries(tdmacheck_${name} PUBLIC ${part_PUBLIC} PRIVATE ${part_PRIVATE})
+
+  set(visible ${folder})
+  foreach(library IN LISTS part_PUBLIC)
+    string(MAKE_C_IDENTIFIER ${library} key)
+    list(APPEND visible ${folders_of_${key}})
+  endforeach()
+  set(folders_of_tdmacheck__${name} ${visible} PARENT_SCOPE)
+  foreach(library IN LISTS part_PRIVATE)
+    string(MAKE_C_IDENTIFIER ${library} key)
+    list(APPEND visible ${folders_of_${key}})
+  endforeach()
+  list(REMOVE_DUPLICATES visible)
+  list(JOIN visible "|" allowed)
+  add_custom_command(TARGET tdmacheck_${name} PRE_LINK VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -Dpart=${CMAKE_CURRENT_SOURCE_DIR}/${folder} -Dallowed=${allowed}
+                             -P ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.cmake)
 endfunction()
 
 add_part(support PUBLIC fmt::fmt PRIVATE Boost::headers TBB::tbb tomlplusplus::tomlplusplus ${CSV_LIBRARY})

@@ -52,7 +52,7 @@ std::vector<command> all_commands() {
        "Is this TDMA configuration safe?",
        {config},
        configuration + flags{engine, model, trace, report} + search + limits,
-       "  tdmacheck check --nodes 3 --frame 6 --k0 10 --guard 2 --tail 2 --min 49 --max 50\n"
+       "  tdmacheck check deployment.toml --nodes 5 --losses 1 --failures 1\n"
        "  tdmacheck check deployment.toml --guard 2 --trace run.json",
        run_check},
       {"sweep",

@@ -23,7 +23,7 @@ TEST_CASE("the Debian package runs by itself, and names the libraries that it ne
       "source root/usr/share/bash-completion/completions/tdmacheck\n"
       "offer() { COMP_WORDS=(tdmacheck \"$@\"); COMP_CWORD=$#; _tdmacheck; echo \"${COMPREPLY[*]}\"; }\n"
       "offer ver; offer check --gu; offer sweep --engine m; offer solve t");
-  CHECK(completed.out == "verify\n--guard\nmessages\ntail\n");
+  CHECK(completed.out == "verify\n--guard\nmessages\ntail timing\n");
 }
 
 TEST_CASE("another project finds the installed zone library") {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "common/random.hpp"
-#include "plain_tree.hpp"
+#include "differential/oracle/plain_tree.hpp"
 
 namespace tdmacheck::test::plain {
 

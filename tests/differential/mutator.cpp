@@ -1,4 +1,4 @@
-#include "proof/mutator.hpp"
+#include "differential/mutator.hpp"
 
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "random_declarations.hpp"
+#include "differential/oracle/random_declarations.hpp"
 
 namespace tdmacheck::test::plain {
 

@@ -1,4 +1,4 @@
-#include "plain_semantics.hpp"
+#include "differential/oracle/plain_semantics.hpp"
 
 #include <algorithm>
 #include <map>

@@ -1,4 +1,4 @@
-#include "plain_explorer.hpp"
+#include "differential/oracle/plain_explorer.hpp"
 
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/breadth_first_search.hpp>

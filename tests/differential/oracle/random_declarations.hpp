@@ -1,6 +1,6 @@
 #pragma once
 
-#include "random_expressions.hpp"
+#include "differential/oracle/random_expressions.hpp"
 
 namespace tdmacheck::test::plain {
 

@@ -1,10 +1,10 @@
+#include "differential/oracle/plain_text.hpp"
+#include "differential/oracle/random_network.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "model/footprint.hpp"
 #include "model/instance.hpp"
 #include "model/machine.hpp"
-#include "plain_text.hpp"
-#include "random_network.hpp"
 
 #include <doctest/doctest.h>
 

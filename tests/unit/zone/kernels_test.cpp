@@ -1,5 +1,5 @@
 #include "common/random.hpp"
-#include "zone/plain_dbm.hpp"
+#include "unit/zone/plain_dbm.hpp"
 
 #include <doctest/doctest.h>
 

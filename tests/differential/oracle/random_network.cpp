@@ -1,4 +1,4 @@
-#include "random_network.hpp"
+#include "differential/oracle/random_network.hpp"
 
 #include <algorithm>
 

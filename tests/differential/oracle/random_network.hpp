@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plain_explorer.hpp"
-#include "random_declarations.hpp"
+#include "differential/oracle/plain_explorer.hpp"
+#include "differential/oracle/random_declarations.hpp"
 
 namespace tdmacheck::test::plain {
 

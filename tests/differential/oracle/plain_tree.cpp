@@ -1,4 +1,4 @@
-#include "plain_tree.hpp"
+#include "differential/oracle/plain_tree.hpp"
 
 #include <algorithm>
 #include <stdexcept>

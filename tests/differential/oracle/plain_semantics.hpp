@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plain_interpreter.hpp"
+#include "differential/oracle/plain_interpreter.hpp"
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "plain_interpreter.hpp"
+#include "differential/oracle/plain_interpreter.hpp"
 
 #include <stdexcept>
 

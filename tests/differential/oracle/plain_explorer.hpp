@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plain_semantics.hpp"
+#include "differential/oracle/plain_semantics.hpp"
 
 #include <map>
 

@@ -1,4 +1,4 @@
-#include "random_expressions.hpp"
+#include "differential/oracle/random_expressions.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "plain_text.hpp"
+#include "differential/oracle/plain_text.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,8 +1,8 @@
 #include "common/environment.hpp"
 #include "common/workspace.hpp"
+#include "differential/mutator.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
-#include "proof/mutator.hpp"
 #include "proof/prover.hpp"
 #include "study/verify/decide.hpp"
 

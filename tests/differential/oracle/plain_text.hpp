@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plain_tree.hpp"
+#include "differential/oracle/plain_tree.hpp"
 
 namespace tdmacheck::test::plain {
 

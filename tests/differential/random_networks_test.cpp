@@ -1,7 +1,7 @@
+#include "differential/oracle/plain_text.hpp"
+#include "differential/oracle/random_network.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
-#include "plain_text.hpp"
-#include "random_network.hpp"
 #include "study/verify/decide.hpp"
 
 #include <doctest/doctest.h>
