@@ -111,6 +111,10 @@ void pursuit::drift_apart(const doubt& split, const acceptor& accept) {
   timing in_step = time;
   set_periods(in_step, {{.min = time.common_period(), .max = time.common_period()}});
   const std::int64_t receptions_a_frame = std::int64_t{receptions().size()} + receptions().nodes();
+  // In the published model both tokens hop, so either may be the fast one.
+  std::vector<slip> kinds{slip::late};
+  if (!config_.is_ideal())
+    kinds.push_back(slip::early);
   game_.let_fail(split.failed);
   for (std::int64_t frames = 1;; frames *= 2) {
     game_.limits().check();
@@ -118,7 +122,7 @@ void pursuit::drift_apart(const doubt& split, const acceptor& accept) {
     check_run_length(wide{frames / 2} * receptions_a_frame);
     trace_time(wide{frames} * time.frame * time.k0 * time.max);
     const walk path = walk_apart(game_, split.about, config_.faults.losses, frames);
-    for (const slip kind : {slip::late, slip::early}) {
+    for (const slip kind : kinds) {
       const race r = race_for(path, kind, time);
       if (pins(r, time, accept) || pins(r, in_step, accept))
         return;
