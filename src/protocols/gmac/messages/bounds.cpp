@@ -5,7 +5,6 @@
 #include <cassert>
 
 namespace tdmacheck::gmac::lineage {
-namespace {
 
 link_bounds bounds_of(game& played, reception_id id, std::int64_t losses) {
   const rules& play = played.play();
@@ -18,8 +17,6 @@ link_bounds bounds_of(game& played, reception_id id, std::int64_t losses) {
     found.before_loss = played.outlook_of(play.opening(id, *left));
   return found;
 }
-
-} // namespace
 
 std::optional<std::int64_t> losses_before(slip kind, const reception& about, std::int64_t losses) {
   if (kind != slip::lost_tail || about.is_weak)

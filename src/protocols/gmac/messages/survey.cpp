@@ -105,6 +105,25 @@ bool holds(const link_bounds& link, const timing& time) {
          });
 }
 
+/// Where a failure breaks a network at all, that of the node from which all lineages descend usually does. Trying
+/// it first spares the search for what depends on which node.
+bool survives_likeliest_failure(game& played, const configuration& config, std::int64_t losses) {
+  const timetable& receptions = played.receptions();
+  message ancestor = receptions.first_message(0);
+  for (node_id hop = 0; hop < receptions.nodes(); ++hop)
+    ancestor = receptions.parent(ancestor);
+  for (const node_id node : {ancestor.sender, receptions.parent(ancestor).sender}) {
+    played.let_fail(node);
+    for (reception_id id = 0; id < receptions.size(); ++id) {
+      const reception& about = receptions[id];
+      if (!about.is_own() && about.sender != node && about.listener != node &&
+          !holds(bounds_of(played, id, losses), config.time))
+        return false;
+    }
+  }
+  return true;
+}
+
 } // namespace
 
 survey survey_of(const configuration& config, detail wanted, const budget& limits) {
@@ -121,6 +140,8 @@ std::optional<bool> bounds_hold_with(const configuration& config, fault_limits f
                                      std::uint64_t most_positions, const budget& limits) try {
   game played(config, limits);
   played.most_positions = most_positions;
+  if (faults.failure && !survives_likeliest_failure(played, config, faults.losses))
+    return false;
   bool all_hold = true;
   for_each_bound(played, faults, [&](const link_bounds& link) {
     all_hold = holds(link, config.time);
