@@ -92,6 +92,14 @@ TEST_CASE("solve timing finds the slot that trying every timing finds") {
   }
 }
 
+TEST_CASE("a tolerance that applies to no node is named") {
+  const test::workspace w;
+  w.write("own.csv", "node,ppm\n0,10\n1,30\n");
+  const std::string pair = " --nodes 2 --per-node own.csv --frame 9 --k0 20 --guard 4 --tail 4";
+  CHECK(has(w.run("check --ppm 20" + pair).out, "applies to none"));
+  CHECK(w.run("solve ppm" + pair).status == 2);
+}
+
 TEST_CASE("bad faults are refused by name") {
   const test::workspace w;
   for (const auto& [flags, cause] : {std::pair{"check --guard 4 --losses -1", "losses must be at least 0"},

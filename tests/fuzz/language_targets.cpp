@@ -66,13 +66,13 @@ void read_protocol(const std::string& input) {
           edited.model().written,
           edited.proof_extension(),
           {.configured = true}},
-         gmac::constants_of(two_nodes()), std::hash<std::string>()(input));
+         gmac::automata_of(two_nodes(), gmac::shipped_model()).constants, std::hash<std::string>()(input));
 }
 
 void read_proof(const std::string& input) {
   const proof::script script({"p", input}, gmac::shipped_model().written,
                              gmac::definition().proof_extension(), {.configured = true});
-  const model::constants values = gmac::constants_of(two_nodes());
+  const model::constants values = gmac::automata_of(two_nodes(), gmac::shipped_model()).constants;
   attempt([&] { encode(script, values, std::hash<std::string>()(input)); });
   proof::evaluate(script, values, brief());
 }

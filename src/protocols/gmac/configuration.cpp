@@ -63,6 +63,11 @@ layout::layout(topology nodes, std::vector<slot> slots)
   check_collisions(graph, tsn);
 }
 
+bool all_have_own_tolerance(const topology& graph) {
+  return !graph.ppm.empty() &&
+         std::ranges::all_of(graph.ppm, [](const auto& own) { return own.has_value(); });
+}
+
 duration timing::common_period() const {
   if (!mixed)
     return max;
@@ -150,6 +155,8 @@ configuration resolve_timing(const settings& given, std::shared_ptr<const layout
   time.guard = length("guard", silence);
   time.tail = length("tail", silence);
   read_periods(time, given, result.graph());
+  if (given.find("ppm") != nullptr && all_have_own_tolerance(result.graph()))
+    remarks.emplace_back("Every node has a ppm of its own, so the setting ppm applies to none.");
   if (const setting* losses = given.find("losses"))
     result.faults.losses = losses->integer(0, max_losses);
   if (const setting* failures = given.find("failures")) {

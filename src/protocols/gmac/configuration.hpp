@@ -78,6 +78,7 @@ struct configuration {
 std::optional<std::string> broken_rule(const timing& time);
 std::optional<std::string> broken_rule(const timing& time, const layout& net);
 
+bool all_have_own_tolerance(const topology& graph);
 /// Sets the periods, as integers, for crystals within ± `ppm`, or within a node's `own` tolerance.
 void set_tolerance(timing& time, decimal ppm, std::span<const std::optional<decimal>> own = {});
 void set_periods(timing& time, std::vector<periods> of_each_node);

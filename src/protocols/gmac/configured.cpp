@@ -54,6 +54,8 @@ protocol::valid_values configured::values_of(std::string_view name, int places, 
   const timing& time = values_.time;
   protocol::valid_values valid{.first = least_value_of(name)};
   if (name == "ppm") {
+    if (all_have_own_tolerance(values_.graph()))
+      throw input_error("every node has a ppm of its own, so there is none to solve for");
     valid.last = static_cast<std::int64_t>(power_of_ten(ppm_digits + places)) - 1;
   } else if (name == "losses") {
     valid.last = max_losses;

@@ -105,8 +105,8 @@ bool holds(const link_bounds& link, const timing& time) {
          });
 }
 
-/// Where a failure breaks a network at all, that of the node from which all lineages descend usually does. Trying
-/// it first spares the search for what depends on which node.
+/// Where a failure breaks a network at all, that of the node from which all lineages descend usually does.
+/// Trying it first spares the search for what depends on which node.
 bool survives_likeliest_failure(game& played, const configuration& config, std::int64_t losses) {
   const timetable& receptions = played.receptions();
   message ancestor = receptions.first_message(0);
