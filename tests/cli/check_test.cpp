@@ -113,7 +113,7 @@ TEST_CASE("each limit, and Ctrl-C, ends in unknown with the statistics so far") 
   const workspace here;
   for (const auto& entry : std::vector<std::pair<std::string, std::string>>{
            {"tdmacheck " + endless + " --time-limit 0.5", "time limit"},
-           {"tdmacheck " + endless + " --memory-limit 150MB", "memory limit"},
+           {"tdmacheck " + endless + " --memory-limit 60MB", "memory limit"},
            {"timeout --preserve-status -s INT 1 tdmacheck " + endless, "interrupted"}}) {
     const finished done = here.shell(entry.first);
     CHECK(done.status == 3);

@@ -61,13 +61,13 @@ TEST_CASE("critical nodes are those whose failure is unsafe") {
   const test::workspace w;
   // Without its middle, a line is two networks, each of which holds together.
   CHECK(result_of(w, "check --guard 12 --failures 1" + line)["critical_nodes"] == json::array());
-  // Without node 0, node 1 and node 5 each lead one end of the ring.
+  // Without node 0 or node 5, two pairs of neighbours follow only each other.
   const std::string ring =
       " --topology ring --nodes 6 --tsn 0,1,3,5,4,2 --frame 50 --k0 40 --tail 12 --ppm 20 --guard 12";
   REQUIRE(w.run("check" + ring).status == 0);
   const json found = result_of(w, "check --failures 1 --trace run.json" + ring);
   CHECK(found["verdict"] == "unsafe");
-  CHECK(found["critical_nodes"] == json::array({"0"}));
+  CHECK(found["critical_nodes"] == json::array({"0", "5"}));
   CHECK(has(found["explanation"].dump(), "Node 0 failed"));
   CHECK(w.run("replay run.json").status == 0);
   CHECK(result_of(w, "check --guard 1 --failures 1" + line)["critical_nodes"].size() == 5);

@@ -34,7 +34,7 @@ TEST_CASE("text in a document stays text in every form") {
   CHECK(render::as_text(shown).starts_with(words + "\n"));
   CHECK(nlohmann::json::parse(render::as_json(shown))["words"] == words);
   const std::string page = render::as_html(shown);
-  CHECK(page.find("&lt;b x=") != std::string::npos);
+  CHECK(page.find("b x=&#34;") != std::string::npos);
   CHECK(page.find("<b x") == std::string::npos);
   CHECK(page.find("x=\"'") == std::string::npos);
 }
