@@ -17,6 +17,8 @@ constexpr std::string_view name_of(engine used) {
 struct check_options {
   engine chosen = engine::automatic;
   explore::search_options search{};
+  /// The verdict is going to be explained, so an engine may keep what helps with that.
+  bool is_explained = false;
 };
 
 /// A run that has passed a replayer.

@@ -147,7 +147,9 @@ void set_nominal_period(gmac::configuration& config, std::span<const deviation> 
 }
 
 bool bounds_hold(const gmac::configuration& config) {
-  return gmac::lineage::bounds_hold_with(config, config.faults, UINT32_MAX, {}).value();
+  const budget unlimited;
+  gmac::lineage::game played(config, unlimited);
+  return gmac::lineage::bounds_hold_with(played, config.faults).value();
 }
 
 gmac::configuration random_network(test::random& draw, node_id nodes, features wanted) {

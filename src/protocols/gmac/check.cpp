@@ -11,7 +11,9 @@ check_result check(const configuration& config, const protocol::check_options& o
   constexpr node_id most_for_zones = 8;
   if (options.chosen == protocol::engine::zones)
     return check_on_zones(config, options.search, limits);
-  lineage::decision found = lineage::decide(config, limits);
+  lineage::decision found =
+      lineage::decide(config, limits, max_listed_steps,
+                      options.is_explained ? lineage::detail::margins : lineage::detail::verdict);
   if (found.answer == verdict::unknown && options.chosen == protocol::engine::automatic &&
       !limits.expired() && config.graph().size() <= most_for_zones)
     return check_on_zones(config, options.search, limits);

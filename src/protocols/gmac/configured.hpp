@@ -51,7 +51,7 @@ private:
   [[nodiscard]] std::shared_ptr<const lineage::survey> bounds(const budget& limits) const;
 
   gmac::configuration values_;
-  /// Under faults the bounds are costly, so they are kept from one method for the next.
+  /// The bounds can be costly, so they are kept from one method for the next.
   mutable std::atomic<std::shared_ptr<const lineage::survey>> bounds_;
 };
 

@@ -47,7 +47,9 @@ void add_basis(document::result& out, const finding& found) {
 protocol::answer check(const protocol::definition& checked, const protocol::request& asked) {
   notes remarks;
   const protocol::configuration_ref config = resolve_valid(checked, asked.given, remarks);
-  const finding found = config->check(asked.options, asked.limits);
+  protocol::check_options options = asked.options;
+  options.is_explained = true;
+  const finding found = config->check(options, asked.limits);
 
   protocol::answer result{.shown = document::result("check", asked.wanted),
                           .ends_in = protocol::status_of(found.answer)};

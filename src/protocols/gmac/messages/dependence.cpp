@@ -26,8 +26,10 @@ graph reversed_game(game& intact, std::int64_t losses) {
     if (step.ends != move::result::goes_on)
       return;
     const auto [entry, is_new] = numbers.try_emplace(step.next.key(), static_cast<vertex>(positions.size()));
-    if (is_new)
+    if (is_new) {
+      intact.spend();
       positions.push_back(step.next);
+    }
     edges.emplace_back(first_position + entry->second, from);
   };
   for (reception_id id = 0; id < receptions.size(); ++id)
@@ -35,7 +37,6 @@ graph reversed_game(game& intact, std::int64_t losses) {
       add(receptions.nodes() + id, play.opening(id, losses));
   std::vector<move> moves;
   for (vertex number = 0; number < positions.size(); ++number) {
-    intact.spend();
     const position now = positions[number];
     for (const reception_id awaited : now.awaits)
       if (receptions[awaited].at == play.slot_of(now))

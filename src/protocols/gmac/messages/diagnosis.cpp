@@ -65,13 +65,17 @@ void add_lineages(diagnosis& result, walk worst, const timetable& receptions) {
 
 } // namespace
 
+bool is_tighter(const link_margins& a, const link_margins& b) {
+  return std::tuple(a.meets, a.least(), a.sender, a.listener) <
+         std::tuple(b.meets, b.least(), b.sender, b.listener);
+}
+
 diagnosis diagnose(const configuration& config, survey bounds) {
   diagnosis result;
   result.guards = bounds.guards;
   result.links = std::move(bounds.links);
-  std::ranges::sort(result.links, {}, [](const link_margins& link) {
-    return std::tuple(link.meets, link.least(), link.sender, link.listener);
-  });
+  const auto in_order = static_cast<std::ptrdiff_t>(std::min(result.links.size(), diagnosis::most_in_order));
+  std::ranges::partial_sort(result.links, result.links.begin() + in_order, is_tighter);
   for (const doubt& split : bounds.splits)
     if (split.failed)
       result.splitting_nodes.push_back(*split.failed);

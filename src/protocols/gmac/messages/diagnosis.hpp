@@ -5,9 +5,14 @@
 
 namespace tdmacheck::gmac::lineage {
 
+/// Tightest of all are those whose lineages need never meet.
+bool is_tighter(const link_margins& a, const link_margins& b);
+
 /// Where a configuration is weakest, by the lineage bounds. It explains a verdict and is none.
 struct diagnosis {
-  /// The tightest first, and before all others those whose lineages need never meet.
+  static constexpr std::size_t most_in_order = 5;
+
+  /// The first few are the tightest, in order.
   std::vector<link_margins> links;
   /// For the first link: the messages from the fork to the one sent, and to the last one that the listener
   /// heard or sent. Empty if its worst walk has no fork.

@@ -136,13 +136,12 @@ verdict verdict_on(pursuit& search, std::span<const doubt> doubts) try {
 
 } // namespace
 
-decision decide(const configuration& config, const budget& limits, std::size_t most_listed) {
+decision decide(const configuration& config, const budget& limits, std::size_t most_listed, detail wanted) {
   std::shared_ptr<const survey> bounds;
   decision result;
   try {
     check_room_for(config.graph(), limits);
-    bounds = std::make_shared<survey>(
-        survey_of(config, config.has_faults() ? detail::margins : detail::verdict, limits));
+    bounds = std::make_shared<survey>(survey_of(config, wanted, limits));
     if (config.graph().link_count() == 0)
       result = {verdict::safe, "the absence of links"};
     else if (bounds->doubts.empty() && bounds->splits.empty())
@@ -154,7 +153,7 @@ decision decide(const configuration& config, const budget& limits, std::size_t m
   } catch (const std::bad_alloc&) {
     result.basis = "memory ran out";
   }
-  if (config.has_faults())
+  if (wanted == detail::margins)
     result.bounds = std::move(bounds);
   return result;
 }

@@ -15,14 +15,14 @@ struct decision {
   std::optional<trace> counterexample{};
   /// With `unsafe`, unless the network splits: the slip that its run aims at.
   std::optional<slip> cause{};
-  /// With its margins. It is kept only where there are faults, since it is then costly to make again.
+  /// Only if its margins were asked for.
   std::shared_ptr<const survey> bounds{};
 };
 
 /// Decides a configuration of the shipped protocol message by message; docs/method.md has the argument. A run
 /// of `most_listed` steps or more is given by its clocks.
-decision decide(const configuration& config, const budget& limits,
-                std::size_t most_listed = max_listed_steps);
+decision decide(const configuration& config, const budget& limits, std::size_t most_listed = max_listed_steps,
+                detail wanted = detail::verdict);
 
 /// The nodes whose failure, with no other, makes a network unsafe, and those for which that
 /// stays unknown.

@@ -45,9 +45,19 @@ void game::let_fail(std::optional<node_id> node) {
     with_node_down_.reset();
 }
 
+void game::allow(std::uint64_t positions) {
+  if (!open_.empty()) {
+    open_.clear();
+    untried_.clear();
+    intact_.reset();
+    with_node_down_.reset();
+  }
+  most_positions_ = positions_ + positions;
+}
+
 void game::spend() {
   constexpr std::uint64_t positions_between_polls = 1 << 15;
-  if (++positions_ > most_positions)
+  if (++positions_ > most_positions_)
     throw limit_reached("the two-token game has more positions than its limit");
   if (positions_ % positions_between_polls == 0)
     limits_.check();
@@ -87,12 +97,12 @@ std::optional<outlook> game::known_or_opened(const move& step) {
       table->numbers.try_emplace(next.key(), static_cast<std::uint32_t>(table->outlooks.size()));
   if (!is_new)
     return through(step, turned(table->outlooks[entry->second], next));
-  spend();
   // A walk that returns to an open position is a cycle, so that is what it finds there.
   open_.push_back({.reached_by = step,
                    .stored = &table->outlooks.emplace_back(unbounded),
                    .moves_below = untried_.size()});
   rules_.add_moves(next, untried_);
+  spend();
   return std::nullopt;
 }
 

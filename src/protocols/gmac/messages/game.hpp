@@ -42,11 +42,11 @@ public:
   /// The move's own gain included.
   outlook outlook_of(const move& step);
 
-  /// Counts work on one more position. Throws limit_reached at a limit of the budget, or past
-  /// `most_positions`.
+  /// Counts work on one more position. Throws limit_reached at a limit of the budget, or past the allowance.
   void spend();
   [[nodiscard]] std::uint64_t positions() const { return positions_; }
-  std::uint64_t most_positions = UINT32_MAX;
+  /// Allows so many positions from now on. If a limit had stopped the game, it starts afresh.
+  void allow(std::uint64_t positions);
 
 private:
   /// Leads are stored with the position's leader first.
@@ -78,6 +78,7 @@ private:
   std::vector<open_position> open_;
   std::vector<move> untried_;
   std::uint64_t positions_ = 0;
+  std::uint64_t most_positions_ = UINT32_MAX;
 };
 
 } // namespace tdmacheck::gmac::lineage

@@ -105,23 +105,29 @@ bool holds(const link_bounds& link, const timing& time) {
          });
 }
 
-/// Where a failure breaks a network at all, that of the node from which all lineages descend usually does.
-/// Trying it first spares the search for what depends on which node.
-bool survives_likeliest_failure(game& played, const configuration& config, std::int64_t losses) {
-  const timetable& receptions = played.receptions();
+bool splits_without(node_id silent, const configuration& config) {
+  const timetable receptions(config.graph(), config.net->tsn, config.time.frame, silent);
+  const forest lineages(receptions);
+  for (reception_id id = 0; id < receptions.size(); ++id) {
+    const reception& about = receptions[id];
+    if (!about.is_own() && about.listener != silent &&
+        !lineages.fork_of({about.sender, about.at}, receptions.last_before(about)))
+      return true;
+  }
+  return false;
+}
+
+/// Where a failure splits a network at all, that of a node from which all lineages descend usually does. A
+/// forest without it shows that at once, and spares the search for what depends on which node.
+bool splits_at_root(const timetable& receptions, const configuration& config) {
+  for (node_id node = 0; node < receptions.nodes(); ++node)
+    if (config.time.of(node).is_perfect()) // Its lineage may stay in step without meeting another.
+      return false;
   message ancestor = receptions.first_message(0);
   for (node_id hop = 0; hop < receptions.nodes(); ++hop)
     ancestor = receptions.parent(ancestor);
-  for (const node_id node : {ancestor.sender, receptions.parent(ancestor).sender}) {
-    played.let_fail(node);
-    for (reception_id id = 0; id < receptions.size(); ++id) {
-      const reception& about = receptions[id];
-      if (!about.is_own() && about.sender != node && about.listener != node &&
-          !holds(bounds_of(played, id, losses), config.time))
-        return false;
-    }
-  }
-  return true;
+  return splits_without(ancestor.sender, config) ||
+         splits_without(receptions.parent(ancestor).sender, config);
 }
 
 } // namespace
@@ -136,20 +142,29 @@ survey survey_of(const configuration& config, detail wanted, const budget& limit
   return std::move(found).result();
 }
 
-std::optional<bool> bounds_hold_with(const configuration& config, fault_limits faults,
-                                     std::uint64_t most_positions, const budget& limits) try {
-  game played(config, limits);
-  played.most_positions = most_positions;
-  if (faults.failure && !survives_likeliest_failure(played, config, faults.losses))
-    return false;
+std::optional<bool> bounds_hold_with(game& played, fault_limits faults) try {
   bool all_hold = true;
   for_each_bound(played, faults, [&](const link_bounds& link) {
-    all_hold = holds(link, config.time);
+    all_hold = holds(link, played.time());
     return all_hold;
   });
   return all_hold;
 } catch (const limit_reached&) {
   return std::nullopt;
+}
+
+survival survival_of(const configuration& config, std::uint64_t most_positions, const budget& limits) {
+  game played(config, limits);
+  survival found;
+  played.allow(most_positions);
+  found.one_loss = bounds_hold_with(played, {.losses = 1});
+  if (splits_at_root(played.receptions(), config)) {
+    found.one_failure = false;
+  } else if (played.receptions().size() < most_positions) {
+    played.allow(most_positions);
+    found.one_failure = bounds_hold_with(played, {.failure = true});
+  }
+  return found;
 }
 
 } // namespace tdmacheck::gmac::lineage

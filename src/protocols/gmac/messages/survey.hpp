@@ -60,9 +60,15 @@ enum class detail : std::uint8_t { verdict, margins };
 
 survey survey_of(const configuration& config, detail wanted, const budget& limits);
 
-/// Whether the bounds hold with `faults` in place of the configuration's. It stops at the first that does
-/// not, and gives nothing if it would have to solve more than `most_positions`, or a limit is reached.
-std::optional<bool> bounds_hold_with(const configuration& config, fault_limits faults,
-                                     std::uint64_t most_positions, const budget& limits);
+/// It stops at the first bound that does not hold, and gives nothing at a limit of the game.
+std::optional<bool> bounds_hold_with(game& played, fault_limits faults);
+
+/// Whether the bounds hold with one fault in place of the configuration's; nothing where that would take more
+/// than `most_positions`.
+struct survival {
+  std::optional<bool> one_loss{};
+  std::optional<bool> one_failure{};
+};
+survival survival_of(const configuration& config, std::uint64_t most_positions, const budget& limits);
 
 } // namespace tdmacheck::gmac::lineage

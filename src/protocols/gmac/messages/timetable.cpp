@@ -5,17 +5,19 @@
 
 namespace tdmacheck::gmac::lineage {
 
-timetable::timetable(const topology& graph, std::span<const slot> tsn, slot frame)
+timetable::timetable(const topology& graph, std::span<const slot> tsn, slot frame,
+                     std::optional<node_id> silent)
     : tsn_(tsn), frame_(frame), before_sending_(graph.size()) {
   assert(tsn.size() == graph.size());
   receptions_.reserve(2 * static_cast<std::size_t>(graph.link_count()));
   for (node_id listener = 0; listener < graph.size(); ++listener) {
     const reception_id first = size();
     for (const node_id sender : graph.senders_to(listener))
-      receptions_.push_back({.sender = sender,
-                             .listener = listener,
-                             .at = tsn[sender],
-                             .is_weak = graph.is_weak({sender, listener})});
+      if (sender != silent)
+        receptions_.push_back({.sender = sender,
+                               .listener = listener,
+                               .at = tsn[sender],
+                               .is_weak = graph.is_weak({sender, listener})});
     if (size() == first)
       receptions_.push_back({.sender = listener, .listener = listener, .at = tsn[listener]});
     std::ranges::sort(std::span(receptions_).subspan(first), {}, &reception::at);

@@ -30,8 +30,8 @@ struct reception {
 /// What each node may hear, in the order of the slots.
 class timetable {
 public:
-  /// `tsn` must outlive it.
-  timetable(const topology& graph, std::span<const slot> tsn, slot frame);
+  /// `tsn` must outlive it. Nobody hears the node `silent`.
+  timetable(const topology& graph, std::span<const slot> tsn, slot frame, std::optional<node_id> silent = {});
 
   [[nodiscard]] node_id nodes() const { return static_cast<node_id>(tsn_.size()); }
   [[nodiscard]] slot frame() const { return frame_; }

@@ -106,7 +106,9 @@ private:
         lines.at(style_for(margin)).jump_to(centres_[a]).line_to(centres_[b]);
     };
     if (margins_) {
-      for (const lineage::link_margins& each : margins_->links)
+      std::vector<lineage::link_margins> tightest_first = margins_->links;
+      std::ranges::sort(tightest_first, lineage::is_tighter);
+      for (const lineage::link_margins& each : tightest_first)
         add(each.sender, each.listener, each.meets && each.tail > 0 ? each.least() : 0);
       for (const link_style& style : link_styles)
         picture_.legend.push_back(line_entry(style.drawn_with, style.meaning));

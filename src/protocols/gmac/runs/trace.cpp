@@ -21,10 +21,15 @@ void trace_builder::add(trace::step event, std::int64_t order) {
 }
 
 trace trace_builder::finish() && {
-  std::ranges::stable_sort(steps_, {},
-                           [](const auto& entry) { return std::pair(entry.second.time, entry.first); });
-  for (auto& entry : steps_)
-    result_.steps.push_back(std::move(entry.second));
+  // Steps are costly to move, so their places are sorted instead.
+  std::vector<std::tuple<duration, std::int64_t, std::size_t>> places;
+  places.reserve(steps_.size());
+  for (const auto& [order, step] : steps_)
+    places.emplace_back(step.time, order, places.size());
+  std::ranges::sort(places);
+  result_.steps.reserve(steps_.size());
+  for (const auto& [time, order, index] : places)
+    result_.steps.push_back(std::move(steps_[index].second));
   return std::move(result_);
 }
 

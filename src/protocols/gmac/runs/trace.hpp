@@ -2,6 +2,8 @@
 
 #include "protocols/gmac/configuration.hpp"
 
+#include <deque>
+
 namespace tdmacheck::gmac {
 
 /// A run with this many steps or more is kept as its clocks' schedules.
@@ -69,7 +71,7 @@ public:
 private:
   trace result_;
   std::vector<duration> last_tick_;
-  std::vector<std::pair<std::int64_t, trace::step>> steps_;
+  std::deque<std::pair<std::int64_t, trace::step>> steps_;
 };
 
 /// Joins single ticks into long steps wherever no message falls between them.

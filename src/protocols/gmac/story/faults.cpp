@@ -37,11 +37,9 @@ void add_recovery(document::result& out, const configuration& config, const line
 }
 
 void add_survival(document::result& out, const configuration& config, const budget& limits) {
-  // Nobody asked for this, so it may cost only a few times what the verdict did.
-  const auto most_positions = static_cast<std::uint64_t>(200'000 + 20 * config.graph().link_count());
-  const std::optional<bool> loss = lineage::bounds_hold_with(config, {.losses = 1}, most_positions, limits);
-  const std::optional<bool> failure =
-      lineage::bounds_hold_with(config, {.failure = true}, most_positions, limits);
+  // Nobody asked for this, so it may cost only about a hundredth of a second more than a forest does.
+  constexpr std::uint64_t most_positions = 100'000;
+  const auto [loss, failure] = lineage::survival_of(config, most_positions, limits);
   out.add_fact("Faults", survival_text(loss, "one lost message", "--losses 1") + "; " +
                              survival_text(failure, "one failure", "--failures 1"));
   out.data()["survives"] = {{"one_loss", as_data(loss)}, {"one_failure", as_data(failure)}};

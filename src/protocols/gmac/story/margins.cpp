@@ -14,10 +14,9 @@ using lineage::diagnosis;
 using lineage::link_margins;
 
 std::span<const link_margins> tightest(const diagnosis& found) {
-  constexpr std::size_t most_shown = 5;
   if (found.is_split())
     return {};
-  return std::span(found.links).first(std::min(found.links.size(), most_shown));
+  return std::span(found.links).first(std::min(found.links.size(), diagnosis::most_in_order));
 }
 
 bool can_lose(const link_margins& link) { return std::isfinite(link.lost_tail); }
