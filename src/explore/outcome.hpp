@@ -25,7 +25,7 @@ struct search_options {
   std::uint64_t max_visited = UINT64_MAX;
 };
 
-struct statistics {
+struct zone_counts {
   std::uint64_t discrete_states = 0;
   std::uint64_t zones_stored = 0;
   std::uint64_t zones_visited = 0;
@@ -34,7 +34,7 @@ struct statistics {
 struct outcome {
   enum class end : std::uint8_t { exhausted, found, fault, unknown };
   end kind = end::exhausted;
-  statistics counts{};
+  zone_counts counts{};
   /// The fault, or the limit that was reached.
   std::string reason{};
   model::run run{};

@@ -70,7 +70,7 @@ z3::expr encoder::stored_by(const expression& update, const environment& in) {
   const bool is_boolean = target.of->kind == typed::type::form::boolean;
   if (update.kind != form::assign) {
     const z3::expr old = integer(target, in);
-    const z3::expr changed = arithmetic(update, old, integer(source, in));
+    z3::expr changed = arithmetic(update, old, integer(source, in));
     if (is_boolean)
       return as_truth(changed, update.where);
     return changed;

@@ -51,7 +51,7 @@ struct finding {
   engine used = engine::zones;
   /// What established the verdict, or why there is none.
   std::string basis{};
-  std::optional<explore::statistics> zones{};
+  std::optional<explore::zone_counts> zones{};
   /// With `unsafe`, or with a run-time error.
   std::shared_ptr<const counterexample> run{};
   sides affects{};

@@ -2,6 +2,7 @@
 #include "support/budget.hpp"
 
 #include <doctest/doctest.h>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 using namespace tdmacheck;
@@ -52,7 +53,7 @@ TEST_CASE("limits: solve slots gives its best so far, which check accepts") {
     const finished done = here.shell(command);
     REQUIRE(done.status == 0);
     const std::string guard = json::parse(done.out).at("guard").dump();
-    CHECK(here.run("check" + site + "--tsn slots.csv --guard " + guard).status == 0);
+    CHECK(here.run(fmt::format("check{}--tsn slots.csv --guard {}", site, guard)).status == 0);
   }
 }
 

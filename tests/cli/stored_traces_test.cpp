@@ -15,7 +15,7 @@ json replayed(const std::string& name) {
   w.write(name, test::shipped("tests/stored/0.1.0/" + name));
   const test::finished done = w.run("replay --json " + name);
   CHECK(done.err == "");
-  const json result = json::parse(done.out);
+  json result = json::parse(done.out);
   CHECK(result.at("valid") == true);
   return result;
 }

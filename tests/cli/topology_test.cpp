@@ -325,8 +325,8 @@ TEST_CASE(
          {"from,to,q\na,b,\nb,c,{0}\n", "a b {{}}\nb c {{'note': 'x, y: z', 'q': {0}}}\n",
           "graph {{ a -- b; b -- c [q=\"{0}\"] }}", "graph {{ node [q=\"{0}\"]; a -- b -- c }}",
           "graph {{ q=\"{0}\"; a -- b -- c }}",
-          "<graphml><key id='q'/><graph><edge source='a' target='b'/>"
-          "<edge source='b' target='c'><data key='q'>{0}</data></edge></graph></graphml>"}) {
+          ("<graphml><key id='q'/><graph><edge source='a' target='b'/>"
+           "<edge source='b' target='c'><data key='q'>{0}</data></edge></graph></graphml>")}) {
       const std::string content = fmt::format(fmt::runtime(form), value);
       CAPTURE(content);
       CHECK(has(read("net", content), "--ignore q"));

@@ -10,9 +10,9 @@
 
 namespace tdmacheck::explore {
 
-std::optional<statistics> rule_out_discretely(const model::network& net, const abstraction& abstract,
-                                              const model::persistence& rules, search_options options,
-                                              const budget& limits) {
+std::optional<zone_counts> rule_out_discretely(const model::network& net, const abstraction& abstract,
+                                               const model::persistence& rules, search_options options,
+                                               const budget& limits) {
   constexpr std::uint64_t most_zones = 300'000;
   assert(rules.start);
   const state_codec codec(net.code);

@@ -112,7 +112,7 @@ public:
 
   outcome run() {
     if (rules_.start)
-      if (const std::optional<statistics> counts =
+      if (const std::optional<zone_counts> counts =
               rule_out_discretely(net_, abstract_, rules_, options_, limits_))
         return {.counts = *counts};
     outcome result;

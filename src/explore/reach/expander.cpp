@@ -37,7 +37,7 @@ void expander::work(std::size_t least, std::size_t batch_size, std::size_t batch
 }
 
 void expander::report_to(outcome& total) {
-  statistics counts = total.counts;
+  zone_counts counts = total.counts;
   counts.discrete_states += static_cast<std::uint64_t>(own_.states_added);
   counts.zones_stored += static_cast<std::uint64_t>(own_.zones_added);
   counts.zones_visited += result_.counts.zones_visited;

@@ -156,7 +156,7 @@ term_id translator::statement(const typed::statement& s) {
 place translator::referred_to(const expression& argument, const typed::symbol& parameter,
                               const type_ref& type) {
   if (argument.is_place) {
-    const place original = place_of(argument);
+    place original = place_of(argument);
     if (fits_into(*original.type, *type))
       return original;
     if (!parameter.read_only || !is_immutable(argument))
@@ -189,7 +189,7 @@ term_id translator::pass_arguments(const expression& e, const routine& callee, b
     if (parameter.is_reference) {
       passed = referred_to(argument, parameter, callee.parameter_types[k]).address;
     } else if (is_copied) {
-      const place original = place_of(argument);
+      place original = place_of(argument);
       if (!compatible(*original.type, *target.type))
         argument.where.refuse("the two sides have different types");
       passed = original.address;

@@ -115,7 +115,7 @@ private:
   const protocol::automata& configured_;
   const explore::search_options& options_;
   const budget& limits_;
-  protocol::finding result_{.used = protocol::engine::zones, .zones = explore::statistics{}};
+  protocol::finding result_{.used = protocol::engine::zones, .zones = explore::zone_counts{}};
 };
 
 } // namespace

@@ -15,7 +15,7 @@ struct check_result {
   protocol::engine used = protocol::engine::zones;
   /// What established the verdict, or why there is none.
   std::string basis{};
-  std::optional<explore::statistics> zones{};
+  std::optional<explore::zone_counts> zones{};
   /// With `unsafe`. It has been replayed.
   std::optional<trace> counterexample{};
   /// Which other guards the cause of an `unsafe` makes unsafe too.

@@ -31,7 +31,7 @@ void add_basis(document::result& out, const finding& found) {
                fmt::format("{} (engine: {})", found.basis, name_of(found.used)));
   if (!found.zones)
     return;
-  const explore::statistics& zones = *found.zones;
+  const explore::zone_counts& zones = *found.zones;
   out.add_fact("Zones",
                fmt::format("{} stored, {} visited, on {}",
                            with_thousands(static_cast<std::int64_t>(zones.zones_stored)),

@@ -96,8 +96,8 @@ private:
   }
 
   /// Searches follow one another, so their memory is the largest's and their work the sum.
-  void count(const explore::statistics& more) {
-    explore::statistics& counts = result_.counts;
+  void count(const explore::zone_counts& more) {
+    explore::zone_counts& counts = result_.counts;
     counts.discrete_states = std::max(counts.discrete_states, more.discrete_states);
     counts.zones_stored = std::max(counts.zones_stored, more.zones_stored);
     counts.zones_visited += more.zones_visited;

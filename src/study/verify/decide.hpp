@@ -34,7 +34,7 @@ struct property_result {
   /// The reason is a mistake or an unsupported construct in the input, and not a limit.
   bool refused = false;
   std::vector<std::string> warnings{};
-  explore::statistics counts{};
+  explore::zone_counts counts{};
   std::vector<bound> bounds{};
   bool supremum = false;
   std::optional<replayed_run> run{};

@@ -75,7 +75,7 @@ check_result check_on_zones(const configuration& config, const explore::search_o
   }
   return result;
 } catch (const limit_reached& limit) {
-  return {.used = protocol::engine::zones, .basis = limit.what(), .zones = explore::statistics{}};
+  return {.used = protocol::engine::zones, .basis = limit.what(), .zones = explore::zone_counts{}};
 }
 
 } // namespace tdmacheck::gmac

@@ -41,7 +41,7 @@ void rules::walk_back(move& step, slot from) const {
   step.slots = std::min(to_first, to_second);
   const std::array clocks{time_.of(first.listener), time_.of(second.listener)};
   for (const token fast : both_tokens)
-    step.gain[fast] += wide{step.slots * time_.k0} * (clocks[other(fast)].max - clocks[fast].min);
+    step.gain[fast] += wide{step.slots} * time_.k0 * (clocks[other(fast)].max - clocks[fast].min);
 }
 
 void rules::add_moves(const position& from, std::vector<move>& out) const {

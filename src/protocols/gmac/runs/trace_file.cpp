@@ -56,7 +56,8 @@ std::vector<trace::clock> clocks_from(const json& written, const configuration& 
     wide count = 0;
     for (const trace::clock::stretch& stretch : clocks[node].stretches)
       count += stretch.count;
-    receptions += count / (config.time.frame * config.time.k0) * (std::ssize(graph.neighbours[node]) + 1);
+    receptions +=
+        count / (wide{config.time.frame} * config.time.k0) * (std::ssize(graph.neighbours[node]) + 1);
   }
   // A fast clock counts more frames than its node has messages, so this leaves room for any run of our own.
   if (receptions > 2 * wide{max_receptions})
