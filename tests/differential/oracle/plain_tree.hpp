@@ -34,8 +34,8 @@ struct field {
   const char* name;
   type of;
 };
-constexpr std::array record_fields{field{"n", type::digit}, field{"cells", type::row},
-                                   field{"on", type::flag}};
+inline constexpr std::array record_fields{field{"n", type::digit}, field{"cells", type::row},
+                                          field{"on", type::flag}};
 
 /// `none`, unless it is an array.
 type element_of(type array);
