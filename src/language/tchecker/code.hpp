@@ -14,9 +14,7 @@ struct tchecker_variable {
 };
 using tchecker_variables = std::map<std::string, tchecker_variable>;
 
-syntax::expression read_tchecker_condition(const position& text,
-                                                  const tchecker_variables& known);
-syntax::statement read_tchecker_statements(const position& text,
-                                                  const tchecker_variables& known);
+syntax::expression read_tchecker_condition(const position& text, const tchecker_variables& known);
+syntax::statement read_tchecker_statements(const position& text, const tchecker_variables& known);
 
 } // namespace tdmacheck::language::detail
