@@ -25,4 +25,10 @@ path& path::close() {
   return *this;
 }
 
+legend_entry line_entry(const pen& drawn_with, std::string meaning) {
+  constexpr double middle = legend_entry::height / 2;
+  return {.sample = {path().jump_to({0, middle}).line_to({legend_entry::width - 1, middle}), drawn_with},
+          .meaning = std::move(meaning)};
+}
+
 } // namespace tdmacheck::document

@@ -107,6 +107,9 @@ struct legend_entry {
   std::string meaning;
 };
 
+/// An entry whose sample is a straight line.
+legend_entry line_entry(const pen& drawn_with, std::string meaning);
+
 struct picture {
   /// What it shows, for whoever cannot see it.
   std::string description{};

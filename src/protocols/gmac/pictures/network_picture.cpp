@@ -53,13 +53,6 @@ const lineage_style of_sender{{.stroke = paint::black, .width = 2.2, .ends_in_ar
 const lineage_style of_listener{
     {.stroke = paint::purple, .width = 2.2, .dash = pen::dashes{2, 2}, .ends_in_arrow = true}, -1};
 
-document::legend_entry line_entry(const pen& drawn_with, std::string meaning) {
-  constexpr double middle = document::legend_entry::height / 2;
-  return {.sample = {path().jump_to({0, middle}).line_to({document::legend_entry::width - 1, middle}),
-                     drawn_with},
-          .meaning = std::move(meaning)};
-}
-
 class network_drawing {
 public:
   network_drawing(const configuration& config, const std::optional<lineage::diagnosis>& margins)
