@@ -19,6 +19,13 @@ struct arc {
   friend auto operator<=>(arc, arc) = default;
 };
 
+/// An arc that a file with delivery ratios lists.
+struct listed_arc {
+  arc ends;
+  /// As it is written; empty if the file gives none.
+  std::string ratio;
+};
+
 inline constexpr std::int64_t max_nodes = 1'000'000;
 inline constexpr std::int64_t max_links = 20'000'000;
 
@@ -41,6 +48,8 @@ struct topology {
   std::vector<std::array<double, 2>> positions;
   /// Each node's own crystal tolerance, if it has one; empty if none has.
   std::vector<std::optional<decimal>> ppm;
+  /// For `odds_of`. Sorted by their ends, which may repeat; empty if the file has no column of ratios.
+  std::vector<listed_arc> ratios;
 
   /// Makes each link work only in the directions listed, of which it must have one.
   void set_directions(std::span<const arc> arcs);

@@ -23,17 +23,21 @@ struct direction {
   std::uint32_t listed;
 };
 
-void check_alike(const direction& first, const direction& repeated, const raw_graph& graph) {
+void check_alike(const direction& first, const direction& repeated, const raw_graph& graph,
+                 const settings& given) {
   if (first.grade == repeated.grade)
     return;
   const std::string mention = graph.mention(graph.arcs[repeated.listed]);
   if (first.grade == strength::weak || repeated.grade == strength::weak)
     throw input_error("{} is listed both as weak and as not weak", mention);
+  if (counts_every_delivering_link(graph, given))
+    throw input_error("{} is listed with different delivery ratios, of which one is 0; keep one", mention);
   throw input_error("{} is listed both above and below the threshold", mention);
 }
 
 /// Sorted by their ends, each once.
-std::vector<direction> directions_of(const raw_graph& graph, std::span<const strength> strengths) {
+std::vector<direction> directions_of(const raw_graph& graph, std::span<const strength> strengths,
+                                     const settings& given) {
   std::vector<direction> all;
   all.reserve(2 * graph.arcs.size());
   for (std::uint32_t k = 0; k < graph.arcs.size(); ++k) {
@@ -45,7 +49,7 @@ std::vector<direction> directions_of(const raw_graph& graph, std::span<const str
   std::ranges::sort(all, {}, [](const direction& each) { return std::pair(each.ends, each.listed); });
   for (std::size_t k = 1; k < all.size(); ++k)
     if (all[k].ends == all[k - 1].ends)
-      check_alike(all[k - 1], all[k], graph);
+      check_alike(all[k - 1], all[k], graph, given);
   const auto same_ends = [](const direction& a, const direction& b) { return a.ends == b.ends; };
   all.erase(std::unique(all.begin(), all.end(), same_ends), all.end());
   return all;
@@ -90,7 +94,7 @@ chosen_arcs choose_arcs(const raw_graph& graph, std::span<const strength> streng
                         notes& remarks) {
   const treatment chosen = treatment_of(given);
   const bool symmetric = chosen == treatment::drop || chosen == treatment::mirror;
-  const std::vector<direction> directions = directions_of(graph, strengths);
+  const std::vector<direction> directions = directions_of(graph, strengths, given);
   chosen_arcs result;
   const auto add = [&](arc added, bool weak) {
     result.all.push_back(added);

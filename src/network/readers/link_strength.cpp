@@ -1,3 +1,4 @@
+#include "network/flags.hpp"
 #include "network/readers/readers.hpp"
 #include "network/readers/vocabulary.hpp"
 #include "support/cell_numbers.hpp"
@@ -16,12 +17,7 @@ constexpr auto whole = static_cast<std::int64_t>(power_of_ten(ratio_places));
 /// A fraction or a percentage from 0 to 1, in units of 1/whole. Rounding it down changes no comparison with a
 /// threshold, which must be `exact`.
 std::optional<std::int64_t> ratio_of(std::string_view text, bool exact) {
-  int places = ratio_places;
-  if (text.ends_with('%')) {
-    text.remove_suffix(1);
-    places -= 2;
-  }
-  const std::optional<scaled_number> number = scaled(trim(text), places);
+  const std::optional<scaled_number> number = scaled_fraction(text, ratio_places);
   if (!number || (exact && !number->exact))
     return std::nullopt;
   const std::optional<std::int64_t> ratio = parse_integer(number->digits);
@@ -86,6 +82,41 @@ void check_no_ratios(raw_graph& graph) {
   graph.fields.leave_unused(role::weight);
 }
 
+void choose_measure(raw_graph& graph) {
+  graph.measure = role::weight;
+  if (graph.fields.find(role::ratio) != nullptr) {
+    graph.measure = role::ratio;
+    graph.fields.leave_unused(role::weight);
+  }
+}
+
+/// `user` is what needs the ratio.
+std::int64_t delivery_ratio(const raw_graph& graph, const raw_graph::arc& a, std::string_view user) {
+  const std::string_view text = a.values[graph.measure.value()];
+  if (text.empty())
+    throw input_error("{} has no delivery ratio, which {} needs", graph.mention(a), user);
+  const std::optional<std::int64_t> ratio = ratio_of(text, false);
+  if (!ratio)
+    throw input_error(
+        "{} has '{:.40}' where {} needs a delivery ratio from 0 to 1, or a percentage marked with %",
+        graph.mention(a), text, user);
+  return *ratio;
+}
+
+std::vector<strength> by_delivery(raw_graph& graph) {
+  choose_measure(graph);
+  std::vector<strength> strengths;
+  for (const raw_graph::arc& a : graph.arcs) {
+    const std::string_view text = a.values[role::ratio];
+    // A ratio that is only rounded to 0 still delivers.
+    if (!text.empty() && delivery_ratio(graph, a, "the risk") == 0 && ratio_of(text, true))
+      strengths.push_back(strength::absent);
+    else
+      strengths.push_back(strength::firm);
+  }
+  return strengths;
+}
+
 /// By the links' ratios, or else their weights.
 std::vector<strength> by_threshold(raw_graph& graph, const setting& threshold,
                                    const setting* weak_threshold) {
@@ -97,23 +128,13 @@ std::vector<strength> by_threshold(raw_graph& graph, const setting& threshold,
       weak_threshold->refuse("this is above {}, but weak links are those below the threshold",
                              threshold.label());
   }
-  role measure = role::weight;
-  if (graph.fields.find(role::ratio) != nullptr) {
-    measure = role::ratio;
-    graph.fields.leave_unused(role::weight);
-  }
+  choose_measure(graph);
   std::vector<strength> strengths;
   for (const raw_graph::arc& a : graph.arcs) {
-    if (a.values[measure].empty())
-      throw input_error("{} has no delivery ratio, which --threshold needs", graph.mention(a));
-    const std::optional<std::int64_t> ratio = ratio_of(a.values[measure], false);
-    if (!ratio)
-      throw input_error("{} has '{:.40}' where --threshold needs a delivery ratio from 0 to 1, or a "
-                        "percentage marked with %",
-                        graph.mention(a), a.values[measure]);
-    if (*ratio >= least_firm)
+    const std::int64_t ratio = delivery_ratio(graph, a, "--threshold");
+    if (ratio >= least_firm)
       strengths.push_back(strength::firm);
-    else if (*ratio >= least_weak)
+    else if (ratio >= least_weak)
       strengths.push_back(strength::weak);
     else
       strengths.push_back(strength::absent);
@@ -134,10 +155,25 @@ bool is_marked_weak(const raw_graph& graph, const raw_graph::arc& a) {
 
 } // namespace
 
+std::optional<scaled_number> scaled_fraction(std::string_view text, int places) {
+  if (text.ends_with('%')) {
+    text.remove_suffix(1);
+    places -= 2;
+  }
+  return scaled(trim(text), places);
+}
+
+bool counts_every_delivering_link(const raw_graph& graph, const settings& given) {
+  return given.is_set(every_delivering_key) && given.find("threshold") == nullptr &&
+         graph.fields.find(role::ratio) != nullptr;
+}
+
 std::vector<strength> strengths_of(raw_graph& graph, const settings& given) {
   std::vector<strength> strengths(graph.arcs.size(), strength::firm);
   if (const setting* threshold = given.find("threshold"))
     strengths = by_threshold(graph, *threshold, given.find("weak-threshold"));
+  else if (counts_every_delivering_link(graph, given))
+    strengths = by_delivery(graph);
   else
     check_no_ratios(graph);
   // A mark outweighs a ratio, since a weak link covers both a firm one and none.

@@ -220,7 +220,7 @@ void judge_direction(raw_graph& graph, bool has_header, notes& remarks) {
 
 } // namespace
 
-void read_links(std::string_view text, bool directed, raw_graph& graph, notes& remarks) {
+void read_links(std::string_view text, const settings& given, raw_graph& graph, notes& remarks) {
   std::string plain;
   const std::map<std::size_t, std::string_view> dictionaries = cut_attributes(text, plain);
   const table content = parse_table(plain, graph.file);
@@ -262,7 +262,8 @@ void read_links(std::string_view text, bool directed, raw_graph& graph, notes& r
     throw input_error("{}:{}: the file has a header, but no link below it", graph.file, list.header->line);
   check_names(graph);
   list.list_titles(remarks);
-  if (!directed)
+  if (given.find("threshold") == nullptr && given.find("one-way") == nullptr &&
+      !counts_every_delivering_link(graph, given))
     judge_direction(graph, list.header != nullptr, remarks);
 }
 

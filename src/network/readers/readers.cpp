@@ -80,6 +80,26 @@ std::vector<stated_tolerance> tolerances_of(const raw_graph& graph, std::span<co
   return stated;
 }
 
+/// With each node at its `place` in node order. Between nodes that have no link, no ratio matters.
+std::vector<listed_arc> ratios_of(const raw_graph& graph, std::span<const node_id> place,
+                                  const topology& linked) {
+  std::vector<listed_arc> listed;
+  if (!graph.measure)
+    return listed;
+  for (const raw_graph::arc& a : graph.arcs) {
+    const node_id from = place[a.from];
+    const node_id to = place[a.to];
+    if (!std::ranges::binary_search(linked.neighbours[from], to))
+      continue;
+    const std::string ratio(a.values[*graph.measure]);
+    listed.push_back({.ends = {.sender = from, .listener = to}, .ratio = ratio});
+    if (!a.directed)
+      listed.push_back({.ends = {.sender = to, .listener = from}, .ratio = ratio});
+  }
+  std::ranges::stable_sort(listed, {}, &listed_arc::ends);
+  return listed;
+}
+
 void check_flags_apply(const settings& given) {
   const bool has_range = given.find("range") != nullptr;
   if (const setting* weak = given.find("weak-range"); weak != nullptr && !has_range)
@@ -113,6 +133,7 @@ topology in_node_order(const raw_graph& graph, chosen_arcs arcs, std::span<const
       each = {.sender = place[each.sender], .listener = place[each.listener]};
   topology result = with_arcs(source, std::move(names), std::move(arcs));
   add_tolerances(result, tolerances_of(graph, place), graph.file, graph.separator);
+  result.ratios = ratios_of(graph, place, result);
   for (const node_id k : order) {
     if (!file_ids.empty())
       result.file_ids.push_back(file_ids[k]);
@@ -191,12 +212,14 @@ topology read_topology(const setting& file, const settings& given, std::span<con
   else if (range != nullptr)
     read_positions(text, *range, given.find("weak-range"), graph, remarks);
   else
-    read_links(text, given.find("threshold") != nullptr || given.find("one-way") != nullptr, graph, remarks);
+    read_links(text, given, graph, remarks);
   const std::vector<std::string> file_ids = adopt_names(graph);
   graph.fields.check_flags();
   const std::vector<strength> strengths = strengths_of(graph, given);
   topology result = in_node_order(graph, choose_arcs(graph, strengths, given, remarks), file_ids, file.text);
   graph.fields.list_unused(remarks);
+  if (counts_every_delivering_link(graph, given))
+    result.chosen_by.emplace_back("every link that delivers");
   for (const char* key : topology_file_keys)
     if (const setting* choice = given.find(key))
       result.chosen_by.push_back(fmt::format("{} {}", key, choice->text));

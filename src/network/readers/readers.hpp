@@ -2,6 +2,7 @@
 
 #include "network/readers/legend.hpp"
 #include "network/tolerances.hpp"
+#include "support/cell_numbers.hpp"
 
 namespace tdmacheck::network {
 
@@ -47,18 +48,26 @@ struct raw_graph {
   std::vector<arc> arcs;
   /// Those that `describe` was given.
   std::vector<stated_tolerance> tolerances;
+  /// What `strengths_of` took as the arcs' delivery ratios, if anything.
+  std::optional<role> measure;
   /// Between the cells of a table of positions.
   char separator = ',';
 };
 
-/// Unless `directed`, the file decides whether a row stands for one direction or both.
-void read_links(std::string_view text, bool directed, raw_graph& graph, notes& remarks);
+/// A row stands for one direction if its ratio or --one-way is used. Else the file decides.
+void read_links(std::string_view text, const settings& given, raw_graph& graph, notes& remarks);
 void read_positions(std::string_view text, const setting& range, const setting* weak_range, raw_graph& graph,
                     notes& remarks);
 void read_graphml(const std::string& text, raw_graph& graph);
 void read_dot(const std::string& text, raw_graph& graph);
 
 enum class strength : std::uint8_t { absent, weak, firm };
+
+/// A fraction or a percentage, times 10^places.
+std::optional<scaled_number> scaled_fraction(std::string_view text, int places);
+
+/// Whether the file has delivery ratios and no threshold, so that a link counts unless its ratio is 0.
+bool counts_every_delivering_link(const raw_graph& graph, const settings& given);
 
 /// Of each of the graph's arcs, by its distance, its delivery ratio and its attribute `weak`.
 std::vector<strength> strengths_of(raw_graph& graph, const settings& given);
