@@ -1,5 +1,6 @@
 #include "protocols/gmac/messages/witness.hpp"
 
+#include "protocols/gmac/messages/frame_counter.hpp"
 #include "support/text.hpp"
 
 #include <cassert>
@@ -50,11 +51,7 @@ public:
 
 private:
   struct node {
-    /// Positions count on from the first tick after the last message.
-    ticks base_tick = 0;
-    std::int64_t base_position = 0;
-    /// Until that tick.
-    std::int64_t held_position = 0;
+    frame_counter counter{};
     duration heard_at = -1;
     ticks written = 0;
     ticks send_tick = 0;
@@ -71,14 +68,12 @@ private:
   };
 
   [[nodiscard]] std::int64_t position(node_id i, ticks tick) const {
-    const node& n = nodes_[i];
-    return tick < n.base_tick ? n.held_position : n.base_position + (tick - n.base_tick);
+    return nodes_[i].counter.position_at(tick);
   }
 
   void plan_message(node_id i) {
     node& n = nodes_[i];
-    n.send_tick = n.base_tick + modulo(config_.net->tsn[i] * time_.k0 + time_.guard - n.base_position,
-                                       time_.frame * time_.k0);
+    n.send_tick = n.counter.sending_tick(config_.net->tsn[i], time_);
     const duration due = clocks_[i].time_of(n.send_tick);
     if (std::exchange(n.sends_at, due) != due)
       planned_.emplace(due, i);
@@ -97,16 +92,14 @@ private:
       return;
     }
     // The first tick after a message keeps its time; the others may be evened out.
-    for (const ticks stop : {std::min(nodes_[i].base_tick, tick), tick})
+    for (const ticks stop : {std::min(nodes_[i].counter.base_tick(), tick), tick})
       if (stop > nodes_[i].written)
         write_step(i, stop, clocks_[i].time_of(stop));
   }
 
   void hear(node_id i, ticks last_tick, duration time) {
     node& n = nodes_[i];
-    n.held_position = position(i, last_tick);
-    n.base_tick = last_tick + 1;
-    n.base_position = (n.held_position + 1) / time_.k0 * time_.k0 + time_.guard + 1;
+    n.counter.hear(last_tick, time_);
     n.heard_at = time;
     ++receptions_;
     plan_message(i);
