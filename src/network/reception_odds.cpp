@@ -43,7 +43,8 @@ std::optional<share> ratio_in(const listed_arc& listed) {
 }
 
 std::span<const listed_arc> listings_of(const topology& graph, arc wanted) {
-  return std::ranges::equal_range(graph.ratios, wanted, {}, &listed_arc::ends);
+  return {std::ranges::lower_bound(graph.ratios, wanted, {}, &listed_arc::ends),
+          std::ranges::upper_bound(graph.ratios, wanted, {}, &listed_arc::ends)};
 }
 
 std::string mention(const topology& graph, arc named) {
