@@ -91,6 +91,13 @@ std::vector<command> all_commands() {
        "  tdmacheck solve guard deployment.toml\n"
        "  tdmacheck solve slots deployment.toml --topology grid:5x5 --out slots.csv",
        run_solve},
+      {"risk",
+       "How often can the network lose step, if its links lose messages at random?",
+       {config},
+       configuration + protocols::default_protocol().risk_task()->flags + flags{report} + limits,
+       "  tdmacheck risk multi-hop.toml --loss 1% --guard 30 --tail 30 --mission 5y\n"
+       "  tdmacheck risk multi-hop.toml --loss 1% --guard 30 --tail 30 --risk 1e-9 --report risk.html",
+       run_risk},
       {"prove",
        "Machine-check an inductive proof, for all parameters or for one configuration.",
        {{"proof", "a proof file, or gmac-clique for the shipped one", count::one}, config},

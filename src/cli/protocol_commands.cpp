@@ -36,6 +36,11 @@ status run_solve(const invocation& call) {
   return files.deliver(study::solve(*chosen_protocol(call), *call.argument("what"), asked));
 }
 
+status run_risk(const invocation& call) {
+  const outputs files(call, {"trace"});
+  return files.deliver(protocols::default_protocol().risk_task()->run(request_of(call)));
+}
+
 status run_export(const invocation& call) {
   const outputs files(call, {"out"});
   const protocol::answer result = study::export_model(*chosen_protocol(call), request_of(call));

@@ -9,6 +9,7 @@ namespace tdmacheck::network {
 struct reception_odds {
   double lost;
   double heard;
+  friend bool operator==(reception_odds, reception_odds) = default;
 };
 
 /// --loss, as 0.01, 1e-3 or 1%.

@@ -6,8 +6,7 @@
 
 namespace tdmacheck::protocol {
 
-void add_assumptions(document::result& out, const configuration& config, const notes& remarks) {
-  const std::vector<std::string> assumed = config.assumptions();
+void add_assumptions(document::result& out, const std::vector<std::string>& assumed, const notes& remarks) {
   out.add_fact("Assumes", join(assumed, "; "));
   for (const std::string& remark : remarks)
     out.add_fact("Note", remark);

@@ -48,6 +48,20 @@ public:
   [[nodiscard]] virtual std::vector<std::string> assumptions_in_a_copy() const { return {}; }
   [[nodiscard]] virtual std::string exported(checker to, const budget& limits) const = 0;
 
+  // ---- Its risk: a bound on the probability that a frame has a violation, if messages are lost at random
+
+  /// Whether the user has asked for it.
+  [[nodiscard]] virtual bool has_risk() const { return false; }
+  [[nodiscard]] virtual std::optional<double> acceptable_risk() const { return std::nullopt; }
+  /// Nothing at a limit.
+  [[nodiscard]] virtual std::optional<double> risk_bound(const budget& /*limits*/) const {
+    return std::nullopt;
+  }
+  /// Whether the bound is acceptable, which is cheaper to know than the bound. Throws limit_reached.
+  [[nodiscard]] virtual bool meets_risk(const budget& /*limits*/) const { return true; }
+  /// Adds it and where it comes from, if the user has asked for it or a reviewer would.
+  virtual void add_risk(document::result& /*out*/, const budget& /*limits*/) const {}
+
   // ---- Sweeping it
 
   [[nodiscard]] virtual sweep_point as_sweep_point() const = 0;
@@ -76,6 +90,6 @@ public:
 };
 
 /// Adds the assumptions and the remarks, as facts and as data.
-void add_assumptions(document::result& out, const configuration& config, const notes& remarks);
+void add_assumptions(document::result& out, const std::vector<std::string>& assumed, const notes& remarks);
 
 } // namespace tdmacheck::protocol

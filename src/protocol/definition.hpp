@@ -50,7 +50,7 @@ struct request {
   budget limits{};
 };
 
-/// Something other than one number that `solve` can find, such as a slot assignment.
+/// Work that only its protocol can do, such as finding a slot assignment for `solve`.
 struct design_task {
   std::string name;
   /// Those that it reads beside the protocol's parameters.
@@ -73,6 +73,8 @@ public:
   [[nodiscard]] virtual std::span<const parameter> parameters() const = 0;
   [[nodiscard]] virtual std::span<const monotone_parameter> monotone_parameters() const = 0;
   [[nodiscard]] virtual std::span<const design_task> design_tasks() const = 0;
+  /// The command `risk`, if the protocol has one.
+  [[nodiscard]] virtual const design_task* risk_task() const { return nullptr; }
   [[nodiscard]] virtual const sweep_scheme& sweeps() const = 0;
 
   /// Reads each value and checks it alone; the result's `broken_rule` checks them together.

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cassert>
+#include <cmath>
 
 namespace tdmacheck::protocol {
 namespace {
@@ -43,6 +44,10 @@ public:
     result_.exact = result_.smallest->exact && result_.largest->exact;
     result_.unsafe_config = nullptr;
     result_.unsafe_finding = {};
+    if (config_.acceptable_risk())
+      narrow_by_risk(result_.smallest->safe.digits, result_.largest->safe.digits);
+    if (!result_.smallest || !result_.largest)
+      return std::move(result_);
     // Users want as little as they can have of what makes it safer.
     const boundary& wanted = solved_.safety == shape::safer_when_small ? *result_.largest : *result_.smallest;
     result_.config = at(wanted.safe.digits);
@@ -119,6 +124,41 @@ private:
     return found;
   }
 
+  /// The sum of a falling and a rising risk may have several dips, so where both sides are unsafe the values
+  /// are scanned. They share one computation.
+  [[nodiscard]] std::int64_t least_risky_between(std::int64_t low, std::int64_t high) const {
+    constexpr std::int64_t most_scanned = 1000;
+    if (solved_.safety == shape::safer_when_small)
+      return low;
+    if (solved_.safety == shape::safer_when_large)
+      return high;
+    const std::int64_t stride = 1 + (high - low) / most_scanned;
+    for (std::int64_t value = low; value <= high; value += stride)
+      if (at(value)->meets_risk(limits_))
+        return value;
+    std::pair<double, std::int64_t> least{INFINITY, low};
+    for (std::int64_t value = low; value <= high; value += stride)
+      least = std::min(least, {at(value)->risk_bound(limits_).value_or(INFINITY), value});
+    return least.second;
+  }
+
+  void narrow_by_risk(std::int64_t low, std::int64_t high) {
+    const std::int64_t seed = least_risky_between(low, high);
+    if (!at(seed)->meets_risk(limits_)) {
+      result_ = {.parameter = solved_.name, .config = at(seed), .all_are_too_risky = true};
+      return;
+    }
+    const auto narrow = [&](std::optional<boundary>& end, std::int64_t direction, std::int64_t farthest) {
+      const auto meets = [&](std::int64_t d) { return at(seed + direction * d)->meets_risk(limits_); };
+      if (!meets(farthest))
+        end = {.safe = {seed + direction * last_passing(0, farthest - 1, meets), places_},
+               .ends_by_risk = true};
+    };
+    narrow(result_.smallest, -1, seed - low);
+    narrow(result_.largest, 1, high - seed);
+    result_.exact = result_.smallest.value().exact && result_.largest.value().exact;
+  }
+
   const configuration& config_;
   const monotone_parameter& solved_;
   int places_;
@@ -144,6 +184,12 @@ void add_end(document::value& data, const char* safe_key, const char* unsafe_key
 
 void explain_end(document::result& out, const std::string& name, const boundary& end,
                  std::string_view beyond) {
+  if (end.ends_by_risk) {
+    out.add_sentence(
+        fmt::format("Just {} {} {} the bound on the risk is not acceptable. That is no violation.", beyond,
+                    name, end.safe.text()));
+    return;
+  }
   if (!end.unsafe) {
     if (end.exact)
       out.add_sentence(fmt::format("No {} {} {} is valid.", name, beyond, end.safe.text()));

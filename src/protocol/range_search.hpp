@@ -13,6 +13,8 @@ struct boundary {
   std::shared_ptr<const counterexample> run{};
   /// Nothing lies between the two, or no valid value lies beyond.
   bool exact = true;
+  /// The next value beyond is safe too, but its risk is not acceptable.
+  bool ends_by_risk = false;
 };
 
 struct safe_range {
@@ -28,9 +30,11 @@ struct safe_range {
   bool exact = true;
   /// Why some value stayed unknown.
   std::string doubt{};
+  /// Some values are safe, but none has an acceptable risk. `config` is then the nearest to it.
+  bool all_are_too_risky = false;
 };
 
-/// The safe values of one parameter, with all others as in `config`.
+/// The safe values of one parameter that have an acceptable risk, with all others as in `config`.
 safe_range find_safe_range(const configuration_ref& config, const monotone_parameter& solved,
                            const check_options& options, const budget& limits);
 

@@ -1,5 +1,7 @@
 #include "support/text.hpp"
 
+#include "support/significant_digits.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -80,6 +82,9 @@ std::string counted(std::int64_t count, std::string_view noun) {
     return fmt::format("1 {}", noun);
   return fmt::format("{} {}s", with_thousands(count), noun);
 }
+
+std::string upper_bound_text(double bound) { return fmt::format("{:g}", rounded_up(bound, 3)); }
+std::string lower_bound_text(double bound) { return fmt::format("{:g}", rounded_down(bound, 3)); }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   std::int64_t value = 0;

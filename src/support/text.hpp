@@ -29,6 +29,10 @@ std::string enumerate(std::span<const std::string> items, std::size_t most = 12)
 std::string counted(std::int64_t count, std::string_view noun);
 std::string with_thousands(std::int64_t number);
 
+/// A bound in three digits, rounded so that it stays one.
+std::string upper_bound_text(double bound);
+std::string lower_bound_text(double bound);
+
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
 /// The candidate with the smallest edit distance to `word`.

@@ -4,6 +4,9 @@
 
 #include <boost/multiprecision/cpp_int.hpp>
 
+#include <charconv>
+#include <cmath>
+
 namespace tdmacheck {
 namespace {
 
@@ -37,6 +40,38 @@ decimal frequency_of(const setting& clock) {
 
 std::optional<decimal> seconds_of(const setting& length) {
   return with_suffix(length, {{"ns", -9}, {"us", -6}, {"µs", -6}, {"μs", -6}, {"ms", -3}, {"s", 0}});
+}
+
+std::optional<double> long_time_of(const setting& length) {
+  constexpr double minute = 60;
+  constexpr double hour = 60 * minute;
+  constexpr double day = 24 * hour;
+  if (const auto count = with_suffix(length, {{"min", 0}, {"minute", 0}, {"minutes", 0}}))
+    return count->approximate() * minute;
+  if (const auto count = with_suffix(length, {{"h", 0}, {"hour", 0}, {"hours", 0}}))
+    return count->approximate() * hour;
+  if (const auto count = with_suffix(length, {{"d", 0}, {"day", 0}, {"days", 0}}))
+    return count->approximate() * day;
+  if (const auto count = with_suffix(length, {{"y", 0}, {"year", 0}, {"years", 0}}))
+    return count->approximate() * days_a_year * day;
+  if (const std::optional<decimal> seconds = seconds_of(length))
+    return seconds->approximate();
+  return std::nullopt;
+}
+
+double probability_of(const setting& chance) {
+  constexpr double percent = 100;
+  std::string_view text = trim(chance.text);
+  const bool is_percentage = text.ends_with('%');
+  if (is_percentage)
+    text = trim(text.substr(0, text.size() - 1));
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (is_percentage)
+    value /= percent;
+  if (error != std::errc{} || end != text.end() || std::isnan(value) || value < 0 || value > 1)
+    chance.refuse("expected one probability from 0 to 1, such as 1e-9");
+  return value;
 }
 
 std::optional<std::int64_t> ticks_that_cover(decimal seconds, decimal hertz, std::int64_t actual,

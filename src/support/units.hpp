@@ -10,6 +10,14 @@ decimal frequency_of(const setting& clock);
 /// In seconds, from "275us" or "1 s"; nothing if the value has no unit of time.
 std::optional<decimal> seconds_of(const setting& length);
 
+inline constexpr double days_a_year = 365.25;
+
+/// In seconds, from a time that may also be in min, h, d or y, or their words.
+std::optional<double> long_time_of(const setting& length);
+
+/// From "0.01", "1e-9" or "1%".
+double probability_of(const setting& chance);
+
 /// The fewest ticks that last `seconds` if each takes `actual` / `nominal` of its time. Nothing past 64 bits.
 std::optional<std::int64_t> ticks_that_cover(decimal seconds, decimal hertz, std::int64_t actual,
                                              std::int64_t nominal);

@@ -102,7 +102,11 @@ edited_protocol::edited_protocol(const protocol::definition& original, const std
 }
 
 configuration_ref edited_protocol::resolve(const settings& given, notes& remarks) const {
-  return std::make_shared<edited_configuration>(original_.resolve(given, remarks), model_);
+  configuration_ref config = original_.resolve(given, remarks);
+  if (config->has_risk())
+    throw input_error(
+        "the risk is bounded only for the shipped protocol; with --model, leave out loss and risk");
+  return std::make_shared<edited_configuration>(std::move(config), model_);
 }
 
 language::source edited_protocol::adopt(language::source copy) const {

@@ -133,7 +133,10 @@ std::optional<std::string> broken_rule(const timing& time, const layout& net) {
 }
 
 std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks) {
-  topology graph = network::resolve_topology(given, remarks);
+  settings read_with = given;
+  if (given.find("risk") != nullptr)
+    network::count_every_delivering_link(read_with);
+  topology graph = network::resolve_topology(read_with, remarks);
   check_connected(graph, given);
   std::vector<slot> tsn = resolve_slots(given.find("tsn"), graph);
   return std::make_shared<const layout>(std::move(graph), std::move(tsn));
@@ -164,6 +167,10 @@ configuration resolve_timing(const settings& given, std::shared_ptr<const layout
       failures->refuse("the limit of failures is 1");
     result.faults.failure = failures->integer(0, 1) == 1;
   }
+  if (const setting* loss = given.find("loss"))
+    result.loss = network::odds_of_loss(*loss);
+  if (const setting* risk = given.find("risk"))
+    result.acceptable_risk = probability_of(*risk);
   return result;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "network/reception_odds.hpp"
 #include "protocols/gmac/slots/table.hpp"
 
 #include <memory>
@@ -66,6 +67,10 @@ struct configuration {
   /// The nominal tick rate in hertz, if known.
   std::optional<decimal> clock{};
   fault_limits faults{};
+  /// For the risk, which no verdict depends on: the odds of links that have no delivery ratio, and the most
+  /// risk a frame that the user accepts.
+  std::optional<network::reception_odds> loss{};
+  std::optional<double> acceptable_risk{};
 
   [[nodiscard]] const topology& graph() const { return net->graph; }
   /// Whether a message can go unheard or unsent.

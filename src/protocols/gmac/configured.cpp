@@ -4,6 +4,7 @@
 #include "protocols/gmac/check.hpp"
 #include "protocols/gmac/messages/diagnosis.hpp"
 #include "protocols/gmac/pictures/network_picture.hpp"
+#include "protocols/gmac/risk/account.hpp"
 #include "protocols/gmac/story/description.hpp"
 #include "protocols/gmac/story/faults.hpp"
 #include "protocols/gmac/story/margins.hpp"
@@ -18,12 +19,15 @@ namespace tdmacheck::gmac {
 
 using protocol::configuration_ref;
 
+configured::configured(gmac::configuration values)
+    : configured(std::move(values), std::make_shared<risk::model_cache>()) {}
+
 configuration_ref configured::with(const settings& given, notes& remarks) const {
   std::shared_ptr<const layout> net = values_.net;
   if (const setting* nodes = given.find("nodes");
       nodes != nullptr && nodes->number().digits != net->graph.size())
     net = resolve_layout(given, remarks);
-  return std::make_shared<configured>(resolve_timing(given, std::move(net), remarks));
+  return std::make_shared<configured>(resolve_timing(given, std::move(net), remarks), risks_);
 }
 
 configuration_ref configured::with_value(std::string_view name, decimal value) const {
@@ -40,7 +44,7 @@ configuration_ref configured::with_value(std::string_view name, decimal value) c
     changed.time.frame = value.digits;
   else
     throw std::logic_error("the parameter is not monotone");
-  return std::make_shared<configured>(std::move(changed));
+  return std::make_shared<configured>(std::move(changed), risks_);
 }
 
 std::int64_t configured::least_value_of(std::string_view name) const {
@@ -98,6 +102,28 @@ std::vector<std::string> configured::assumptions_in_a_copy() const { return faul
 
 std::string configured::exported(protocol::checker to, const budget& limits) const {
   return gmac::exported(values_, to, limits);
+}
+
+std::optional<double> configured::risk_bound(const budget& limits) const try {
+  const risk::assessment found = risks_->model_of(values_)->assess(values_.time, limits);
+  if (found.was_cut_short)
+    return std::nullopt;
+  return found.risk.high;
+} catch (const limit_reached&) {
+  return std::nullopt;
+}
+
+bool configured::meets_risk(const budget& limits) const {
+  if (!values_.acceptable_risk)
+    return true;
+  return risks_->model_of(values_)->meets(values_.time, *values_.acceptable_risk, limits);
+}
+
+void configured::add_risk(document::result& out, const budget& limits) const {
+  if (has_risk())
+    risk::add_beside_verdict(out, values_, *risks_, limits);
+  else if (out.wanted.review)
+    risk::add_unasked(out, values_, *risks_, limits);
 }
 
 protocol::sweep_point configured::as_sweep_point() const { return sweep_point_of(values_); }

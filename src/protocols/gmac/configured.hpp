@@ -10,11 +10,16 @@ namespace tdmacheck::gmac {
 namespace lineage {
 struct survey;
 }
+namespace risk {
+class model_cache;
+}
 
 /// A configuration as the commands see it.
 class configured final : public protocol::configuration {
 public:
-  explicit configured(gmac::configuration values) : values_(std::move(values)) {}
+  explicit configured(gmac::configuration values);
+  configured(gmac::configuration values, std::shared_ptr<risk::model_cache> risks)
+      : values_(std::move(values)), risks_(std::move(risks)) {}
 
   [[nodiscard]] const gmac::configuration& values() const { return values_; }
 
@@ -31,6 +36,12 @@ public:
   [[nodiscard]] protocol::automata as_automata_in(const protocol::model_file& copy) const override;
   [[nodiscard]] std::vector<std::string> assumptions_in_a_copy() const override;
   [[nodiscard]] std::string exported(protocol::checker to, const budget& limits) const override;
+
+  [[nodiscard]] bool has_risk() const override { return values_.loss || values_.acceptable_risk; }
+  [[nodiscard]] std::optional<double> acceptable_risk() const override { return values_.acceptable_risk; }
+  [[nodiscard]] std::optional<double> risk_bound(const budget& limits) const override;
+  [[nodiscard]] bool meets_risk(const budget& limits) const override;
+  void add_risk(document::result& out, const budget& limits) const override;
 
   [[nodiscard]] protocol::sweep_point as_sweep_point() const override;
   [[nodiscard]] std::string grid_identity(const settings& given) const override;
@@ -51,6 +62,8 @@ private:
   [[nodiscard]] std::shared_ptr<const lineage::survey> bounds(const budget& limits) const;
 
   gmac::configuration values_;
+  /// Shared with its neighbours, since one model serves every guard and tail.
+  std::shared_ptr<risk::model_cache> risks_;
   /// The bounds can be costly, so they are kept from one method for the next.
   mutable std::atomic<std::shared_ptr<const lineage::survey>> bounds_;
 };

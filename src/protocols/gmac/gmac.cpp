@@ -5,6 +5,7 @@
 #include "protocols/gmac/configured.hpp"
 #include "protocols/gmac/parameters.hpp"
 #include "protocols/gmac/proofs/extension.hpp"
+#include "protocols/gmac/risk/task.hpp"
 #include "protocols/gmac/slots/task.hpp"
 #include "protocols/gmac/story/replay_result.hpp"
 #include "protocols/gmac/sweeping.hpp"
@@ -21,6 +22,7 @@ public:
     return all_monotone();
   }
   std::span<const protocol::design_task> design_tasks() const override { return tasks_; }
+  const protocol::design_task* risk_task() const override { return &risk_; }
   const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
 
   protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {
@@ -44,6 +46,7 @@ public:
 
 private:
   std::vector<protocol::design_task> tasks_{slots_task(), timing_task()};
+  protocol::design_task risk_ = risk::task();
   protocol::sweep_scheme sweeps_ = sweep_scheme();
 };
 

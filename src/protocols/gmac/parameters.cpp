@@ -65,6 +65,12 @@ std::vector<protocol::parameter> listed_parameters() {
                           .help = "whether any one node may stop for good (default: 0)"},
                  .swept_as = quantity::count,
                  .default_value = "0"});
+  add(quantity::fraction,
+      {.name = "loss",
+       .value = "P",
+       .help = "for the risk: how often a link without a delivery ratio loses a message, such as 1%"});
+  add(quantity::none,
+      {.name = "risk", .value = "P", .help = "the most risk a frame that is acceptable, such as 1e-9"});
   return all;
 }
 

@@ -59,7 +59,7 @@ protocol::answer check(const protocol::definition& checked, const protocol::requ
   out.data()["verdict"] = name_of(found.answer);
   config->describe(out);
   add_basis(out, found);
-  add_assumptions(out, *config, remarks);
+  protocol::add_assumptions(out, config->assumptions(), remarks);
   if (found.answer == verdict::safe)
     config->add_reserve(out, asked.limits);
   if (found.run) {
@@ -72,6 +72,7 @@ protocol::answer check(const protocol::definition& checked, const protocol::requ
     config->add_picture(out, true, asked.limits);
   config->add_margins(out, found, asked.wanted, asked.limits);
   config->add_structure(out, asked.wanted);
+  config->add_risk(out, asked.limits);
   if (found.run_time_error) {
     result.complaints.push_back(*found.run_time_error);
     result.ends_in = protocol::status::bad_input;

@@ -23,6 +23,13 @@ void add_headline(document::result& out, const safe_range& found) {
     out.mood = document::tone::good;
     out.headline = fmt::format("{} is safe from {} to {}", found.parameter, found.smallest->safe.text(),
                                found.largest->safe.text());
+    if (const std::optional<double> acceptable = found.config->acceptable_risk())
+      out.headline += fmt::format(", with a risk of at most {:g} a frame", *acceptable);
+  } else if (found.all_are_too_risky) {
+    out.mood = document::tone::bad;
+    out.headline =
+        fmt::format("No safe {} brings the bound on the risk down to {:g} a frame; the nearest is shown",
+                    found.parameter, found.config->acceptable_risk().value());
   } else if (found.exact) {
     out.mood = document::tone::bad;
     out.headline = fmt::format("No {} is safe", found.parameter);
@@ -42,9 +49,11 @@ document::result result_of(const safe_range& found, const notes& remarks, const 
   const bool shows_example = found.unsafe_config && asked.wanted.prose;
   const protocol::configuration& shown = shows_example ? *found.unsafe_config : *found.config;
   shown.describe(out);
-  add_assumptions(out, shown, remarks);
+  protocol::add_assumptions(out, shown.assumptions(), remarks);
   if (found.smallest)
     shown.add_reserve(out, asked.limits);
+  if (!found.unsafe_config)
+    shown.add_risk(out, asked.limits);
   if (!asked.wanted.prose && !asked.wanted.review)
     return out;
   const document::demand prose_only{.prose = true, .data = false, .review = asked.wanted.review};

@@ -29,7 +29,7 @@ void add_obstacle(document::result& out, const slot_solution& found, const confi
   out.headline = fmt::format("{}: {}.", is_impossible ? "No assignment exists" : "unknown", found.obstacle);
   if (out.wanted.review) {
     configured(asked).describe(out);
-    add_assumptions(out, configured(asked), {});
+    protocol::add_assumptions(out, configured(asked).assumptions(), {});
     std::erase_if(out.facts, [](const document::fact& each) { return each.name == "Slots"; });
     for (document::fact& each : out.facts)
       each.shown_to = document::audience::reviewer;
@@ -50,7 +50,7 @@ void add_assignment(document::result& out, const protocol::safe_range& guards, c
   out.data() = {{"guard", config.time.guard}, {"tsn", config.net->tsn}};
   add_range(out, guards);
   guards.config->describe(out);
-  add_assumptions(out, *guards.config, remarks);
+  protocol::add_assumptions(out, guards.config->assumptions(), remarks);
   guards.config->add_reserve(out, limits);
   out.add_fact("Slots", fmt::to_string(fmt::join(config.net->tsn, ",")), document::audience::user);
   if (!out.wanted.prose)

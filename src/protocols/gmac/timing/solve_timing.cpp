@@ -1,6 +1,7 @@
 #include "protocols/gmac/timing/solve_timing.hpp"
 
 #include "protocols/gmac/messages/engine.hpp"
+#include "protocols/gmac/risk/silence.hpp"
 
 #include <cassert>
 
@@ -72,6 +73,10 @@ public:
         best = std::move(fitting);
     }
     shorten_tail(*best);
+    if (!meets_risk(*best))
+      best = widened_for_risk(*best);
+    if (!best)
+      return std::move(result_);
     result_.answer = verdict::safe;
     result_.found = std::move(best);
     return std::move(result_);
@@ -82,6 +87,47 @@ private:
     if (limits_.expired())
       result_.exact = false;
     return limits_.expired();
+  }
+
+  bool meets_risk(const configuration& config) {
+    if (!config.acceptable_risk)
+      return true;
+    return result_.risks->model_of(config)->meets(config.time, *config.acceptable_risk, limits_);
+  }
+
+  /// Climbs as `proved_by_bounds` does. The rough lower bound takes it most of the way, cheaply and without
+  /// passing the answer.
+  std::optional<configuration> widened_for_risk(const configuration& safe) {
+    risk::precision judged = risk::precision::rough;
+    ticks k0 = safe.time.k0;
+    while (const std::optional<configuration> config = problem_.with_slot(k0)) {
+      if (limits_.progress)
+        limits_.progress(fmt::format("trying k0 {}", k0));
+      // Lineages that never meet do so at any slot length, and `safe` has none.
+      const needs bounds = needs_of(*config, problem_.airtime, limits_).value();
+      const risk::silence least{.guard = bounds.guard, .tail = bounds.k0 - bounds.guard - problem_.airtime};
+      const std::optional<risk::silence> needed = risk::shortest_silence(
+          *result_.risks->model_of(*config), *config, problem_.airtime, least, judged, limits_);
+      if (!needed)
+        break;
+      if (const ticks longer = needed->guard + problem_.airtime + needed->tail; longer > k0) {
+        k0 = longer;
+      } else if (judged == risk::precision::rough) {
+        judged = risk::precision::full;
+      } else {
+        configuration found = with_guard(*config, needed->guard, problem_.airtime);
+        if (meets_risk(found) && check(found, problem_.options, limits_).answer == verdict::safe)
+          return found;
+        limits_.check_time();
+        ++k0;
+      }
+    }
+    result_.answer = verdict::unsafe;
+    result_.obstacle =
+        fmt::format("no slot that fits the frame brings the bound on the risk down to {:g} a frame",
+                    safe.acceptable_risk.value());
+    result_.is_too_risky = true;
+    return std::nullopt;
   }
 
   /// A longer slot lets the clocks drift further, and so needs a longer slot again. Starting from the

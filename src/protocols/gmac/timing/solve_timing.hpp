@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocols/gmac/check.hpp"
+#include "protocols/gmac/risk/model.hpp"
 
 #include <functional>
 
@@ -23,9 +24,14 @@ struct timing_solution {
   /// Every shorter slot, guard and tail that was tried is unsafe, and none stayed unknown.
   bool exact = true;
   std::string obstacle{};
+  /// Some timing is safe, and the obstacle is the risk.
+  bool is_too_risky = false;
+  /// Has the risk of what was found, if that was asked for.
+  std::shared_ptr<risk::model_cache> risks = std::make_shared<risk::model_cache>();
 };
 
-/// The shortest slot that leaves the airtime, with the smallest guard and then the smallest tail.
+/// The shortest slot that leaves the airtime and has an acceptable risk, with the smallest guard and then the
+/// smallest tail.
 timing_solution solve_timing(const timing_problem& problem, const budget& limits);
 
 } // namespace tdmacheck::gmac

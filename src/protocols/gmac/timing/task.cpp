@@ -53,14 +53,19 @@ ticks airtime_of(const setting& airtime, const configuration& config, notes& rem
 
 void add_obstacle(document::result& out, const timing_solution& solution) {
   const bool is_impossible = solution.answer == verdict::unsafe;
-  out.headline = fmt::format("{}: {}.", is_impossible ? "No timing is safe" : "unknown", solution.obstacle);
+  std::string_view outcome = "unknown";
+  if (solution.is_too_risky)
+    outcome = "No timing is acceptable";
+  else if (is_impossible)
+    outcome = "No timing is safe";
+  out.headline = fmt::format("{}: {}.", outcome, solution.obstacle);
   out.data() = {{"guard", nullptr},      {"tail", nullptr},        {"k0", nullptr},
                 {"duty_cycle", nullptr}, {"exact", is_impossible}, {"reason", solution.obstacle}};
 }
 
 void add_timing(document::result& out, const timing_solution& solution, const notes& remarks,
                 const budget& limits) {
-  const configured config(solution.found.value());
+  const configured config(solution.found.value(), solution.risks);
   const timing& time = config.values().time;
   const ticks airtime = time.k0 - time.guard - time.tail;
   const double duty_cycle = static_cast<double>(time.active) / static_cast<double>(time.frame);
@@ -72,8 +77,9 @@ void add_timing(document::result& out, const timing_solution& solution, const no
                 {"airtime", airtime},  {"duty_cycle", duty_cycle}, {"exact", solution.exact}};
   config.describe(out);
   out.add_fact("Radio", fmt::format("on for {:.3g}% of the time, in the active slots", 100 * duty_cycle));
-  add_assumptions(out, config, remarks);
+  protocol::add_assumptions(out, config.assumptions(), remarks);
   config.add_reserve(out, limits);
+  config.add_risk(out, limits);
   if (!out.wanted.prose)
     return;
   out.add_heading("The network");
