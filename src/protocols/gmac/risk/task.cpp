@@ -2,6 +2,8 @@
 
 #include "protocols/gmac/configured.hpp"
 #include "protocols/gmac/risk/account.hpp"
+#include "protocols/gmac/sampling/flags.hpp"
+#include "protocols/gmac/sampling/summary.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -35,6 +37,7 @@ protocol::answer assess(const protocol::request& asked) {
   notes remarks;
   const configuration config = resolve(given, remarks);
   const std::optional<mission> own = mission_of(given, config);
+  const std::optional<sampling::order> to_simulate = sampling::order_of(given, config.graph());
   if (config.faults.losses > 0 || config.faults.failure)
     remarks.emplace_back("The settings losses and failures are for verdicts. The risk counts any number of "
                          "random losses instead, and no failure.");
@@ -55,6 +58,13 @@ protocol::answer assess(const protocol::request& asked) {
   shown.describe(out);
   protocol::add_assumptions(out, risk::assumptions_of(config), remarks);
   add_assessment(out, config, found, own);
+  if (to_simulate) {
+    const sampling::outcome simulated =
+        sampling::simulate(config, config.loss, to_simulate->frames, to_simulate->seed, asked.limits);
+    sampling::add_outcome(result, config, simulated);
+    if (simulated.stopped_by && !config.acceptable_risk)
+      result.ends_in = protocol::status::unknown;
+  }
   if (asked.wanted.review) {
     out.add_heading("The network");
     shown.add_picture(out, false, asked.limits);
@@ -65,12 +75,13 @@ protocol::answer assess(const protocol::request& asked) {
 } // namespace
 
 protocol::design_task task() {
-  return {.name = "risk",
-          .flags = {{.name = "mission",
-                     .value = "TIME",
-                     .help = "also give the chance of a violation within this time, such as 90d or 5y, or so "
-                             "many frames"}},
-          .run = assess};
+  std::vector<option> flags = sampling::simulation_flags();
+  flags.insert(flags.begin(),
+               {.name = "mission",
+                .value = "TIME",
+                .help = "also give the chance of a violation within this time, such as 90d or 5y, or so "
+                        "many frames"});
+  return {.name = "risk", .flags = std::move(flags), .run = assess};
 }
 
 } // namespace tdmacheck::gmac::risk

@@ -30,13 +30,19 @@ std::vector<option> simulation_flags() {
   return {{.name = "simulate",
            .value = "FRAMES",
            .help = "also run so many frames, such as 1e6, with random crystals and losses"},
-          {.name = "seed", .value = "N", .help = "the simulation's seed (default: 1)"}};
+          {.name = "seed", .value = "N", .help = "the simulation's seed (default: 1)"},
+          {.name = "trace", .value = "FILE", .help = "write a simulated violation, for 'replay'"}};
 }
 
 std::optional<order> order_of(const settings& given, const topology& graph) {
   const setting* frames = given.find("simulate");
-  if (frames == nullptr)
+  if (frames == nullptr) {
+    // A configuration file may have these for other commands.
+    for (const char* key : {"seed", "trace"})
+      if (const setting* idle = given.find(key); idle != nullptr && idle->origin.empty())
+        idle->refuse("this applies to a simulation; give --simulate FRAMES");
     return std::nullopt;
+  }
   order asked{.frames = frames_of(*frames, graph), .seed = 1};
   if (const setting* seed = given.find("seed"))
     asked.seed = static_cast<std::uint64_t>(seed->integer(0, INT64_MAX));

@@ -8,47 +8,64 @@ namespace {
 
 using lineage::missed_message;
 
-/// The frames of a run from `first` to before `end`.
-struct window {
-  std::int64_t first;
-  std::int64_t end;
+/// Repeats a run of `frames` with its crystals, but fewer of its losses or frames.
+class shortener {
+public:
+  shortener(const configuration& config, std::span<const duration> crystals, std::int64_t frames,
+            const budget& limits)
+      : config_(config), clocks_(crystals.begin(), crystals.end()), frames_(frames), limits_(limits) {}
+
+  /// Older losses only shift the whole network by a few ticks, so the last few frames' mostly suffice.
+  [[nodiscard]] std::vector<missed_message> needed_losses(const loss_log& log, arc violated) const {
+    const std::vector<missed_message> causes = log.behind(violated);
+    for (std::int64_t length = 1; length < 2 * frames_; length *= 2) {
+      std::vector<missed_message> recent = causes;
+      std::erase_if(recent, [&](missed_message each) { return each.sent.at < first_slot_of(length); });
+      if (rerun(recent, frames_))
+        return recent;
+    }
+    return log.all();
+  }
+
+  /// Tries ever more of the last frames. A later start shifts the clocks' ticks against each other, so it
+  /// takes some luck to lose a tick at the same hops.
+  [[nodiscard]] trace shortest_with(std::span<const missed_message> losses) const {
+    constexpr std::int64_t tries_until_doubled = 8;
+    for (std::int64_t length = 1; length < frames_; length += 1 + length / tries_until_doubled)
+      if (std::optional<trace> run = rerun(losses, length))
+        return std::move(*run);
+    if (std::optional<trace> run = rerun(losses, frames_))
+      return std::move(*run);
+    throw std::logic_error("a simulated violation does not recur");
+  }
+
+private:
+  [[nodiscard]] slot first_slot_of(std::int64_t last_frames) const {
+    return (frames_ - last_frames) * config_.time.frame;
+  }
+
+  /// The last frames alone, started in step, if they violate.
+  [[nodiscard]] std::optional<trace> rerun(std::span<const missed_message> losses,
+                                           std::int64_t last_frames) const {
+    constexpr std::size_t most_listed = 10'000;
+    limits_.check();
+    lineage::mishaps faults;
+    for (missed_message missed : losses) {
+      missed.sent.at -= first_slot_of(last_frames);
+      if (missed.sent.at >= 0)
+        faults.misses.push_back(missed);
+    }
+    const timing& time = config_.time;
+    // A violation within a message comes to light only at the next one.
+    const wide horizon = wide{last_frames + 1} * time.frame * time.k0 * time.max;
+    return lineage::simulate(config_, clocks_, faults, horizon, most_listed, limits_);
+  }
+
+  const configuration& config_;
+  std::vector<lineage::tick_schedule> clocks_;
+  std::int64_t frames_;
+  const budget& limits_;
 };
-
-/// A run that starts in step and has the losses of the window, if that violates.
-std::optional<trace> rerun(const configuration& config, std::span<const duration> crystals,
-                           std::span<const missed_message> losses, window kept, const budget& limits) {
-  constexpr std::size_t most_listed_steps = 10'000;
-  const timing& time = config.time;
-  lineage::mishaps faults;
-  for (missed_message missed : losses) {
-    missed.sent.at -= kept.first * time.frame;
-    if (missed.sent.at >= 0)
-      faults.misses.push_back(missed);
-  }
-  const std::vector<lineage::tick_schedule> clocks(crystals.begin(), crystals.end());
-  // A violation within a message comes to light only at the next one.
-  const wide horizon = wide{kept.end - kept.first + 1} * time.frame * time.k0 * time.max;
-  return lineage::simulate(config, clocks, faults, horizon, most_listed_steps, limits);
-}
-
-/// Tries ever more of the last frames, with only the losses that the violation depends on. A short window can
-/// fail where the whole run does not, since starting later shifts the clocks' ticks against each other.
-trace shortest_rerun(const configuration& config, const run_end& end, const loss_log& log,
-                     std::int64_t frames, const budget& limits) {
-  constexpr std::int64_t tries_until_doubled = 8;
-  const std::vector<missed_message> causes = log.behind(end.violated.value());
-  for (std::int64_t length = 1; length <= frames; length += 1 + length / tries_until_doubled) {
-    limits.check();
-    const window last{.first = frames - length, .end = frames};
-    if (std::optional<trace> run = rerun(config, end.crystals, causes, last, limits))
-      return std::move(*run);
-  }
-  const window whole{.first = 0, .end = frames};
-  for (const std::vector<missed_message>* losses : {&causes, &log.all()})
-    if (std::optional<trace> run = rerun(config, end.crystals, *losses, whole, limits))
-      return std::move(*run);
-  throw std::logic_error("a simulated violation does not recur");
-}
 
 /// One for each reception that is missed.
 std::vector<arc> misses_in(const trace& run) {
@@ -85,7 +102,8 @@ trace keep_violation(const lossy_network& network, std::int64_t frames, generato
   loss_log log(network.config.graph().size());
   tally seen;
   const run_end end = run_at_random(network, frames, random, seen, limits, &log);
-  trace run = shortest_rerun(network.config, end, log, seen.frames, limits);
+  const shortener cut(network.config, end.crystals, seen.frames, limits);
+  trace run = cut.shortest_with(cut.needed_losses(log, end.violated.value()));
   allow_losses(run);
   if (const replay_result replayed = replay(run, {}, limits); !replayed.found)
     throw std::logic_error("a simulated violation does not replay: " + replayed.rejection);

@@ -8,6 +8,8 @@
 #include <boost/math/distributions/binomial.hpp>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 namespace tdmacheck::gmac::sampling {
 namespace {
 
@@ -81,7 +83,7 @@ document::picture histogram_of(const offset_counts& offsets, const configuration
     bins[static_cast<ticks>(floor_div(offset, width))] += count;
 
   const auto total = static_cast<double>(offsets.total());
-  const double floor = 1 / (2 * total);
+  const double floor = std::pow(10, -std::ceil(std::log10(2 * total)));
   std::vector<document::point> outline;
   for (const auto& [bin, count] : bins) {
     const double left = static_cast<double>(bin * width) - 0.5;
@@ -112,7 +114,7 @@ void add_violation(protocol::answer& result, const trace& run) {
   const auto kept = std::make_shared<const violating_run>(run);
   document::result& out = result.shown;
   out.add_heading("A simulated violation");
-  out.add_sentence("The first violation, cut to the frames and losses that it needs, and replayed:");
+  out.add_sentence("The first violation, shortened and replayed:");
   const std::vector<std::string> sentences = kept->explain(out, 1);
   out.data()["simulated"]["explanation"] = sentences;
   result.files["trace"] = [kept] { return kept->file_text(); };
