@@ -60,7 +60,12 @@ add_part(protocols/gmac PUBLIC tdmacheck::protocol tdmacheck::network tsl::robin
 target_sources(tdmacheck_gmac PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 add_part(protocols/custom PUBLIC tdmacheck::protocol)
 add_part(study PUBLIC tdmacheck::protocol)
+
+file(READ render/html/explore.js explore_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS render/html/explore.js)
+configure_file(render/html/script.cpp.in script.cpp @ONLY)
 add_part(render PUBLIC tdmacheck::document)
+target_sources(tdmacheck_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/script.cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tdmacheck ${cli_sources} protocols/registry.cpp)

@@ -96,6 +96,8 @@ struct shape {
   std::string role{};
   /// For whoever points at it.
   std::string note{};
+  /// If the reader zooms, it keeps its size and stays with this point.
+  std::optional<point> pinned_at{};
 };
 
 struct legend_entry {
@@ -110,6 +112,33 @@ struct legend_entry {
 /// An entry whose sample is a straight line.
 legend_entry line_entry(const pen& drawn_with, std::string meaning);
 
+/// What a picture of nodes and links shows, for a reader who zooms in and picks things out.
+struct graph {
+  /// By their places in `nodes`.
+  using ends = std::pair<std::uint32_t, std::uint32_t>;
+  struct node {
+    std::string name;
+    /// Short enough to stand beside it.
+    std::string label;
+    std::string note;
+    point at;
+  };
+  struct link {
+    ends between;
+    std::string note;
+  };
+  /// Links that are picked out together.
+  struct selection {
+    std::string title;
+    std::vector<ends> links;
+  };
+
+  std::vector<node> nodes{};
+  /// Each in one direction only.
+  std::vector<link> links{};
+  std::vector<selection> selections{};
+};
+
 struct picture {
   /// What it shows, for whoever cannot see it.
   std::string description{};
@@ -118,6 +147,8 @@ struct picture {
   /// From the back to the front.
   std::vector<shape> shapes{};
   std::vector<legend_entry> legend{};
+  /// At most one picture of a result has one.
+  std::optional<graph> explorable{};
 };
 
 } // namespace tdmacheck::document

@@ -49,6 +49,12 @@ void result::add_sentence(std::string text, audience shown_to) {
   add(std::move(alone), shown_to);
 }
 
+void result::add_appendix(std::string title, std::string caption, table cells) {
+  appendix.push_back({.content = heading{std::move(title)}});
+  appendix.push_back({.content = passage().add(std::move(caption))});
+  appendix.push_back({.content = std::move(cells)});
+}
+
 void result::continue_with(passage text) {
   if (!text.lines.empty())
     body.push_back({.content = std::move(text), .continues = true});

@@ -62,6 +62,8 @@ struct table {
   /// If no column has a title, there is no row of titles.
   std::vector<column> columns{};
   std::vector<std::vector<cell>> rows{};
+  /// None, or for each row what it is about in the result's graph: a node, or the two ends of a link.
+  std::vector<std::vector<std::uint32_t>> subjects{};
 };
 
 /// Begins a part of the result that a reviewer may look for.
@@ -101,6 +103,8 @@ public:
   bool headline_is_in_body = false;
   std::vector<fact> facts;
   std::vector<block> body;
+  /// For a reviewer, after all else.
+  std::vector<block> appendix;
   /// All that the result depends on, so that two runs can be told apart by its digest.
   std::string inputs;
 
@@ -114,6 +118,7 @@ public:
   void add(picture drawn);
   void add_heading(std::string title);
   void add_sentence(std::string text, audience shown_to = audience::everyone);
+  void add_appendix(std::string title, std::string caption, table cells);
   /// Adds a block without a gap before it.
   void continue_with(passage text);
   void continue_with(table cells);

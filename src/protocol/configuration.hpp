@@ -18,6 +18,20 @@ struct valid_values {
   std::optional<std::int64_t> promising{};
 };
 
+/// What is known of a configuration whose network is shown.
+struct picture_request {
+  struct violation {
+    std::shared_ptr<const counterexample> run;
+    /// Such as "at guard 2", if it is of a neighbouring configuration.
+    std::string where{};
+  };
+
+  verdict answer = verdict::unknown;
+  std::vector<violation> violations{};
+  /// Whether the protocol's own theory applies.
+  bool with_margins = true;
+};
+
 /// A protocol with a value for each of its parameters. It never changes, so threads may share it.
 class configuration {
 public:
@@ -76,6 +90,8 @@ public:
 
   /// What the verdict says of it, to follow "safe: ".
   [[nodiscard]] virtual std::string meaning_of(verdict answer) const = 0;
+  /// A value of a monotone parameter, with its unit.
+  [[nodiscard]] virtual std::string with_unit(std::string_view name, decimal value) const = 0;
   [[nodiscard]] virtual std::vector<std::string> assumptions() const = 0;
   /// Adds its facts, its data as `config`, and its part of the inputs.
   virtual void describe(document::result& out) const = 0;
@@ -86,7 +102,9 @@ public:
   /// Adds where the protocol's own theory finds it weakest.
   virtual void add_margins(document::result& out, const finding& found, document::demand wanted,
                            const budget& limits) const = 0;
-  virtual void add_picture(document::result& out, bool with_margins, const budget& limits) const = 0;
+  /// Adds, for a reviewer, the network as a picture and node by node.
+  virtual void add_picture(document::result& out, const picture_request& known,
+                           const budget& limits) const = 0;
 };
 
 /// Adds the assumptions and the remarks, as facts and as data.

@@ -182,26 +182,32 @@ void add_end(document::value& data, const char* safe_key, const char* unsafe_key
   data[unsafe_key] = end ? number_of(end->unsafe) : nullptr;
 }
 
-void explain_end(document::result& out, const std::string& name, const boundary& end,
+/// Such as "guard = 2 ticks".
+std::string setting_text(const safe_range& found, decimal value) {
+  return fmt::format("{} = {}", found.parameter, found.config->with_unit(found.parameter, value));
+}
+
+void explain_end(document::result& out, const safe_range& found, const boundary& end,
                  std::string_view beyond) {
+  const std::string& name = found.parameter;
+  const std::string safe = found.config->with_unit(name, end.safe);
   if (end.ends_by_risk) {
     out.add_sentence(
-        fmt::format("Just {} {} {} the bound on the risk is not acceptable. That is no violation.", beyond,
-                    name, end.safe.text()));
+        fmt::format("Just {} {} = {} the bound on the risk is not acceptable. That is no violation.", beyond,
+                    name, safe));
     return;
   }
   if (!end.unsafe) {
     if (end.exact)
-      out.add_sentence(fmt::format("No {} {} {} is valid.", name, beyond, end.safe.text()));
+      out.add_sentence(fmt::format("No {} {} {} is valid.", name, beyond, safe));
     else
-      out.add_sentence(
-          fmt::format("Every {} {} {} that was tried is unknown.", name, beyond, end.safe.text()));
+      out.add_sentence(fmt::format("Every {} {} {} that was tried is unknown.", name, beyond, safe));
     return;
   }
-  std::string sentence = fmt::format("At {} {} it is unsafe", name, end.unsafe->text());
+  std::string sentence = fmt::format("At {} it is unsafe", setting_text(found, *end.unsafe));
   if (!end.exact)
-    sentence += fmt::format(" (the boundary lies between that and {})", end.safe.text());
-  out.add_heading(fmt::format("The violation at {} {}", name, end.unsafe->text()));
+    sentence += fmt::format(" (the boundary lies between that and {})", safe);
+  out.add_heading("The violation at " + setting_text(found, *end.unsafe));
   out.add_sentence(sentence + ":");
   end.run->explain(out, 1);
 }
@@ -226,9 +232,21 @@ void add_range(document::result& out, const safe_range& found) {
   add_end(out.data(), "largest", "unsafe_above", found.largest);
 }
 
+picture_request picture_of_ends(const safe_range& found) {
+  if (!found.smallest && found.unsafe_config)
+    return {.answer = verdict::unsafe, .violations = {{.run = found.unsafe_finding.run}}};
+  if (!found.smallest)
+    return {};
+  picture_request known{.answer = verdict::safe};
+  for (const boundary& end : {*found.smallest, found.largest.value()})
+    if (end.unsafe)
+      known.violations.push_back({.run = end.run, .where = "at " + setting_text(found, *end.unsafe)});
+  return known;
+}
+
 void explain_ends(document::result& out, const safe_range& found) {
-  explain_end(out, found.parameter, found.smallest.value(), "below");
-  explain_end(out, found.parameter, found.largest.value(), "above");
+  explain_end(out, found, found.smallest.value(), "below");
+  explain_end(out, found, found.largest.value(), "above");
 }
 
 } // namespace tdmacheck::protocol

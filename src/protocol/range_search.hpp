@@ -40,6 +40,8 @@ safe_range find_safe_range(const configuration_ref& config, const monotone_param
 
 /// Adds the ends of the range, as data.
 void add_range(document::result& out, const safe_range& found);
+/// The verdict, and the violations just past the ends or, with no safe value, the example.
+picture_request picture_of_ends(const safe_range& found);
 /// Adds what happens just past each end.
 void explain_ends(document::result& out, const safe_range& found);
 

@@ -57,6 +57,9 @@ public:
   }
 
   std::string meaning_of(verdict answer) const override { return original_->meaning_of(answer); }
+  std::string with_unit(std::string_view name, decimal value) const override {
+    return original_->with_unit(name, value);
+  }
   std::vector<std::string> assumptions() const override {
     std::vector<std::string> assumed = original_->assumptions_in_a_copy();
     assumed.insert(assumed.begin(), "the model as written");
@@ -75,8 +78,9 @@ public:
   void add_reserve(document::result&, const budget&) const override {}
   void add_margins(document::result&, const protocol::finding&, document::demand,
                    const budget&) const override {}
-  void add_picture(document::result& out, bool, const budget& limits) const override {
-    original_->add_picture(out, false, limits);
+  void add_picture(document::result& out, const protocol::picture_request&,
+                   const budget& limits) const override {
+    original_->add_picture(out, {.with_margins = false}, limits);
   }
 
 private:

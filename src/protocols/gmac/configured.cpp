@@ -8,8 +8,11 @@
 #include "protocols/gmac/story/description.hpp"
 #include "protocols/gmac/story/faults.hpp"
 #include "protocols/gmac/story/margins.hpp"
+#include "protocols/gmac/story/schedule.hpp"
+#include "protocols/gmac/story/times.hpp"
 #include "protocols/gmac/story/violation.hpp"
 #include "protocols/gmac/sweeping.hpp"
+#include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -81,7 +84,8 @@ std::optional<std::string> configured::broken_rule() const {
 
 protocol::finding configured::check(const protocol::check_options& options, const budget& limits) const {
   check_result found = gmac::check(values_, options, limits);
-  bounds_ = std::move(found.bounds);
+  if (found.bounds)
+    bounds_ = std::move(found.bounds);
   protocol::finding result{.answer = found.answer,
                            .used = found.used,
                            .basis = std::move(found.basis),
@@ -140,13 +144,24 @@ bool configured::is_quick_to_check(const protocol::check_options& options) const
 void configured::describe_network(document::result& out, bool in_detail) const {
   out.add_fact("topology", values_.graph().description(), document::audience::reviewer);
   if (in_detail)
-    add_slots_fact(out, *values_.net);
+    add_slots(out, *values_.net);
 }
 
 std::string configured::meaning_of(verdict answer) const {
   if (answer == verdict::safe)
     return "whenever a node sends, its neighbours are in the same slot";
   return "a node can send while a neighbour is in another slot";
+}
+
+std::string configured::with_unit(std::string_view name, decimal value) const {
+  if (name == "ppm")
+    return value.text() + " ppm";
+  if (name == "losses")
+    return counted(value.digits, "reception");
+  if (name != "frame")
+    return length_text(value.approximate(), values_);
+  return counted(value.digits, "slot") +
+         real_length_text(value.approximate() * static_cast<double>(values_.time.k0), values_);
 }
 
 std::vector<std::string> configured::assumptions() const { return assumptions_of(values_); }
@@ -173,6 +188,29 @@ std::shared_ptr<const lineage::survey> configured::bounds(const budget& limits) 
   return nullptr;
 }
 
+std::shared_ptr<const lineage::diagnosis> configured::margins(const budget& limits) const {
+  if (!margins_.load())
+    if (const auto known = bounds(limits))
+      margins_ = std::make_shared<const lineage::diagnosis>(lineage::diagnose(values_, *known));
+  return margins_;
+}
+
+std::shared_ptr<const lineage::critical_nodes> configured::critical(verdict answer,
+                                                                    const budget& limits) const {
+  if (critical_.load())
+    return critical_;
+  std::optional<lineage::critical_nodes> found;
+  if (!values_.faults.failure && answer == verdict::safe)
+    found = critical_nodes_if_cheap(values_, limits);
+  else if (answer == verdict::safe)
+    found.emplace();
+  else if (const auto known = bounds(limits); known && values_.faults.failure)
+    found = lineage::find_critical_nodes(values_, *known, limits);
+  if (found)
+    critical_ = std::make_shared<const lineage::critical_nodes>(std::move(*found));
+  return critical_;
+}
+
 void configured::add_reserve(document::result& out, const budget& limits) const {
   if (values_.faults.losses == 0 && !values_.faults.failure)
     add_survival(out, values_, limits);
@@ -188,22 +226,35 @@ void configured::add_margins(document::result& out, const protocol::finding& fou
   const bool was_cut_short = found.answer == verdict::unknown || limits.expired();
   if (was_cut_short && values_.graph().link_count() >= most_links_after_limit)
     return;
-  const std::shared_ptr<const lineage::survey> known = bounds(limits);
-  if (!known)
+  const std::shared_ptr<const lineage::diagnosis> weakest = margins(limits);
+  if (!weakest)
     return;
-  if (values_.faults.failure && found.answer == verdict::safe)
-    add_critical_nodes(out, values_.graph(), {});
-  else if (values_.faults.failure)
-    add_critical_nodes(out, values_.graph(), lineage::find_critical_nodes(values_, *known, limits));
-  gmac::add_margins(out, values_, lineage::diagnose(values_, *known), found.answer, wanted);
+  if (values_.faults.failure)
+    if (const auto nodes = critical(found.answer, limits))
+      add_critical_nodes(out, values_.graph(), *nodes);
+  gmac::add_margins(out, values_, *weakest, found.answer, wanted);
 }
 
-void configured::add_picture(document::result& out, bool with_margins, const budget& limits) const {
-  std::optional<lineage::diagnosis> margins;
-  if (with_margins && fits_in_a_picture(values_.graph()))
-    if (const auto known = bounds(limits))
-      margins = lineage::diagnose(values_, *known);
-  add_network_picture(out, values_, margins);
+void configured::add_picture(document::result& out, const protocol::picture_request& known,
+                             const budget& limits) const {
+  add_picture(out, known, {}, limits);
+}
+
+void configured::add_picture(document::result& out, const protocol::picture_request& known,
+                             const marked_links& singled_out, const budget& limits) const {
+  network_marks marks{.singled_out = singled_out};
+  if (known.with_margins && fits_in_a_picture(values_.graph()))
+    marks.margins = margins(limits);
+  if (known.with_margins) {
+    marks.critical = critical(known.answer, limits);
+    review_critical_nodes(out, values_.graph(), marks.critical.get(), known.answer);
+  }
+  for (const auto& [run, where] : known.violations) {
+    const auto [sender, neighbour] = dynamic_cast<const violating_run&>(*run).explained().end.found.value();
+    marks.failed.push_back({.way = {sender, neighbour}, .where = where});
+  }
+  add_network_picture(out, values_, marks);
+  add_schedule(out, values_, marks.margins.get(), marks.critical.get());
 }
 
 } // namespace tdmacheck::gmac

@@ -8,11 +8,14 @@
 namespace tdmacheck::gmac {
 
 namespace lineage {
+struct critical_nodes;
+struct diagnosis;
 struct survey;
-}
+} // namespace lineage
 namespace risk {
 class model_cache;
 }
+struct marked_links;
 
 /// A configuration as the commands see it.
 class configured final : public protocol::configuration {
@@ -49,23 +52,35 @@ public:
   void describe_network(document::result& out, bool in_detail) const override;
 
   [[nodiscard]] std::string meaning_of(verdict answer) const override;
+  [[nodiscard]] std::string with_unit(std::string_view name, decimal value) const override;
   [[nodiscard]] std::vector<std::string> assumptions() const override;
   void describe(document::result& out) const override;
   void add_structure(document::result& out, document::demand wanted) const override;
   void add_reserve(document::result& out, const budget& limits) const override;
   void add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
                    const budget& limits) const override;
-  void add_picture(document::result& out, bool with_margins, const budget& limits) const override;
+  void add_picture(document::result& out, const protocol::picture_request& known,
+                   const budget& limits) const override;
+  /// The same with some links singled out, such as the riskiest.
+  void add_picture(document::result& out, const protocol::picture_request& known,
+                   const marked_links& singled_out, const budget& limits) const;
 
 private:
   /// Nothing if there are faults and a limit is reached.
   [[nodiscard]] std::shared_ptr<const lineage::survey> bounds(const budget& limits) const;
+  /// Nothing without the bounds.
+  [[nodiscard]] std::shared_ptr<const lineage::diagnosis> margins(const budget& limits) const;
+  /// Nothing if they are not known. Unless a node may fail, only a safe one is searched, and only briefly.
+  [[nodiscard]] std::shared_ptr<const lineage::critical_nodes> critical(verdict answer,
+                                                                        const budget& limits) const;
 
   gmac::configuration values_;
   /// Shared with its neighbours, since one model serves every guard and tail.
   std::shared_ptr<risk::model_cache> risks_;
-  /// The bounds can be costly, so they are kept from one method for the next.
+  /// These can be costly, so they are kept from one method for the next.
   mutable std::atomic<std::shared_ptr<const lineage::survey>> bounds_;
+  mutable std::atomic<std::shared_ptr<const lineage::diagnosis>> margins_;
+  mutable std::atomic<std::shared_ptr<const lineage::critical_nodes>> critical_;
 };
 
 } // namespace tdmacheck::gmac

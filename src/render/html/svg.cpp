@@ -3,8 +3,10 @@
 #include "render/html/markup.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <array>
+#include <cmath>
 
 namespace tdmacheck::render {
 namespace {
@@ -19,7 +21,7 @@ static_assert(paints.size() == static_cast<std::size_t>(paint::barred) + 1);
 
 const char* css(paint chosen) { return paints.at(static_cast<std::size_t>(chosen)); }
 
-std::string coordinates(document::point at) { return fmt::format("{:.1f} {:.1f}", at.x, at.y); }
+std::string coordinates(document::point at) { return fmt::format("{:.2f} {:.2f}", at.x, at.y); }
 
 std::string attributes_of(const document::pen& pen) {
   std::string text = fmt::format(R"( fill="{}")", css(pen.fill));
@@ -63,7 +65,7 @@ element element_of(const document::rectangle& box) {
 
 element element_of(const document::circle& round) {
   return {.name = "circle",
-          .attributes = fmt::format(R"( cx="{:.1f}" cy="{:.1f}" r="{:.1f}")", round.centre.x, round.centre.y,
+          .attributes = fmt::format(R"( cx="{:.2f}" cy="{:.2f}" r="{:.1f}")", round.centre.x, round.centre.y,
                                     round.radius)};
 }
 
@@ -87,6 +89,11 @@ std::string markup_of(const document::shape& drawn) {
   const auto* words = std::get_if<document::label>(&drawn.outline);
   if (words != nullptr && words->has_halo)
     classes += classes.empty() ? "halo" : " halo";
+  if (drawn.pinned_at) {
+    classes += classes.empty() ? "pinned" : " pinned";
+    made.attributes +=
+        fmt::format(R"( style="transform-origin:{:.2f}px {:.2f}px")", drawn.pinned_at->x, drawn.pinned_at->y);
+  }
   if (!classes.empty())
     made.attributes += fmt::format(R"( class="{}")", classes);
   // A label without a fill of its own is black, and lets the pointer through to what it stands on.
@@ -99,6 +106,32 @@ std::string markup_of(const document::shape& drawn) {
   if (made.content.empty())
     return fmt::format("<{}{}/>\n", made.name, made.attributes);
   return fmt::format("<{0}{1}>{2}</{0}>\n", made.name, made.attributes, made.content);
+}
+
+/// As explore.js reads it.
+std::string json_of(const document::graph& shown) {
+  using nlohmann::json;
+  const auto rounded = [](double coordinate) { return std::round(100 * coordinate) / 100; };
+  json data{{"nodes", json::array()}, {"links", json::array()}, {"selections", json::array()}};
+  for (const auto& [name, label, note, at] : shown.nodes)
+    data["nodes"].push_back({name, label, note, rounded(at.x), rounded(at.y)});
+  for (const auto& [between, note] : shown.links)
+    data["links"].push_back({between.first, between.second, note});
+  for (const auto& [title, links] : shown.selections)
+    data["selections"].push_back(json::array({title, links}));
+  return data.dump(-1, ' ', false, json::error_handler_t::replace);
+}
+
+std::string markup_of(const std::vector<document::legend_entry>& legend) {
+  if (legend.empty())
+    return "";
+  std::string text = "<p>";
+  for (const document::legend_entry& entry : legend)
+    text += fmt::format(
+        R"(<span class="legend"><svg width="{}" height="{}" aria-hidden="true">{}</svg> {}</span>)",
+        document::legend_entry::width, document::legend_entry::height, markup_of(entry.sample),
+        escaped(entry.meaning));
+  return text + "</p>\n";
 }
 
 } // namespace
@@ -119,21 +152,15 @@ std::string svg_definitions() {
 }
 
 std::string as_svg(const document::picture& drawn) {
-  std::string text =
-      fmt::format(R"(<svg class="picture" viewBox="0 0 {:.0f} {:.0f}" role="img" aria-label="{}">)",
-                  drawn.width, drawn.height, escaped(drawn.description));
+  std::string text = "<figure";
+  if (drawn.explorable)
+    text += fmt::format(R"( data-graph="{}")", escaped(json_of(*drawn.explorable)));
+  text += fmt::format(
+      R"(><svg class="picture" viewBox="0 0 {:.0f} {:.0f}" role="img" aria-label="{}"><g class="view">)",
+      drawn.width, drawn.height, escaped(drawn.description));
   for (const document::shape& each : drawn.shapes)
     text += markup_of(each);
-  text += "</svg>\n";
-  if (drawn.legend.empty())
-    return text;
-  text += "<p>";
-  for (const document::legend_entry& entry : drawn.legend)
-    text += fmt::format(
-        R"(<span class="legend"><svg width="{}" height="{}" aria-hidden="true">{}</svg> {}</span>)",
-        document::legend_entry::width, document::legend_entry::height, markup_of(entry.sample),
-        escaped(entry.meaning));
-  return text + "</p>\n";
+  return text + "</g></svg>\n" + markup_of(drawn.legend) + "</figure>\n";
 }
 
 } // namespace tdmacheck::render

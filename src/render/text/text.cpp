@@ -1,5 +1,7 @@
 #include "render/text/text.hpp"
 
+#include "support/text.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -13,8 +15,7 @@ constexpr std::size_t column_gap = 2;
 constexpr std::size_t fact_name_width = 8;
 
 std::size_t letters_in(std::string_view text) {
-  const auto starts_a_letter = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return static_cast<std::size_t>(std::ranges::count_if(text, starts_a_letter));
+  return static_cast<std::size_t>(std::ranges::count_if(text, begins_letter));
 }
 
 void add_passage(std::string& out, const document::passage& text) {

@@ -68,8 +68,12 @@ protocol::answer check(const protocol::definition& checked, const protocol::requ
     result.files["trace"] = [run = found.run] { return run->file_text(); };
   }
   out.add_heading("The network");
-  if (asked.wanted.review)
-    config->add_picture(out, true, asked.limits);
+  if (asked.wanted.review) {
+    protocol::picture_request known{.answer = found.answer};
+    if (found.run)
+      known.violations.push_back({.run = found.run});
+    config->add_picture(out, known, asked.limits);
+  }
   config->add_margins(out, found, asked.wanted, asked.limits);
   config->add_structure(out, asked.wanted);
   config->add_risk(out, asked.limits);

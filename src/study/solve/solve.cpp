@@ -21,8 +21,9 @@ status status_of(const safe_range& found, const budget& limits) {
 void add_headline(document::result& out, const safe_range& found) {
   if (found.smallest) {
     out.mood = document::tone::good;
-    out.headline = fmt::format("{} is safe from {} to {}", found.parameter, found.smallest->safe.text(),
-                               found.largest->safe.text());
+    out.headline = fmt::format("{} is safe from {} to {}", found.parameter,
+                               found.config->with_unit(found.parameter, found.smallest->safe),
+                               found.config->with_unit(found.parameter, found.largest->safe));
     if (const std::optional<double> acceptable = found.config->acceptable_risk())
       out.headline += fmt::format(", with a risk of at most {:g} a frame", *acceptable);
   } else if (found.all_are_too_risky) {
@@ -59,7 +60,7 @@ document::result result_of(const safe_range& found, const notes& remarks, const 
   const document::demand prose_only{.prose = true, .data = false, .review = asked.wanted.review};
   if (asked.wanted.review) {
     out.add_heading("The network");
-    shown.add_picture(out, true, asked.limits);
+    shown.add_picture(out, picture_of_ends(found), asked.limits);
   }
   if (found.smallest) {
     explain_ends(out, found);

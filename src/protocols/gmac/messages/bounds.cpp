@@ -5,7 +5,9 @@
 #include <cassert>
 
 namespace tdmacheck::gmac::lineage {
+namespace {
 
+/// With the node that fails in the game, if one does.
 link_bounds bounds_of(game& played, reception_id id, std::int64_t losses) {
   const rules& play = played.play();
   link_bounds found{.id = id,
@@ -17,6 +19,8 @@ link_bounds bounds_of(game& played, reception_id id, std::int64_t losses) {
     found.before_loss = played.outlook_of(play.opening(id, *left));
   return found;
 }
+
+} // namespace
 
 std::optional<std::int64_t> losses_before(slip kind, const reception& about, std::int64_t losses) {
   if (kind != slip::lost_tail || about.is_weak)

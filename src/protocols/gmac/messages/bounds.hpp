@@ -43,9 +43,6 @@ struct link_bounds {
   [[nodiscard]] std::optional<wide> lead_for(slip kind) const;
 };
 
-/// With the node that fails in the game, if one does.
-link_bounds bounds_of(game& played, reception_id id, std::int64_t losses);
-
 /// Visits each direction of each link without a failure. Then, if a node may fail and no lineage is unbounded
 /// yet, it visits those that each node's failure can change. It stops when `visit` returns false.
 void for_each_bound(game& played, fault_limits faults, const std::function<bool(const link_bounds&)>& visit);

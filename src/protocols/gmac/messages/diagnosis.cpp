@@ -70,6 +70,14 @@ bool is_tighter(const link_margins& a, const link_margins& b) {
          std::tuple(b.meets, b.least(), b.sender, b.listener);
 }
 
+double overall_margin(const link_margins& link) {
+  if (!link.meets)
+    return -HUGE_VAL;
+  if (link.tail <= 0)
+    return std::min(link.least(), link.tail);
+  return link.least();
+}
+
 diagnosis diagnose(const configuration& config, survey bounds) {
   diagnosis result;
   result.guards = bounds.guards;

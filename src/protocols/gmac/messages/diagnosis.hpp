@@ -8,6 +8,10 @@ namespace tdmacheck::gmac::lineage {
 /// Tightest of all are those whose lineages need never meet.
 bool is_tighter(const link_margins& a, const link_margins& b);
 
+/// The least margin, in ticks. The tail's is alike on all links, so it counts only where it is used up. Minus
+/// infinity if the lineages need never meet.
+double overall_margin(const link_margins& link);
+
 /// Where a configuration is weakest, by the lineage bounds. It explains a verdict and is none.
 struct diagnosis {
   static constexpr std::size_t most_in_order = 5;

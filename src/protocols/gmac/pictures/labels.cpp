@@ -39,6 +39,20 @@ double width_of(std::string_view text) {
 
 } // namespace
 
+std::vector<std::string> short_names(std::span<const std::string> names) {
+  constexpr std::size_t least_left_out = 8;
+  std::string_view shared = names.front();
+  for (const std::string& name : names)
+    shared = {shared.begin(), std::ranges::mismatch(shared, name).in1};
+  const std::size_t separator = shared.find_last_of("-:_./ ");
+  if (separator == std::string_view::npos || separator < least_left_out)
+    return {names.begin(), names.end()};
+  std::vector<std::string> ends;
+  for (const std::string& name : names)
+    ends.push_back("…" + name.substr(separator + 1));
+  return ends;
+}
+
 label_layout::label_layout(point far_corner, std::span<const point> nodes, double radius)
     : far_corner_(far_corner), radius_(radius) {
   for (const point& centre : nodes)
@@ -75,16 +89,17 @@ document::label label_layout::take(const box& room, std::string text) {
           .width = width};
 }
 
-std::optional<document::label> label_layout::label_for(std::string_view name, point centre, bool essential) {
+std::optional<document::label> label_layout::label_for(std::string_view name, std::string_view remark,
+                                                       point centre, bool essential) {
   for (const std::size_t letters : lengths_tried) {
-    const std::string text = shortened(name, letters);
+    const std::string text = shortened(name, letters).append(remark);
     for (const point direction : directions)
       if (const box room = beside(centre, direction, text); is_free(room))
         return take(room, text);
   }
   if (!essential)
     return std::nullopt;
-  const std::string text = shortened(name, lengths_tried.back());
+  const std::string text = shortened(name, lengths_tried.back()).append(remark);
   return take(beside(centre, directions.front(), text), text);
 }
 

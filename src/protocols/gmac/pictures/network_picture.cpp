@@ -1,7 +1,9 @@
 #include "protocols/gmac/pictures/network_picture.hpp"
 
 #include "protocols/gmac/pictures/labels.hpp"
+#include "protocols/gmac/pictures/link_classes.hpp"
 #include "protocols/gmac/pictures/placement.hpp"
+#include "protocols/gmac/story/times.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -21,28 +23,12 @@ constexpr double border = 60;
 constexpr std::size_t most_links = 40'000;
 constexpr node_id most_nodes = 20'000;
 constexpr node_id most_named = 60;
-/// A smaller node has no room for its slot's number.
-constexpr double least_radius_for_slot = 7;
+/// Up to so many nodes have their slots beside their names.
+constexpr node_id most_with_slots = 16;
+/// In bytes. If no name is longer, the names stand in the circles.
+constexpr std::size_t longest_inside = 2;
 
 constexpr point legend_centre{document::legend_entry::width / 2, document::legend_entry::height / 2};
-
-struct link_style {
-  pen drawn_with;
-  const char* meaning;
-};
-const std::array link_styles{
-    link_style{{.stroke = paint::vermilion, .width = 4, .dash = pen::dashes{6, 3}}, "no margin"},
-    link_style{{.stroke = paint::orange, .width = 3.5}, "margin below 1 tick"},
-    link_style{{.stroke = paint::blue, .width = 1.8}, "1 to 3 ticks"},
-    link_style{{.stroke = paint::grey, .width = 1}, "3 ticks or more"}};
-
-std::size_t style_for(double margin) {
-  if (margin <= 0)
-    return 0;
-  if (margin < 1)
-    return 1;
-  return margin < 3 ? 2 : 3;
-}
 
 struct lineage_style {
   pen drawn_with;
@@ -53,19 +39,36 @@ const lineage_style of_sender{{.stroke = paint::black, .width = 2.2, .ends_in_ar
 const lineage_style of_listener{
     {.stroke = paint::purple, .width = 2.2, .dash = pen::dashes{2, 2}, .ends_in_arrow = true}, -1};
 
+double radius_for(node_id nodes, bool holds_name) {
+  if (holds_name)
+    return 11;
+  return std::clamp(60 / std::sqrt(nodes), 1.0, 7.0);
+}
+
+bool has_short_names(const topology& graph) {
+  return graph.size() <= most_named && std::ranges::all_of(graph.names, [](const std::string& name) {
+           return name.size() <= longest_inside;
+         });
+}
+
 class network_drawing {
 public:
-  network_drawing(const configuration& config, const std::optional<lineage::diagnosis>& margins)
-      : config_(config), graph_(config.graph()), margins_(margins),
-        radius_(std::clamp(130 / std::sqrt(graph_.size()), 1.0, 11.0)) {}
+  network_drawing(const configuration& config, const network_marks& marks)
+      : config_(config), graph_(config.graph()), marks_(marks),
+        ranked_(rank_links(graph_, marks.margins.get(), most_links)), short_names_(short_names(graph_.names)),
+        names_are_inside_(has_short_names(graph_)), radius_(radius_for(graph_.size(), names_are_inside_)) {}
 
   void add_to(document::result& out) && {
     place_nodes();
     draw_links();
-    if (margins_ && !margins_->sender_lineage.empty())
+    if (!marks_.singled_out.links.empty())
+      draw_singled_out();
+    else if (marks_.margins && !marks_.margins->sender_lineage.empty())
       draw_lineages();
+    draw_failed_links();
     draw_nodes();
     draw_names();
+    describe_graph();
     out.add_sentence(caption(), document::audience::reviewer);
     out.add(std::move(picture_));
   }
@@ -88,55 +91,48 @@ private:
     picture_.height = (high.y - low.y) * scale + border + 10;
   }
 
+  [[nodiscard]] point along(arc way, double share) const {
+    const point from = centres_[way.sender];
+    const point to = centres_[way.listener];
+    return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
+  }
+
+  void add_line(path& lines, arc way) const {
+    lines.jump_to(centres_[way.sender]).line_to(centres_[way.listener]);
+  }
+
   void draw_links() {
+    std::span<const ranked_link> drawn = ranked_;
     // In a dense network more lines would show less.
-    const bool is_dense = graph_.link_count() > 20 * std::int64_t{graph_.size()};
-    const std::size_t most = is_dense ? 2 * std::size_t{graph_.size()} + 200 : most_links;
-    std::array<path, link_styles.size()> lines;
-    std::set<link> drawn;
-    const auto add = [&](node_id a, node_id b, double margin) {
-      if (drawn.size() < most && drawn.insert(std::minmax(a, b)).second)
-        lines.at(style_for(margin)).jump_to(centres_[a]).line_to(centres_[b]);
-    };
-    if (margins_) {
-      std::vector<lineage::link_margins> tightest_first = margins_->links;
-      std::ranges::sort(tightest_first, lineage::is_tighter);
-      for (const lineage::link_margins& each : tightest_first)
-        add(each.sender, each.listener, each.meets && each.tail > 0 ? each.least() : 0);
-      for (const link_style& style : link_styles)
-        picture_.legend.push_back(line_entry(style.drawn_with, style.meaning));
-    } else {
-      for (node_id a = 0; a < graph_.size(); ++a)
-        for (const node_id b : graph_.neighbours[a])
-          add(a, b, HUGE_VAL);
-    }
+    if (graph_.link_count() > 20 * std::int64_t{graph_.size()})
+      drawn = drawn.first(std::min(drawn.size(), 2 * std::size_t{graph_.size()} + 200));
     links_drawn_ = std::ssize(drawn);
-    for (std::size_t k = lines.size(); k-- > 0;) { // The tightest lie on top.
-      pen thinned = link_styles[k].drawn_with;
-      thinned.width *= std::clamp(radius_ / 8, 0.3, 1.0);
-      picture_.shapes.push_back({std::move(lines[k]), thinned, "links"});
+    for (const link_class& each : classes_of(drawn, config_)) {
+      path lines;
+      for (const ranked_link& member : each.links)
+        add_line(lines, member.way);
+      // The tightest lie on top.
+      picture_.shapes.insert(picture_.shapes.begin(), {std::move(lines), each.drawn_with, "links"});
+      picture_.legend.push_back(line_entry(each.drawn_with, each.meaning));
     }
     mark_links(drawn);
   }
 
   /// At its middle, a weak link has a ring and a one-way link an arrow.
-  void mark_links(const std::set<link>& drawn) {
-    const double size = std::max(radius_ / 3.5, 1.0);
+  void mark_links(std::span<const ranked_link> drawn) {
+    const double size = std::max(radius_ / 3, 1.5);
     const pen ring{.fill = paint::white, .stroke = paint::slate, .width = size / 3};
     const pen arrow{.stroke = paint::slate, .width = size / 1.5, .ends_in_arrow = true};
-    for (const auto& [a, b] : drawn) {
-      const auto between = [&](node_id from, node_id to, double share) {
-        return point{std::lerp(centres_[from].x, centres_[to].x, share),
-                     std::lerp(centres_[from].y, centres_[to].y, share)};
-      };
-      if (graph_.is_weak({a, b}) || graph_.is_weak({b, a}))
-        picture_.shapes.push_back({document::circle{between(a, b, 0.5), size}, ring, "weak"});
-      for (const arc way : {arc{a, b}, arc{b, a}})
-        if (!graph_.has({way.listener, way.sender}))
-          picture_.shapes.push_back({path()
-                                         .jump_to(between(way.sender, way.listener, 0.69))
-                                         .line_to(between(way.sender, way.listener, 0.7)),
-                                     arrow, "one-way"});
+    for (const auto& [way, margin] : drawn) {
+      const arc back{way.listener, way.sender};
+      if (graph_.is_weak(way) || graph_.is_weak(back))
+        picture_.shapes.push_back({.outline = document::circle{along(way, 0.5), size},
+                                   .drawn_with = ring,
+                                   .role = "weak",
+                                   .pinned_at = along(way, 0.5)});
+      if (!graph_.has(back))
+        picture_.shapes.push_back(
+            {path().jump_to(along(way, 0.69)).line_to(along(way, 0.7)), arrow, "one-way"});
     }
     if (!graph_.weak_arcs().empty())
       picture_.legend.push_back({{document::circle{legend_centre, size}, ring}, "weak link"});
@@ -144,11 +140,52 @@ private:
       picture_.legend.push_back(line_entry(arrow, "one-way link"));
   }
 
+  void draw_singled_out() {
+    const pen bold{.stroke = paint::purple, .width = 5};
+    const auto& [links, meaning] = marks_.singled_out;
+    path lines;
+    document::graph::selection picked{.title = meaning};
+    for (const arc way : links) {
+      add_line(lines, way);
+      picked.links.emplace_back(way.sender, way.listener);
+    }
+    essential_.insert({links.front().sender, links.front().listener});
+    picture_.shapes.push_back({std::move(lines), bold, "singled-out"});
+    picture_.legend.insert(picture_.legend.begin(), line_entry(bold, meaning));
+    explorable_.selections.push_back(std::move(picked));
+  }
+
+  /// A ring makes a short link easy to find.
+  void draw_failed_links() {
+    const pen bold{.stroke = paint::vermilion, .width = 6};
+    auto in_legend = std::ptrdiff_t{0};
+    for (const auto& [way, where] : marks_.failed) {
+      pen ring{.stroke = paint::vermilion, .width = 2.5};
+      if (in_legend != 0)
+        ring.dash = pen::dashes{4, 3};
+      path line;
+      add_line(line, way);
+      const point middle = along(way, 0.5);
+      picture_.shapes.push_back({std::move(line), bold, "failed-link"});
+      picture_.shapes.push_back({.outline = document::circle{middle, 20 + 4 * static_cast<double>(in_legend)},
+                                 .drawn_with = ring,
+                                 .pinned_at = middle});
+      const std::string title{trim("the link that fails " + where)};
+      picture_.legend.insert(
+          picture_.legend.begin() + in_legend++,
+          {{document::circle{legend_centre, 5.5}, ring},
+           fmt::format("{}: {} to {}", title, graph_.names[way.sender], graph_.names[way.listener])});
+      essential_.insert({way.sender, way.listener});
+      explorable_.selections.push_back({.title = title, .links = {{way.sender, way.listener}}});
+    }
+  }
+
   void draw_lineages() {
-    const lineage::link_margins& tightest = margins_->links[0];
-    essential_ = {tightest.sender, tightest.listener, margins_->sender_lineage[0].sender};
-    draw_lineage(margins_->sender_lineage, tightest.sender, of_sender);
-    draw_lineage(margins_->listener_lineage, tightest.listener, of_listener);
+    const lineage::diagnosis& margins = *marks_.margins;
+    const lineage::link_margins& tightest = margins.links[0];
+    essential_.insert({tightest.sender, tightest.listener, margins.sender_lineage[0].sender});
+    draw_lineage(margins.sender_lineage, tightest.sender, of_sender);
+    draw_lineage(margins.listener_lineage, tightest.listener, of_listener);
     picture_.legend.push_back(line_entry(of_sender.drawn_with, "lineage of the tightest link's sender, " +
                                                                    graph_.names[tightest.sender]));
     picture_.legend.push_back(
@@ -162,10 +199,13 @@ private:
     if (!messages.empty() && messages.back().sender != end)
       hops.emplace(messages.back().sender, end);
     for (const auto& [from, to] : hops) {
-      const path arrow =
-          from == to ? loop_at(centres_[from], style.side) : bow(centres_[from], centres_[to], style.side);
-      if (!arrow.segments.empty())
-        picture_.shapes.push_back({arrow, style.drawn_with, "lineage"});
+      if (from == to)
+        picture_.shapes.push_back({.outline = loop_at(centres_[from], style.side),
+                                   .drawn_with = style.drawn_with,
+                                   .role = "lineage",
+                                   .pinned_at = centres_[from]});
+      else
+        draw_bow(centres_[from], centres_[to], style);
     }
   }
 
@@ -177,47 +217,63 @@ private:
         .curve_to({far, centre.y - 20}, {far, centre.y + 20}, {rim, centre.y + 4});
   }
 
-  [[nodiscard]] path bow(point from, point to, double side) const {
-    const double length = std::hypot(to.x - from.x, to.y - from.y);
+  /// A parabola in two halves. Its arrowhead is where they meet, so that no node covers it at any zoom.
+  void draw_bow(point from, point to, const lineage_style& style) {
+    const point chord{to.x - from.x, to.y - from.y};
+    const double length = std::hypot(chord.x, chord.y);
     if (length == 0)
-      return {};
-    const point along{(to.x - from.x) / length, (to.y - from.y) / length};
-    const double bend = side * std::min(length / 6, 15.0);
-    const auto aside = [&](double share) {
-      return point{from.x + along.x * length * share - along.y * bend,
-                   from.y + along.y * length * share + along.x * bend};
+      return;
+    const double bend = style.side * std::min(1.0 / 6, 12 / length);
+    const auto at = [&](double sixths, double aside) {
+      return point{from.x + chord.x * sixths / 6 - chord.y * bend * aside,
+                   from.y + chord.y * sixths / 6 + chord.x * bend * aside};
     };
-    return path().jump_to(from).curve_to(aside(1.0 / 3), aside(2.0 / 3),
-                                         {to.x - along.x * radius_, to.y - along.y * radius_});
+    pen headless = style.drawn_with;
+    headless.ends_in_arrow = false;
+    picture_.shapes.push_back(
+        {path().jump_to(from).curve_to(at(1, 2.0 / 3), at(2, 1), at(3, 1)), style.drawn_with, "lineage"});
+    picture_.shapes.push_back({path().jump_to(at(3, 1)).curve_to(at(4, 1), at(5, 2.0 / 3), to), headless});
+  }
+
+  [[nodiscard]] std::string note_on(node_id node) const {
+    return fmt::format("{}, slot {}", graph_.names[node], config_.net->tsn[node]);
   }
 
   void draw_nodes() {
-    std::set<node_id> splitting;
-    if (margins_ && !margins_->splitting_nodes.empty()) {
-      splitting.insert(margins_->splitting_nodes.begin(), margins_->splitting_nodes.end());
+    std::span<const node_id> critical;
+    // To mark every node would tell none apart.
+    if (marks_.critical && marks_.critical->certain.size() < graph_.size())
+      critical = marks_.critical->certain;
+    const paint critical_fill = names_are_inside_ ? paint::sky : paint::charcoal;
+    if (!critical.empty())
       picture_.legend.push_back(
-          {{document::circle{legend_centre, 6}, {.fill = paint::orange, .stroke = paint::charcoal}},
-           "its failure splits the network"});
-    }
+          {{document::circle{legend_centre, 5}, {.fill = critical_fill, .stroke = paint::charcoal}},
+           "critical node: its failure is unsafe"});
     for (node_id k = 0; k < graph_.size(); ++k) {
-      const point centre = centres_[k];
-      const slot its_slot = config_.net->tsn[k];
-      const double rim = essential_.contains(k) ? radius_ / 3 : radius_ / 8;
-      picture_.shapes.push_back({.outline = document::circle{centre, radius_},
-                                 .drawn_with = {.fill = splitting.contains(k) ? paint::orange : paint::white,
-                                                .stroke = paint::charcoal,
-                                                .width = rim},
+      pen drawn_with{.fill = paint::white, .stroke = paint::charcoal, .width = std::min(radius_ / 4, 1.2)};
+      if (std::ranges::binary_search(critical, k))
+        drawn_with.fill = critical_fill;
+      if (essential_.contains(k))
+        drawn_with.width = 2.2;
+      picture_.shapes.push_back({.outline = document::circle{centres_[k], radius_},
+                                 .drawn_with = drawn_with,
                                  .role = "node",
-                                 .note = fmt::format("{}, slot {}", graph_.names[k], its_slot)});
-      if (radius_ >= least_radius_for_slot)
-        picture_.shapes.push_back({document::label{.text = std::to_string(its_slot),
-                                                   .at = {centre.x, centre.y + radius_ / 3},
-                                                   .aligned = document::label::anchor::middle,
-                                                   .size = radius_}});
+                                 .note = note_on(k),
+                                 .pinned_at = centres_[k]});
+      if (names_are_inside_)
+        picture_.shapes.push_back({.outline = document::label{.text = graph_.names[k],
+                                                              .at = {centres_[k].x, centres_[k].y + 4},
+                                                              .aligned = document::label::anchor::middle,
+                                                              .size = 11,
+                                                              .bold = true},
+                                   .pinned_at = centres_[k]});
     }
   }
 
   void draw_names() {
+    const bool with_slots = graph_.size() <= most_with_slots;
+    if (names_are_inside_ && !with_slots)
+      return;
     std::vector<node_id> named(essential_.begin(), essential_.end());
     // Among many small nodes a name may cover some; it must still be found.
     std::span<const point> obstacles;
@@ -229,33 +285,71 @@ private:
     }
     label_layout labels({width, picture_.height}, obstacles, radius_);
     for (const node_id k : named) {
-      if (auto name = labels.label_for(graph_.names[k], centres_[k], essential_.contains(k)))
-        picture_.shapes.push_back({.outline = std::move(*name), .role = "name"});
-      else
+      std::string_view name = short_names_[k];
+      std::string remark;
+      if (names_are_inside_) {
+        name = "";
+        remark = fmt::format("slot {}", config_.net->tsn[k]);
+      } else if (with_slots) {
+        remark = fmt::format(", slot {}", config_.net->tsn[k]);
+      }
+      if (auto words = labels.label_for(name, remark, centres_[k], essential_.contains(k)))
+        picture_.shapes.push_back({.outline = std::move(*words), .role = "name"});
+      else if (!names_are_inside_)
         ++names_left_out_;
     }
+  }
+
+  void describe_graph() {
+    constexpr std::size_t longest_label = 24;
+    constexpr std::size_t most_tightest = 10;
+    for (node_id k = 0; k < graph_.size(); ++k)
+      explorable_.nodes.push_back({.name = graph_.names[k],
+                                   .label = shortened(short_names_[k], longest_label),
+                                   .note = note_on(k),
+                                   .at = centres_[k]});
+    document::graph::selection tightest{.title = "the tightest links"};
+    for (const auto& [way, margin] : ranked_) {
+      explorable_.links.push_back({.between = {way.sender, way.listener}});
+      if (!marks_.margins)
+        continue;
+      explorable_.links.back().note = "margin: " + margin_text(margin, config_);
+      if (tightest.links.size() < most_tightest)
+        tightest.links.emplace_back(way.sender, way.listener);
+    }
+    if (!tightest.links.empty())
+      explorable_.selections.push_back(std::move(tightest));
+    picture_.explorable = std::move(explorable_);
   }
 
   [[nodiscard]] std::string caption() const {
     std::string text = graph_.positions.empty()
                            ? "The nodes have no positions, so they are placed by their links."
                            : "The nodes are at their positions, seen from above.";
-    text += radius_ >= least_radius_for_slot ? " The number in a node is its slot."
-                                             : " Point at a node for its name and slot.";
+    if (names_are_inside_)
+      text += " Each circle holds its node's name.";
+    else
+      text += " Point at a node for its name and slot.";
     if (names_left_out_ != 0)
       text += fmt::format(" There is no room for {}, which pointing at a node shows.",
                           counted(names_left_out_, "name"));
     if (graph_.link_count() > links_drawn_)
       text += fmt::format(" Of its {}, the {} {} are drawn.", counted(graph_.link_count(), "link"),
-                          margins_ ? "tightest" : "first", with_thousands(links_drawn_));
+                          marks_.margins ? "tightest" : "first", with_thousands(links_drawn_));
+    if (graph_.link_count() > std::ssize(ranked_))
+      text += fmt::format(" Only {} can be picked out.", counted(std::ssize(ranked_), "link"));
     return text;
   }
 
   const configuration& config_;
   const topology& graph_;
-  const std::optional<lineage::diagnosis>& margins_;
+  const network_marks& marks_;
+  std::vector<ranked_link> ranked_;
+  std::vector<std::string> short_names_;
+  bool names_are_inside_;
   double radius_;
   document::picture picture_{.description = "the network", .width = width};
+  document::graph explorable_;
   std::vector<point> centres_;
   /// The nodes that the text speaks of.
   std::set<node_id> essential_;
@@ -267,10 +361,9 @@ private:
 
 bool fits_in_a_picture(const topology& graph) { return graph.size() <= most_nodes; }
 
-void add_network_picture(document::result& out, const configuration& config,
-                         const std::optional<lineage::diagnosis>& margins) {
+void add_network_picture(document::result& out, const configuration& config, const network_marks& marks) {
   if (fits_in_a_picture(config.graph()))
-    network_drawing(config, margins).add_to(out);
+    network_drawing(config, marks).add_to(out);
   else
     out.add_sentence(fmt::format("The network has more than the {} nodes that a picture can show.",
                                  with_thousands(most_nodes)),

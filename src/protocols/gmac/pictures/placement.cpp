@@ -63,8 +63,10 @@ std::vector<place> places_of(const topology& graph) {
   }
   if (graph.is_clique() || (graph.built_in && graph.source == "ring"))
     return places;
-  if (graph.built_in && graph.source == "star")
-    return places[0] = {0, 0}, places;
+  if (graph.built_in && graph.source == "star") {
+    places[0] = {0, 0};
+    return places;
+  }
   if (graph.built_in && graph.source == "line") {
     const auto columns = static_cast<node_id>(std::max(12.0, std::sqrt(1.5 * graph.size())));
     for (node_id k = 0; k < graph.size(); ++k) {

@@ -67,7 +67,7 @@ protocol::answer assess(const protocol::request& asked) {
   }
   if (asked.wanted.review) {
     out.add_heading("The network");
-    shown.add_picture(out, false, asked.limits);
+    shown.add_picture(out, {.with_margins = false}, asked.limits);
   }
   return result;
 }

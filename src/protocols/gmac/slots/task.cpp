@@ -30,7 +30,6 @@ void add_obstacle(document::result& out, const slot_solution& found, const confi
   if (out.wanted.review) {
     configured(asked).describe(out);
     protocol::add_assumptions(out, configured(asked).assumptions(), {});
-    std::erase_if(out.facts, [](const document::fact& each) { return each.name == "Slots"; });
     for (document::fact& each : out.facts)
       each.shown_to = document::audience::reviewer;
   }
@@ -57,7 +56,7 @@ void add_assignment(document::result& out, const protocol::safe_range& guards, c
     return;
   out.add_heading("The network");
   if (out.wanted.review)
-    guards.config->add_picture(out, true, limits);
+    guards.config->add_picture(out, picture_of_ends(guards), limits);
   guards.config->add_margins(out, {.answer = verdict::safe}, {.data = false}, limits);
   if (!out.wanted.review)
     return;

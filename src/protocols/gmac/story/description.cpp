@@ -2,6 +2,7 @@
 
 #include "protocols/gmac/constraints.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
+#include "protocols/gmac/story/times.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -9,10 +10,6 @@
 
 namespace tdmacheck::gmac {
 namespace {
-
-double ppm_of(periods clock) {
-  return 1e6 * static_cast<double>(clock.max - clock.min) / static_cast<double>(clock.max + clock.min);
-}
 
 std::string clocks_text(const timing& time) {
   if (!time.mixed)
@@ -23,8 +20,10 @@ std::string clocks_text(const timing& time) {
 
 std::string timing_text(const configuration& config) {
   const timing& time = config.time;
-  std::string text = fmt::format("frame {} slots ({} active), k0 {}, guard {}, tail {}, {}", time.frame,
-                                 time.active, time.k0, time.guard, time.tail, clocks_text(time));
+  const auto length = [&](ticks count) { return length_text(static_cast<double>(count), config); };
+  std::string text =
+      fmt::format("frame {} slots ({} active), k0 {}, guard {}, tail {}, {}", time.frame, time.active,
+                  length(time.k0), length(time.guard), length(time.tail), clocks_text(time));
   if (config.clock)
     text += ", clock " + config.clock->text() + " Hz";
   return text;
@@ -97,14 +96,6 @@ std::vector<std::string> assumptions_of(const configuration& config) {
           config.faults.failure ? "at most one node fails, for good" : "no node fails"};
 }
 
-void add_slots_fact(document::result& out, const layout& net) {
-  constexpr std::size_t most_listed = 10;
-  std::vector<std::string> slots;
-  for (node_id k = 0; k < net.graph.size(); ++k)
-    slots.push_back(fmt::format("node {} in {}", net.graph.names[k], net.tsn[k]));
-  out.add_fact("Slots", enumerate(slots, most_listed), document::audience::reviewer);
-}
-
 void describe(document::result& out, const configuration& config) {
   const topology& graph = config.graph();
   out.add_fact("Network", fmt::format("{}: {}, {}", graph.description(), counted(graph.size(), "node"),
@@ -114,7 +105,6 @@ void describe(document::result& out, const configuration& config) {
     out.data()["config"] = to_json(config);
   if (!out.wanted.review)
     return;
-  add_slots_fact(out, *config.net);
   // The digest is of what the files said, and not of where they lay.
   document::value inputs = to_json(config);
   if (!graph.built_in)

@@ -9,8 +9,6 @@ std::vector<std::string> assumptions_of(const configuration& config);
 
 /// The network and its timing in a line each, and the whole configuration as data.
 void describe(document::result& out, const configuration& config);
-/// For a reviewer.
-void add_slots_fact(document::result& out, const layout& net);
 
 /// The network's size and parts and, on a clique, the published constraints.
 void add_structure(document::result& out, const configuration& config, document::demand wanted);

@@ -21,6 +21,26 @@ document::value as_data(std::optional<bool> truth) {
   return *truth;
 }
 
+std::string critical_text(const topology& graph, const lineage::critical_nodes& found,
+                          std::size_t most_named) {
+  const auto named = [&](std::span<const node_id> nodes) -> std::string {
+    if (nodes.size() > most_named)
+      return "see the schedule below";
+    return enumerate(graph.names_of(nodes), nodes.size());
+  };
+  std::string text;
+  if (found.certain.size() == graph.size())
+    text = "every node";
+  else if (!found.certain.empty())
+    text = fmt::format("{} whose failure is unsafe: {}", counted(std::ssize(found.certain), "node"),
+                       named(found.certain));
+  else
+    text = found.undecided.empty() ? "no node" : "no node is known to be";
+  if (!found.undecided.empty())
+    text += "; undecided: " + enumerate(graph.names_of(found.undecided));
+  return text;
+}
+
 } // namespace
 
 void add_recovery(document::result& out, const configuration& config, const lineage::survey& bounds) {
@@ -45,24 +65,35 @@ void add_survival(document::result& out, const configuration& config, const budg
   out.data()["survives"] = {{"one_loss", as_data(loss)}, {"one_failure", as_data(failure)}};
 }
 
-void add_critical_nodes(document::result& out, const topology& graph, const lineage::critical_nodes& found) {
-  const std::vector<std::string> certain = graph.names_of(found.certain);
-  const std::vector<std::string> undecided = graph.names_of(found.undecided);
-  out.data()["critical_nodes"] = certain;
-  if (!undecided.empty())
-    out.data()["undecided_nodes"] = undecided;
+std::optional<lineage::critical_nodes> critical_nodes_if_cheap(configuration config, budget limits) try {
+  constexpr std::chrono::seconds patience(3);
+  const budget::clock::time_point enough = budget::clock::now() + patience;
+  limits.deadline = std::min(limits.deadline.value_or(enough), enough);
+  limits.memory_limit_noticed = nullptr; // The verdict does not depend on this.
+  config.faults.failure = true;
+  const lineage::survey bounds = lineage::survey_of(config, lineage::detail::verdict, limits);
+  return lineage::find_critical_nodes(config, bounds, limits);
+} catch (const limit_reached&) {
+  return std::nullopt;
+}
 
-  std::string text;
-  if (certain.size() == graph.size())
-    text = "every node";
-  else if (!certain.empty())
-    text = fmt::format("{} whose failure is unsafe: {}", counted(std::ssize(certain), "node"),
-                       enumerate(certain, certain.size()));
-  else
-    text = undecided.empty() ? "no node" : "no node is known to be";
-  if (!undecided.empty())
-    text += "; undecided: " + enumerate(undecided);
-  out.add_fact("Critical", std::move(text));
+void add_critical_nodes(document::result& out, const topology& graph, const lineage::critical_nodes& found) {
+  out.data()["critical_nodes"] = graph.names_of(found.certain);
+  if (!found.undecided.empty())
+    out.data()["undecided_nodes"] = graph.names_of(found.undecided);
+  out.add_fact("Critical", critical_text(graph, found, graph.size()), document::audience::user);
+}
+
+void review_critical_nodes(document::result& out, const topology& graph, const lineage::critical_nodes* found,
+                           verdict answer) {
+  constexpr std::size_t most_named = 12;
+  std::string text =
+      "not known; --failures 1 looks for the nodes whose failure is unsafe, however long it takes";
+  if (found != nullptr)
+    text = critical_text(graph, *found, most_named);
+  else if (answer == verdict::unsafe)
+    text = "every node, since it is unsafe even if none fails";
+  out.add_fact("Critical", std::move(text), document::audience::reviewer);
 }
 
 } // namespace tdmacheck::gmac

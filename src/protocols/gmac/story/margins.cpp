@@ -21,15 +21,6 @@ std::span<const link_margins> tightest(const diagnosis& found) {
 
 bool can_lose(const link_margins& link) { return std::isfinite(link.lost_tail); }
 
-std::string margin_text(double count, const configuration& config) {
-  constexpr double least_with_two_places = 0.005;
-  const bool is_tiny = count != 0 && std::abs(count) < least_with_two_places;
-  std::string text = is_tiny ? fmt::format("{:+.1e}", count) : fmt::format("{:+.2f}", count);
-  if (const std::optional<double> real = microseconds(count, config))
-    text += fmt::format(" ({:+.1f} us)", *real);
-  return text;
-}
-
 std::string lineage_text(std::span<const lineage::message> messages, const configuration& config) {
   constexpr std::size_t at_each_end = 6;
   std::vector<std::string> hops;
@@ -81,7 +72,7 @@ document::passage split_by_faults_text(const diagnosis& found, const topology& g
 
 document::table margins_table(const diagnosis& found, const configuration& config) {
   constexpr std::size_t name_width = 8;
-  constexpr std::size_t margin_width = 19;
+  constexpr std::size_t margin_width = 12;
   const std::vector<std::string>& names = config.graph().names;
   const bool has_losses = std::ranges::any_of(tightest(found), can_lose);
   document::table cells{.columns = {{"sender", name_width},
@@ -96,6 +87,7 @@ document::table margins_table(const diagnosis& found, const configuration& confi
   for (const link_margins& each : tightest(found)) {
     cells.rows.push_back({names[each.sender], names[each.listener], margin_text(each.late, config),
                           margin_text(each.early, config), margin_text(each.tail, config)});
+    cells.subjects.push_back({each.sender, each.listener});
     if (has_losses)
       cells.rows.back().emplace_back(can_lose(each) ? margin_text(each.lost_tail, config) : "-");
     if (config.faults.failure)
@@ -139,7 +131,8 @@ document::passage lineages_text(const diagnosis& found, const configuration& con
     text.add("The bounds prove no guard safe with this k0, tail and frame.");
   else
     text.add(fmt::format("The smallest guard that the bounds prove safe is {}, and the largest {}.",
-                         found.guards.smallest, found.guards.largest));
+                         length_text(static_cast<double>(found.guards.smallest), config),
+                         length_text(static_cast<double>(found.guards.largest), config)));
   if (answer == verdict::safe && worst.least() <= 0)
     text.add("A margin at or below zero is not reached here: no run has the clocks' phases that its bound "
              "assumes.");
@@ -153,7 +146,7 @@ void add_prose(document::result& out, const diagnosis& found, const configuratio
     return out.add(split_by_faults_text(found, config.graph()));
   if (found.links.empty())
     return;
-  out.add_sentence(fmt::format("The tightest links, with the margins of the lineage bounds in ticks{}:",
+  out.add_sentence(fmt::format("The tightest links, with the margins of the lineage bounds{}:",
                                config.clock ? "" : " (--clock adds microseconds)"));
   out.continue_with(margins_table(found, config));
   out.continue_with(lineages_text(found, config, answer));

@@ -4,6 +4,7 @@
 #include "protocols/gmac/pictures/timeline.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
 #include "protocols/gmac/story/description.hpp"
+#include "protocols/gmac/story/times.hpp"
 #include "protocols/gmac/story/violation.hpp"
 #include "support/text.hpp"
 
@@ -32,12 +33,16 @@ document::table steps_table(const trace& run) {
                                     {.title = "node", .least_width = 9},
                                     {.title = "action", .least_width = 25},
                                     {.title = "then"}}};
+  if (config.clock)
+    steps.columns.insert(steps.columns.begin() + 2, {.title = "real time", .holds_numbers = true});
   replay(run, [&](const trace::step& taken, std::span<const node_state> nodes) {
     const node_state& after = nodes[taken.node];
     steps.rows.push_back({std::to_string(steps.rows.size() + 1), std::to_string(taken.time),
                           config.graph().names[taken.node], action_of(taken, config.graph()),
                           fmt::format("slot {}, tick {}, {}", after.slots % config.time.frame, after.clk,
                                       modes.at(static_cast<std::size_t>(after.mode)))});
+    if (config.clock)
+      steps.rows.back().emplace(steps.rows.back().begin() + 2, time_text(taken.time, config));
   });
   return steps;
 }
@@ -54,8 +59,10 @@ void add_data(document::value& data, const trace& run, const explained_run& repl
   data["explanation"] = replayed.sentences;
 }
 
-void add_review(document::result& out, const trace& run, const explained_run& replayed,
+void add_review(document::result& out, const std::shared_ptr<const violating_run>& stored,
                 const budget& limits) {
+  const trace& run = stored->run();
+  const explained_run& replayed = stored->explained();
   out.add_fact("Assumes", join(assumptions_of(run.config), "; "), audience::reviewer);
   if (run.clocks.empty() && run.config.is_ideal()) {
     for (const trace::step& each : run.steps)
@@ -63,21 +70,25 @@ void add_review(document::result& out, const trace& run, const explained_run& re
   } else {
     out.inputs += to_text(run);
   }
+  protocol::picture_request known;
   if (replayed.end.found) {
+    known.answer = verdict::unsafe;
+    known.violations.push_back({.run = stored});
     out.add_heading("The violation");
     out.add(document::passage().add_all(replayed.sentences), audience::reviewer);
     add_timeline(out, run);
   }
   out.add_heading("The network");
-  configured(run.config).add_picture(out, true, limits);
+  configured(run.config).add_picture(out, known, limits);
 }
 
 } // namespace
 
 protocol::answer replay_trace(const nlohmann::json& written, const std::filesystem::path& file,
                               const protocol::request& asked) {
-  const trace run = trace_from(written, file);
-  const explained_run replayed = replay_and_explain(run);
+  const auto stored = std::make_shared<const violating_run>(trace_from(written, file));
+  const trace& run = stored->run();
+  const explained_run& replayed = stored->explained();
   const bool is_real = replayed.end.found.has_value();
   protocol::answer result{.shown = document::result("replay", asked.wanted),
                           .ends_in = is_real ? protocol::status::yes : protocol::status::no};
@@ -95,7 +106,7 @@ protocol::answer replay_trace(const nlohmann::json& written, const std::filesyst
                                  counted(static_cast<std::int64_t>(replayed.end.steps), "step")));
   out.add(document::passage().add(out.headline).add_all(replayed.sentences), audience::user);
   if (asked.wanted.review)
-    add_review(out, run, replayed, asked.limits);
+    add_review(out, stored, asked.limits);
   return result;
 }
 

@@ -1,86 +1,18 @@
 #include "protocols/gmac/story/violation.hpp"
 
+#include "protocols/gmac/messages/forest.hpp"
 #include "protocols/gmac/pictures/timeline.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
 #include "protocols/gmac/story/times.hpp"
 #include "support/text.hpp"
 
-#include <utility>
+#include <cmath>
+#include <map>
 
 namespace tdmacheck::gmac {
 namespace {
 
-struct event {
-  duration time;
-  node_id node;
-};
-
-/// A node's ticks since some moment.
-struct stretch {
-  ticks count = 0;
-  duration length = 0;
-  /// The message that began it; none for the start.
-  std::optional<event> since{};
-};
-
-/// The third of the allowed range in which a mean period lies.
-enum class pace : std::uint8_t { fast, middling, slow };
-
-const char* name_of(pace speed) {
-  constexpr std::array names{"fast", "at a middling rate", "slow"};
-  return names.at(static_cast<std::size_t>(speed));
-}
-
-pace pace_of(const stretch& s, periods time) {
-  const wide above_fastest = wide{s.length} - wide{s.count} * time.min;
-  const wide range = wide{s.count} * (time.max - time.min);
-  if (3 * above_fastest < range)
-    return pace::fast;
-  if (3 * above_fastest > 2 * range)
-    return pace::slow;
-  return pace::middling;
-}
-
-std::string clock_sentence(node_id node, const stretch& s, const configuration& config) {
-  const topology& graph = config.graph();
-  const periods allowed = config.time.of(node);
-  std::string since = "the start";
-  if (s.since && s.since->node == node)
-    since = fmt::format("its own message at time {}", s.since->time);
-  else if (s.since)
-    since = fmt::format("node {}'s message at time {}", graph.names[s.since->node], s.since->time);
-  return fmt::format("Node {}'s clock ran {}: {} since {}, {:.9g} apart on average (allowed: {} to {}).",
-                     graph.names[node], name_of(pace_of(s, allowed)), counted(s.count, "tick"), since,
-                     static_cast<double>(s.length) / static_cast<double>(s.count), allowed.min, allowed.max);
-}
-
-struct node_history {
-  stretch whole;
-  /// Since the last message that took effect.
-  stretch recent;
-  /// A message that takes effect at the next tick.
-  std::optional<event> unapplied;
-  duration last_sent = 0;
-};
-
-void note(const trace::step& s, const topology& graph, std::vector<node_history>& nodes) {
-  node_history& node = nodes[s.node];
-  if (s.is_send()) {
-    node.last_sent = s.time;
-    node.unapplied = {s.time, s.node};
-    for (const node_id listener : graph.listeners_of(s.node))
-      if (!s.is_lost_by(listener))
-        nodes[listener].unapplied = node.unapplied;
-  }
-  if (!s.is_ticking())
-    return;
-  if (node.unapplied)
-    node.recent = {.since = std::exchange(node.unapplied, std::nullopt)};
-  for (stretch* each : {&node.whole, &node.recent}) {
-    each->count += s.count;
-    each->length += s.count * s.period;
-  }
-}
+using lineage::slip;
 
 /// The lost messages and the failure of a run, in its order.
 class fault_log {
@@ -126,51 +58,128 @@ private:
   std::map<arc, std::int64_t> missed_on_weak_;
 };
 
-std::vector<std::string> sentences_on(const replay_result& end, const std::vector<node_history>& nodes,
-                                      const std::vector<std::string>& faults, const configuration& config) {
+/// What happened, before why.
+std::vector<std::string> event_sentences(const replay_result& end, duration sent,
+                                         const configuration& config) {
   const topology& graph = config.graph();
   const auto [sender, neighbour] = end.found.value();
   const node_state& from = end.nodes[sender];
   const node_state& to = end.nodes[neighbour];
-  const duration sent = nodes[sender].last_sent;
   const slot frame = config.time.frame;
-  std::vector<std::string> sentences{fmt::format("Node {} began to send at time {}, in slot {} of frame {}.",
-                                                 graph.names[sender], time_text(sent, config),
-                                                 from.slots % frame, from.slots / frame)};
-  const std::string when =
-      end.end == sent ? "At that moment"
-                      : fmt::format("At time {}, while it was still sending,", time_text(end.end, config));
-  sentences.push_back(fmt::format("{} its neighbour {} was {} in slot {}, at tick {} of {}.", when,
-                                  graph.names[neighbour], to.slots < from.slots ? "still" : "already",
-                                  to.slots % frame, to.clk, config.time.k0));
-  sentences.insert(sentences.end(), faults.begin(), faults.end());
-  if (config.time.min == config.time.max) {
-    sentences.emplace_back(
-        "No clock ran fast or slow: a node follows a message only at its next tick, and that alone "
-        "put the two apart.");
-    return sentences;
+  std::string when = "At that moment";
+  if (end.end != sent)
+    when = fmt::format("At time {}, while it was still sending,", time_text(end.end, config));
+  return {fmt::format("Node {} began to send at time {}, in slot {} of frame {}.", graph.names[sender],
+                      time_text(sent, config), from.slots % frame, from.slots / frame),
+          fmt::format("{} its neighbour {} was {} in slot {}, at tick {} of {}.", when,
+                      graph.names[neighbour], to.slots < from.slots ? "still" : "already", to.slots % frame,
+                      to.clk, config.time.k0)};
+}
+
+std::string slip_sentence(const cause& why, const configuration& config) {
+  const timing& time = config.time;
+  const std::string& ahead = config.graph().names[why.ahead];
+  const std::string& behind = config.graph().names[why.behind];
+  const auto length = [&](ticks count) { return length_text(static_cast<double>(count), config); };
+  const std::string gap = length_text(why.gap, config);
+  switch (why.kind) {
+  case slip::late:
+    return fmt::format(
+        "Cause: node {} was late. Its clock was {} behind node {}'s, too much for a guard of {}.", behind,
+        gap, ahead, length(time.guard));
+  case slip::early:
+    return fmt::format("Cause: node {} was early. Its clock was {} ahead of node {}'s, too much for the {} "
+                       "between the guard and the slot's last tick.",
+                       ahead, gap, behind, length(time.k0 - time.guard - 1));
+  case slip::tail:
+    return fmt::format("Cause: node {} heard the message, and left the slot before it ended. Its clock had "
+                       "gained {} on node {}'s, too much for a tail of {}.",
+                       ahead, gap, behind, length(time.tail));
+  case slip::lost_tail: break;
   }
-  for (const node_id node : {sender, neighbour})
-    if (nodes[node].recent.count != 0 && !config.time.of(node).is_perfect())
-      sentences.push_back(clock_sentence(node, nodes[node].recent, config));
-  for (const pace speed : {pace::fast, pace::slow}) {
-    std::vector<std::string> others;
-    for (node_id k = 0; k < graph.size(); ++k)
-      if (k != sender && k != neighbour && pace_of(nodes[k].whole, config.time.of(k)) == speed)
-        others.push_back(graph.names[k]);
-    if (!others.empty())
-      sentences.push_back(
-          fmt::format("Other clocks that ran {} over the whole run: {}.", name_of(speed), enumerate(others)));
-  }
+  return fmt::format("Cause: node {} missed the message, and left the slot before it ended. Its clock was {} "
+                     "ahead of node {}'s, too much for a tail of {}.",
+                     ahead, gap, behind, length(time.tail));
+}
+
+std::string fork_sentence(const cause& why, const configuration& config) {
+  const std::vector<std::string>& names = config.graph().names;
+  const std::string since = time_text(why.since, config);
+  std::string text = "The two clocks had followed no common message since the start. From there";
+  if (why.fork)
+    text = fmt::format("Both clocks go back to node {}'s message at time {}. From there", names[*why.fork],
+                       since);
+  else if (why.since != 0)
+    text = fmt::format(
+        "The two clocks had followed no common message since time {} or earlier. From the start", since);
+  text += fmt::format(" the time came to node {} in {}, and to node {} in {}", names[why.ahead],
+                      counted(why.hops_ahead, "hop"), names[why.behind], counted(why.hops_behind, "hop"));
+  if (why.misses != 0)
+    text += fmt::format(", with {} on the way", counted(why.misses, "missed message"));
+  return text + ".";
+}
+
+/// The larger part comes first. One clock's own rate says nothing here: both ends may run slow, and the gap
+/// have grown further up their lineages.
+std::vector<std::string> share_sentences(const cause& why, const configuration& config) {
+  struct share {
+    double length;
+    std::string source;
+  };
+  const std::vector<std::string>& names = config.graph().names;
+  std::array shares{
+      share{why.drift,
+            fmt::format("drift: the crystals that carried the time to node {} ran {} than those that "
+                        "carried it to node {}",
+                        names[why.ahead], why.drift > 0 ? "faster" : "slower", names[why.behind])},
+      share{why.gap - why.drift,
+            "the hops: a node follows a message only at its next tick, which can put it up "
+            "to a tick ahead of the sender"}};
+  if (shares[0].length < shares[1].length)
+    std::swap(shares[0], shares[1]);
+  std::vector<std::string> sentences;
+  constexpr double least_worth_telling = 0.005;
+  for (const auto& [length, source] : shares)
+    if (sentences.empty() || std::abs(length) >= least_worth_telling)
+      sentences.push_back(fmt::format("The gap {} by {} through {}.", length < 0 ? "shrank" : "grew",
+                                      length_text(std::abs(length), config), source));
   return sentences;
+}
+
+/// Whether the slots keep the two lineages apart for ever, even if every message of a living node is heard.
+bool never_meet(violation found, std::optional<node_id> failed, const configuration& config) {
+  const lineage::timetable receptions(config.graph(), config.net->tsn, config.time.frame, failed);
+  lineage::reception_id id = 0;
+  while (receptions[id].sender != found.sender || receptions[id].listener != found.neighbour)
+    ++id;
+  return !lineage::forest(receptions)
+              .fork_of(receptions.first_message(found.sender), receptions.last_before(receptions[id]));
+}
+
+std::optional<std::string> split_sentence(const replay_result& end, const configuration& config) {
+  const violation found = end.found.value();
+  if (never_meet(found, std::nullopt, config))
+    return "With these slots the two never follow a common message: the assignment splits the network.";
+  for (node_id node = 0; node < config.graph().size(); ++node)
+    if (end.nodes[node].failed && never_meet(found, node, config))
+      return fmt::format(
+          "Without node {} the two never follow a common message again: its failure splits the "
+          "network.",
+          config.graph().names[node]);
+  return std::nullopt;
 }
 
 } // namespace
 
 std::string violating_run::file_text() const { return to_text(run_); }
 
+const explained_run& violating_run::explained() const {
+  std::call_once(replayed_, [&] { explained_ = replay_and_explain(run_); });
+  return explained_;
+}
+
 std::vector<std::string> violating_run::explain(document::result& out, int depth) const {
-  std::vector<std::string> sentences = replay_and_explain(run_).sentences;
+  const std::vector<std::string>& sentences = explained().sentences;
   if (depth == 0)
     out.add(document::passage().add_all(sentences));
   else
@@ -181,15 +190,25 @@ std::vector<std::string> violating_run::explain(document::result& out, int depth
 }
 
 explained_run replay_and_explain(const trace& run) {
-  const topology& graph = run.config.graph();
-  std::vector<node_history> nodes(graph.size());
-  fault_log faults(run.config);
+  const configuration& config = run.config;
+  cause_finder causes(config);
+  fault_log faults(config);
   explained_run result{.end = replay(run, [&](const trace::step& s, std::span<const node_state> after) {
-                         note(s, graph, nodes);
+                         causes.note(s, after);
                          faults.note(s, after[s.node]);
                        })};
-  if (result.end.found)
-    result.sentences = sentences_on(result.end, nodes, std::move(faults).sentences(), run.config);
+  if (!result.end.found)
+    return result;
+  const cause& why = result.why.emplace(causes.cause_of(*result.end.found));
+  std::vector<std::string>& sentences = result.sentences = event_sentences(result.end, why.sent, config);
+  sentences.push_back(slip_sentence(why, config));
+  if (why.kind != slip::tail) { // Else it all happened within the message.
+    if (std::optional<std::string> split = split_sentence(result.end, config))
+      sentences.push_back(std::move(*split));
+    sentences.push_back(fork_sentence(why, config));
+  }
+  std::ranges::move(share_sentences(why, config), std::back_inserter(sentences));
+  std::ranges::move(std::move(faults).sentences(), std::back_inserter(sentences));
   return result;
 }
 

@@ -84,7 +84,7 @@ void add_timing(document::result& out, const timing_solution& solution, const no
     return;
   out.add_heading("The network");
   if (out.wanted.review)
-    config.add_picture(out, true, limits);
+    config.add_picture(out, {.answer = verdict::safe}, limits);
   config.add_margins(out, {.answer = verdict::safe}, {.data = false}, limits);
 }
 
