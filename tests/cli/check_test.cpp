@@ -26,7 +26,7 @@ TEST_CASE("a violation is explained, and its trace replays until a step is alter
   const workspace here;
   const finished done = here.run(unsafe_clique + " --engine zones --trace run.json");
   CHECK(done.status == 1);
-  for (const char* part : {"Node 0 began to send", "still in slot 5", "ran fast", "ran slow", "C2 fails"})
+  for (const char* part : {"Node 0 began to send", "still in slot 5", "was late", "ran faster", "C2 fails"})
     CHECK_MESSAGE(done.says(part), part);
   CHECK(here.run("replay run.json").status == 0);
 

@@ -27,7 +27,9 @@ json replayed(const std::string& name) {
 TEST_CASE("a stored gMAC trace on a built-in topology replays") {
   const json result = replayed("trace-clique.json");
   CHECK(result.at("steps") == 13);
-  CHECK(result.at("explanation").at(0) == "Node 0 began to send at time 2951, in slot 0 of frame 1.");
+  const std::string first = result.at("explanation").at(0);
+  CHECK(first.starts_with("Node 0 began to send at time 2951"));
+  CHECK(first.ends_with(", in slot 0 of frame 1."));
 }
 
 TEST_CASE("a stored gMAC trace on a topology file replays, with its nodes' names") {

@@ -3,20 +3,44 @@
 #include <doctest/doctest.h>
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 using namespace tdmacheck;
 using nlohmann::json;
 
 namespace {
 
-/// Opens a page in Chromium, and reports how it was laid out. The page's own policy forbids scripts, so the
-/// probe goes into a copy without it.
+/// Opens the last page in Chromium under its own policy, and gives the object `seen` that `probe` makes.
+json probed(const test::workspace& w, const std::string& probe) {
+  std::string page = w.read("page.html");
+  std::string nonce = "probe";
+  if (const std::size_t at = page.find("'nonce-"); at != std::string::npos)
+    nonce = page.substr(at + 7, 32);
+  else
+    page = test::edited(page, "default-src 'none';", "default-src 'none'; script-src 'nonce-probe';");
+  w.write("probe.html",
+          page + "<script nonce=\"" + nonce + "\">" + probe +
+              "document.body.textContent = '@@' + encodeURIComponent(JSON.stringify(seen)) + '@@';"
+              "</script>");
+  const test::finished browser =
+      w.shell("timeout 120 chromium --headless $([ $(id -u) = 0 ] && echo --no-sandbox) --disable-gpu "
+              "--disable-dev-shm-usage "
+              "--disable-background-networking "
+              "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --window-size=1000,800 "
+              "--dump-dom probe.html > dom && "
+              R"sh(printf %b "$(sed -n 's/.*@@\(.*\)@@.*/\1/p' dom | sed 's/%/\\x/g')")sh");
+  INFO(browser.err);
+  return json::parse(browser.out);
+}
+
+/// Makes a page, and reports how it is laid out.
 json rendered(const test::workspace& w, const std::string& command) {
   INFO(command);
   REQUIRE(w.shell("rm -f page.html; tdmacheck " + command + " --report page.html").status <= 1);
   const std::string page = w.read("page.html");
-  for (const char* loading : {"<script", "<link", "<img", " src=\"", "href=", "@import", "url(http"})
+  for (const char* loading : {"<link", "<img", " src=\"", "href=", "@import", "url(http"})
     CHECK(page.find(loading) == std::string::npos);
-  w.write("probe.html", test::edited(page, "Content-Security-Policy", "none") + R"(<script>
+  json seen = probed(w, R"(
     const count = selector => document.querySelectorAll(selector).length;
     const seen = {title: document.querySelector('h1').textContent, facts: document.querySelector('dl').textContent,
       names: [...document.querySelectorAll('circle.node title')].slice(0, 3).map(t => t.textContent),
@@ -32,22 +56,25 @@ json rendered(const test::workspace& w, const std::string& command) {
     const names = [...document.querySelectorAll('.name')].map(name => name.getBoundingClientRect());
     seen.overlaps = names.filter((a, k) => names.slice(0, k).some(b =>
       a.left < b.right && b.left < a.right && a.top < b.bottom - 1 && b.top < a.bottom - 1)).length;
-    for (const kind of ['node', 'name', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'picture'])
+    for (const kind of ['node', 'name', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'picture', 'failed-link'])
       seen[kind] = count('.' + kind);
     seen.rows = count('tr');
     seen.proved = count('td.safe');
     seen.refuted = count('td.unsafe');
-    document.body.textContent = '@@' + encodeURIComponent(JSON.stringify(seen)) + '@@';
-  </script>)");
-  const test::finished browser =
-      w.shell("timeout 120 chromium --headless $([ $(id -u) = 0 ] && echo --no-sandbox) --disable-gpu "
-              "--disable-dev-shm-usage "
-              "--disable-background-networking "
-              "--host-resolver-rules='MAP * ~NOTFOUND' --user-data-dir=profile --window-size=1000,800 "
-              "--dump-dom probe.html > dom && "
-              R"sh(printf %b "$(sed -n 's/.*@@\(.*\)@@.*/\1/p' dom | sed 's/%/\\x/g')")sh");
-  INFO(browser.err);
-  json seen = json::parse(browser.out);
+    seen.scripts = count('script');
+    seen.schedule = [...document.querySelectorAll('.table:last-of-type tr[data-about]')].map(row => [...row.cells].map(cell => cell.textContent));
+    seen.legend = [...document.querySelectorAll('.legend')].map(entry => entry.textContent).join(';');
+    seen.brokenWords = 0;
+    for (const header of document.querySelectorAll('h1, h2, dt, th'))
+      for (const word of header.textContent.matchAll(/\w+/g)) {
+        const range = new Range();
+        range.setStart(header.firstChild, word.index);
+        range.setEnd(header.firstChild, word.index + word[0].length);
+        seen.brokenWords += range.getClientRects().length > 1;
+      }
+  )");
+  CHECK(seen["brokenWords"] == 0);
+  CHECK(seen["scripts"] <= 2);
   CHECK(seen["clipped"] == 0);
   CHECK(seen["overlaps"] == 0);
   CHECK(seen["scrolls"] == false);
@@ -75,7 +102,20 @@ TEST_CASE("a violation on three nodes is drawn, and their names stay text") {
   CHECK(seen["failure"] == 1);
   for (const char* kind : {"fold", "lineage", "resynchronisation"})
     CHECK(seen[kind] > 0);
-  CHECK(rendered(w, "replay run.json")["lane"] == 3);
+  CHECK(seen["failed-link"] == 1);
+  const json replayed = rendered(w, "replay run.json");
+  CHECK(replayed["lane"] == 3);
+  const json ends = json::parse(w.run("replay run.json --json").out);
+  const std::string failed = "the link that fails: " + ends["sender"].get<std::string>() + " to " +
+                             ends["neighbour"].get<std::string>();
+  for (const json& page : {seen, replayed})
+    CHECK(page["legend"].get<std::string>().find(failed) != std::string::npos);
+
+  const json picked = probed(w, R"(
+    document.querySelector('.table:last-of-type tr[data-about]').click();
+    const seen = {title: document.querySelector('.picked b').textContent, scripts: document.scripts.length};
+  )");
+  CHECK(picked == json{{"title", "<script>alert(1)</script>, slot 0"}, {"scripts", 2}});
 }
 
 TEST_CASE("long names of close nodes do not overlap") {
@@ -107,9 +147,90 @@ TEST_CASE("a thousand nodes are drawn apart, with positions or without") {
     CHECK(opens_with(seen, "unsafe"));
     CHECK(seen["lane"] >= 2);
     CHECK(seen["places"] == 1000);
+    CHECK(seen["schedule"].size() == 1000);
     CHECK(seen["lane"] <= 10);
     CHECK(seen["lineage"] > 10);
   }
+}
+
+TEST_CASE("the schedule has every node, and marks those that --failures finds critical") {
+  const test::workspace w;
+  const std::string check = "check $ROOT/models/multi-hop.toml";
+  const json expected = json::parse(w.run(check + " --failures 1 --json").out)["critical_nodes"];
+  REQUIRE(!expected.empty());
+  const json seen = rendered(w, check);
+  CHECK(seen["schedule"].size() == 12);
+  std::set<std::string> marked;
+  for (const json& row : seen["schedule"])
+    if (row.back() == "yes")
+      marked.insert(row.front().get<std::string>());
+  CHECK(marked == expected.get<std::set<std::string>>());
+  CHECK(w.run(check + " --json").out == w.run(check + " --json --report page.html").out);
+}
+
+TEST_CASE("the reader can zoom, pan and pick out links") {
+  const test::workspace w;
+  w.run("check --frame 1129 --k0 200 --guard 90 --tail 2 --ppm 20 --topology grid:20x20 --report page.html");
+  const json seen = probed(w, R"(
+    const all = selector => [...document.querySelectorAll(selector)];
+    const svg = document.querySelector('svg.picture');
+    const press = text => all('button').find(button => button.textContent === text).click();
+    const box = node => all('circle.node')[node].getBoundingClientRect();
+    const middle = node => ({clientX: box(node).x + box(node).width / 2, clientY: box(node).y + box(node).height / 2});
+    const pitch = () => middle(211).clientX - middle(210).clientX;
+    const point = (type, at) => svg.dispatchEvent(new PointerEvent(type, {...at, buttons: 1}));
+    const click = at => { point('pointerdown', at); point('pointerup', at); };
+    const texts = selector => all(selector).map(each => each.textContent).sort();
+    const [wholePitch, wholeSize] = [pitch(), box(210).width];
+    const seen = {};
+
+    press('Zoom in'); press('Zoom in');
+    seen.zoom = pitch() / wholePitch;
+    seen.growth = box(210).width / wholeSize;
+    seen.namesWhenZoomed = all('.overlay text').length;
+    const before = middle(210);
+    point('pointerdown', {clientX: 300, clientY: 300});
+    point('pointermove', {clientX: 360, clientY: 300});
+    point('pointerup', {clientX: 360, clientY: 300});
+    seen.dragged = middle(210).clientX - before.clientX;
+    const held = middle(210);
+    svg.dispatchEvent(new WheelEvent('wheel', {...held, deltaY: -200, ctrlKey: true}));
+    seen.wheelZoom = pitch() / wholePitch;
+    seen.slipped = Math.abs(middle(210).clientX - held.clientX);
+
+    click(middle(210));
+    seen.ofNode = texts('.overlay text');
+    click({...middle(210), clientX: middle(210).clientX + pitch() / 2});
+    seen.ofLink = texts('.overlay text');
+    seen.note = texts('.picked div');
+    const search = document.querySelector('input');
+    search.value = '0';
+    search.dispatchEvent(new Event('change'));
+    seen.found = texts('.overlay text');
+    const row = document.querySelector('tr[data-about]');
+    row.click();
+    seen.ofRow = texts('.overlay text');
+    seen.row = [row.cells[0].textContent, row.cells[1].textContent].sort();
+    press('the tightest links');
+    seen.tightest = all('.overlay line').length;
+    press('Show all');
+    seen.zoomAtLast = pitch() / wholePitch;
+    seen.leftOver = all('.overlay *, .picked *').length;
+  )");
+  CHECK(seen["zoom"].get<double>() == doctest::Approx(4).epsilon(0.01));
+  CHECK(seen["growth"].get<double>() == doctest::Approx(1).epsilon(0.01));
+  CHECK(seen["namesWhenZoomed"] >= 20);
+  CHECK(seen["dragged"].get<double>() == doctest::Approx(60).epsilon(0.01));
+  CHECK(seen["wheelZoom"].get<double>() == doctest::Approx(8).epsilon(0.01));
+  CHECK(seen["slipped"] < 1.5);
+  CHECK(seen["ofNode"] == json{"190", "209", "210", "211", "230"});
+  CHECK(seen["ofLink"] == json::array({"210", "211"}));
+  CHECK(seen["note"].at(0).get<std::string>().ends_with(" ticks"));
+  CHECK(seen["found"] == json{"0", "1", "20"});
+  CHECK(seen["ofRow"] == seen["row"]);
+  CHECK(seen["tightest"] == 10);
+  CHECK(seen["zoomAtLast"].get<double>() == doctest::Approx(1).epsilon(0.01));
+  CHECK(seen["leftOver"] == 0);
 }
 
 TEST_CASE("sweep, solve, prove and a model's trace have their pages") {
@@ -122,6 +243,7 @@ TEST_CASE("sweep, solve, prove and a model's trace have their pages") {
   CHECK(opens_with(range, "guard is safe from"));
   CHECK(range["node"] == 12);
   CHECK(range["failure"] == 2);
+  CHECK(range["failed-link"] == 2);
   w.write("two.proof", "invariant Low(i): clk[i] >= 0;\ninvariant Still(i): clk[i] == 0;\n");
   const json matrix = rendered(w, "prove two.proof $ROOT/models/small-clique.toml");
   CHECK(matrix["refuted"] == 1);

@@ -247,7 +247,7 @@ void configured::add_picture(document::result& out, const protocol::picture_requ
     marks.margins = margins(limits);
   if (known.with_margins) {
     marks.critical = critical(known.answer, limits);
-    review_critical_nodes(out, values_.graph(), marks.critical.get(), known.answer);
+    review_critical_nodes(out, values_, marks.critical.get(), known.answer);
   }
   for (const auto& [run, where] : known.violations) {
     const auto [sender, neighbour] = dynamic_cast<const violating_run&>(*run).explained().end.found.value();

@@ -28,7 +28,7 @@ dt { font-weight: 600; } dd { margin: 0; }
 .table { overflow: auto; margin: .6em 0; } .table.long { max-height: 32em; }
 table { border-collapse: collapse; font-size: 14px; } th, td { border: 1px solid #ccd; padding: .15em .55em; text-align: left; }
 thead { position: sticky; top: 0; background: #f1f2f4; } th { overflow-wrap: normal; } tr { break-inside: avoid; }
-td.number { text-align: right; } td.number, tr[data-about] { white-space: nowrap; }
+td.number { text-align: right; } td.number, td.word { white-space: nowrap; }
 tr.pickable { cursor: pointer; } tr.pickable:hover { background: #e8f3fa; }
 td.safe { background: #e8f3fa; } td.unsafe { background: #f6c9a8; font-weight: 700; } td.unknown { background: #ddd; font-style: italic; }
 figure { margin: 0; break-inside: avoid; } svg.picture { display: block; width: 100%; height: auto; }
@@ -43,7 +43,7 @@ figure { margin: 0; break-inside: avoid; } svg.picture { display: block; width: 
 .picked { max-height: 9em; overflow: auto; margin-top: .3em; font-size: 13px; white-space: pre-wrap; }
 @media print {
   .controls { display: none; } .table, .table.long, .picked { max-height: none; overflow: visible; } thead { position: static; }
-  table { font-size: 10px; } tr[data-about] { white-space: normal; } tr[data-about] td:not(.number) { overflow-wrap: anywhere; }
+  table { font-size: 10px; } td.word { white-space: normal; overflow-wrap: anywhere; }
 }
 )";
 
@@ -74,6 +74,8 @@ std::string markup_of(const document::table::cell& cell, const document::table::
     markup += fmt::format(R"( class="{}")", class_of(*cell.shade));
   else if (column.holds_numbers)
     markup += R"( class="number")";
+  else if (cell.text.find(' ') == std::string::npos) // A name does not break at its hyphens.
+    markup += R"( class="word")";
   if (!cell.note.empty())
     markup += fmt::format(R"( title="{}")", escaped(cell.note));
   return markup + ">" + escaped(cell.text) + "</td>";

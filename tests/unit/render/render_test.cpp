@@ -21,7 +21,11 @@ document::result filled_with(const std::string& words) {
   document::picture drawn{.description = words, .width = 9, .height = 9};
   drawn.shapes.push_back({.outline = document::label{words, {1, 1}}, .role = words, .note = words});
   drawn.legend.push_back({drawn.shapes.back(), words});
+  drawn.explorable = {.nodes = {{words, words, words, {1, 1}}},
+                      .links = {{{0, 0}, words}},
+                      .selections = {{words, {{0, 0}}}}};
   shown.add(std::move(drawn));
+  shown.add_appendix(words, words, {});
   shown.data()["words"] = words;
   return shown;
 }

@@ -84,13 +84,15 @@ void add_critical_nodes(document::result& out, const topology& graph, const line
   out.add_fact("Critical", critical_text(graph, found, graph.size()), document::audience::user);
 }
 
-void review_critical_nodes(document::result& out, const topology& graph, const lineage::critical_nodes* found,
-                           verdict answer) {
+void review_critical_nodes(document::result& out, const configuration& config,
+                           const lineage::critical_nodes* found, verdict answer) {
   constexpr std::size_t most_named = 12;
   std::string text =
       "not known; --failures 1 looks for the nodes whose failure is unsafe, however long it takes";
   if (found != nullptr)
-    text = critical_text(graph, *found, most_named);
+    text = critical_text(config.graph(), *found, most_named);
+  else if (config.faults.failure)
+    text = "not known, since a limit was reached";
   else if (answer == verdict::unsafe)
     text = "every node, since it is unsafe even if none fails";
   out.add_fact("Critical", std::move(text), document::audience::reviewer);

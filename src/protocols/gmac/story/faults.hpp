@@ -18,7 +18,7 @@ std::optional<lineage::critical_nodes> critical_nodes_if_cheap(configuration con
 void add_critical_nodes(document::result& out, const topology& graph, const lineage::critical_nodes& found);
 /// For a reviewer, who has the schedule too. `found` is null if they were not looked for, or at too high a
 /// cost.
-void review_critical_nodes(document::result& out, const topology& graph, const lineage::critical_nodes* found,
-                           verdict answer);
+void review_critical_nodes(document::result& out, const configuration& config,
+                           const lineage::critical_nodes* found, verdict answer);
 
 } // namespace tdmacheck::gmac
