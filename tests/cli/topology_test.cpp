@@ -92,7 +92,7 @@ TEST_CASE("times become ticks and slots, and each rounding is printed") {
   const test::finished done =
       here.run("check $ROOT/models/deployment.toml --frame 1s --k0 0.885ms --guard 275us");
   CHECK(done.status == 0);
-  for (const char* part : {"rounded to 1129", "rounded to 29", "9.0112 ticks, rounded to 9", "guard 9,"})
+  for (const char* part : {"rounded to 1129", "rounded to 29", "9.0112 ticks, rounded to 9", "guard 9 ticks (274.7 us)"})
     CHECK_MESSAGE(done.says(part), part);
   CHECK(here.run("check $ROOT/models/deployment.toml --guard 70us").status == 1);
   CHECK(here.run("check $ROOT/models/deployment.toml --guard 1us").status == 2);
@@ -103,7 +103,7 @@ TEST_CASE("the examples show margins, lineages and the groups of a split") {
   const test::workspace here;
   const test::finished hops = here.run("check $ROOT/models/multi-hop.toml");
   CHECK(hops.status == 0);
-  CHECK(hops.says("+2.68 (+81.9 us)"));
+  CHECK(hops.says("+2.68 ticks (+81.9 us)"));
   CHECK(hops.says("fast: gateway (0/0) > stairs (0/4)"));
   const test::finished split = here.run("check $ROOT/models/split.toml --trace run.json");
   CHECK(split.status == 1);

@@ -155,7 +155,7 @@ TEST_CASE("a thousand nodes are drawn apart, with positions or without") {
 
 TEST_CASE("the schedule has every node, and marks those that --failures finds critical") {
   const test::workspace w;
-  const std::string check = "check $ROOT/models/multi-hop.toml";
+  const std::string check = "check --frame 1129 --k0 200 --guard 30 --tail 2 --ppm 20 --topology grid:4x3";
   const json expected = json::parse(w.run(check + " --failures 1 --json").out)["critical_nodes"];
   REQUIRE(!expected.empty());
   const json seen = rendered(w, check);
