@@ -92,7 +92,8 @@ TEST_CASE("times become ticks and slots, and each rounding is printed") {
   const test::finished done =
       here.run("check $ROOT/models/deployment.toml --frame 1s --k0 0.885ms --guard 275us");
   CHECK(done.status == 0);
-  for (const char* part : {"rounded to 1129", "rounded to 29", "9.0112 ticks, rounded to 9", "guard 9 ticks (274.7 us)"})
+  for (const char* part :
+       {"rounded to 1129", "rounded to 29", "9.0112 ticks, rounded to 9", "guard 9 ticks (274.7 us)"})
     CHECK_MESSAGE(done.says(part), part);
   CHECK(here.run("check $ROOT/models/deployment.toml --guard 70us").status == 1);
   CHECK(here.run("check $ROOT/models/deployment.toml --guard 1us").status == 2);

@@ -82,7 +82,7 @@ private:
       low = {std::min(low.x, x), std::min(low.y, y)};
       high = {std::max(high.x, x), std::max(high.y, y)};
     }
-    const double tallest = graph_.size() <= 12 ? 280 : 700;
+    const double tallest = graph_.size() <= 12 ? 400 : 700;
     constexpr double nearly_zero = 1e-200;
     const double scale =
         1 / std::max({(high.x - low.x) / (width - 2 * border), (high.y - low.y) / tallest, nearly_zero});

@@ -45,7 +45,8 @@ void add_assignment(document::result& out, const protocol::safe_range& guards, c
   const configuration& config = values_in(guards);
   out.headline =
       fmt::format("These slots are checked to be safe with a guard from {} to {}. Others may need less.",
-                  config.time.guard, guards.largest->safe.text());
+                  guards.config->with_unit("guard", guards.smallest->safe),
+                  guards.config->with_unit("guard", guards.largest->safe));
   out.data() = {{"guard", config.time.guard}, {"tsn", config.net->tsn}};
   add_range(out, guards);
   guards.config->describe(out);

@@ -20,10 +20,9 @@ std::string clocks_text(const timing& time) {
 
 std::string timing_text(const configuration& config) {
   const timing& time = config.time;
-  const auto length = [&](ticks count) { return length_text(static_cast<double>(count), config); };
-  std::string text =
-      fmt::format("frame {} slots ({} active), k0 {}, guard {}, tail {}, {}", time.frame, time.active,
-                  length(time.k0), length(time.guard), length(time.tail), clocks_text(time));
+  std::string text = fmt::format("frame {} slots ({} active), k0 {}, guard {}, tail {}, {}", time.frame,
+                                 time.active, length_text(time.k0, config), length_text(time.guard, config),
+                                 length_text(time.tail, config), clocks_text(time));
   if (config.clock)
     text += ", clock " + config.clock->text() + " Hz";
   return text;

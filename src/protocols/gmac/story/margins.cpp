@@ -131,8 +131,8 @@ document::passage lineages_text(const diagnosis& found, const configuration& con
     text.add("The bounds prove no guard safe with this k0, tail and frame.");
   else
     text.add(fmt::format("The smallest guard that the bounds prove safe is {}, and the largest {}.",
-                         length_text(static_cast<double>(found.guards.smallest), config),
-                         length_text(static_cast<double>(found.guards.largest), config)));
+                         length_text(found.guards.smallest, config),
+                         length_text(found.guards.largest, config)));
   if (answer == verdict::safe && worst.least() <= 0)
     text.add("A margin at or below zero is not reached here: no run has the clocks' phases that its bound "
              "assumes.");

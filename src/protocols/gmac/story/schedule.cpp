@@ -115,7 +115,7 @@ void add_schedule(document::result& out, const configuration& config, const line
   std::move(table).append_to(
       out, fmt::format("{}, by slot. A message lasts {}, and its time counts from the start of the frame.",
                        counted(config.graph().size(), "node"),
-                       length_text(static_cast<double>(time.k0 - time.guard - time.tail), config)));
+                       length_text(time.k0 - time.guard - time.tail, config)));
 }
 
 } // namespace tdmacheck::gmac

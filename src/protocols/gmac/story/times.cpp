@@ -60,6 +60,10 @@ std::string length_text(double count, const configuration& config) {
   return text + real_length_text(count, config);
 }
 
+std::string length_text(ticks count, const configuration& config) {
+  return length_text(static_cast<double>(count), config);
+}
+
 std::string margin_text(double count, const configuration& config) {
   if (count == -HUGE_VAL)
     return "none";

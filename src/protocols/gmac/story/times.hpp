@@ -19,6 +19,7 @@ std::string time_text(duration time, const configuration& config);
 std::string real_length_text(double count, const configuration& config);
 /// "12 ticks (366.2 us)", with two decimal places unless `count` is whole.
 std::string length_text(double count, const configuration& config);
+std::string length_text(ticks count, const configuration& config);
 /// "+0.59 ticks (+18.1 us)", or "none" for minus infinity.
 std::string margin_text(double count, const configuration& config);
 

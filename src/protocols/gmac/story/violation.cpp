@@ -80,26 +80,25 @@ std::string slip_sentence(const cause& why, const configuration& config) {
   const timing& time = config.time;
   const std::string& ahead = config.graph().names[why.ahead];
   const std::string& behind = config.graph().names[why.behind];
-  const auto length = [&](ticks count) { return length_text(static_cast<double>(count), config); };
   const std::string gap = length_text(why.gap, config);
   switch (why.kind) {
   case slip::late:
     return fmt::format(
         "Cause: node {} was late. Its clock was {} behind node {}'s, too much for a guard of {}.", behind,
-        gap, ahead, length(time.guard));
+        gap, ahead, length_text(time.guard, config));
   case slip::early:
     return fmt::format("Cause: node {} was early. Its clock was {} ahead of node {}'s, too much for the {} "
                        "between the guard and the slot's last tick.",
-                       ahead, gap, behind, length(time.k0 - time.guard - 1));
+                       ahead, gap, behind, length_text(time.k0 - time.guard - 1, config));
   case slip::tail:
     return fmt::format("Cause: node {} heard the message, and left the slot before it ended. Its clock had "
                        "gained {} on node {}'s, too much for a tail of {}.",
-                       ahead, gap, behind, length(time.tail));
+                       ahead, gap, behind, length_text(time.tail, config));
   case slip::lost_tail: break;
   }
   return fmt::format("Cause: node {} missed the message, and left the slot before it ended. Its clock was {} "
                      "ahead of node {}'s, too much for a tail of {}.",
-                     ahead, gap, behind, length(time.tail));
+                     ahead, gap, behind, length_text(time.tail, config));
 }
 
 std::string fork_sentence(const cause& why, const configuration& config) {

@@ -1,6 +1,7 @@
 #include "protocols/gmac/timing/task.hpp"
 
 #include "protocols/gmac/configured.hpp"
+#include "protocols/gmac/story/times.hpp"
 #include "protocols/gmac/timing/solve_timing.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -70,8 +71,9 @@ void add_timing(document::result& out, const timing_solution& solution, const no
   const ticks airtime = time.k0 - time.guard - time.tail;
   const double duty_cycle = static_cast<double>(time.active) / static_cast<double>(time.frame);
   out.headline =
-      fmt::format("k0 {} with guard {} and tail {} is safe, and leaves {} for a message{}.", time.k0,
-                  time.guard, time.tail, counted(airtime, "tick"),
+      fmt::format("A slot of {} with a guard of {} and a tail of {} is safe, and leaves {} for a message{}.",
+                  length_text(time.k0, config.values()), length_text(time.guard, config.values()),
+                  length_text(time.tail, config.values()), length_text(airtime, config.values()),
                   solution.exact ? "" : "; a shorter slot may do, since some checks stayed unknown");
   out.data() = {{"guard", time.guard}, {"tail", time.tail},        {"k0", time.k0},
                 {"airtime", airtime},  {"duty_cycle", duty_cycle}, {"exact", solution.exact}};
