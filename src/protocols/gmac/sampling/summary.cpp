@@ -33,12 +33,6 @@ estimate estimate_of(const tally& seen) {
           .high = binomial::find_upper_bound_on_p(trials, failed, each_side)};
 }
 
-std::string length_text(ticks length, const configuration& config) {
-  if (const std::optional<double> real = microseconds(static_cast<double>(length), config))
-    return fmt::format("{} ({:.1f} µs)", counted(length, "tick"), *real);
-  return counted(length, "tick");
-}
-
 void add_rate(document::passage& text, document::value& data, const outcome& simulated) {
   const tally& seen = simulated.seen;
   const estimate found = estimate_of(seen);
