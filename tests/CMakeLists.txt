@@ -29,6 +29,8 @@ add_suite(regressions)
 target_compile_definitions(product_test PRIVATE TDMACHECK_FLAGS="${CMAKE_CXX_FLAGS_RELEASE}")
 
 # Compiled in every build, so that they are linted and do not rot.
+add_library(bench_reference OBJECT bench/plain_risk.cpp)
+target_include_directories(bench_reference PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(consumer_example OBJECT consumer/example.cpp)
 target_link_libraries(consumer_example PRIVATE tdmacheck::zone)
 add_library(fuzz_targets OBJECT fuzz/main.cpp fuzz/encode.cpp fuzz/file_targets.cpp fuzz/language_targets.cpp)

@@ -156,8 +156,8 @@ std::vector<arc> add_assessment(document::result& out, const configuration& conf
   out.add_heading("The risk");
   document::passage meaning;
   meaning.add(
-      fmt::format("The risk is {}. Without rounding and pruning the bound would still be at least {}{}.",
-                  bound_in_words(risk, config), lower_bound_text(risk.low),
+      fmt::format("Without rounding and pruning, the bound on the risk lies between {} and {} a frame{}.",
+                  lower_bound_text(risk.low), upper_bound_text(risk.high),
                   found.was_cut_short ? "; a limit kept these two from getting closer" : ""));
   meaning.add(
       "It assumes independent losses: bursts, and interference that hits many links at once, can make "

@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
+
 namespace tdmacheck::gmac::risk {
 namespace {
 
@@ -15,11 +17,13 @@ struct sample {
 };
 
 /// From guard 1 to the last valid one, or to where the bound is mostly what was left out.
-std::vector<sample> samples_of(const timing& given, const estimate& basis) {
+std::vector<sample> samples_of(const timing& given, const assessment& found) {
   constexpr ticks most_samples = 400;
   const ticks difference = given.guard - given.tail;
   const ticks last_valid = (given.k0 - shortest_message + difference) / 2;
-  const auto last_known = static_cast<ticks>(basis.upper.longest_lead() / given.max);
+  ticks last_known = 0;
+  for (const auto& each : found.estimates)
+    last_known = std::max(last_known, static_cast<ticks>(each->upper.longest_lead() / given.max));
   const ticks last = std::max(given.guard, std::min(last_valid, last_known));
   const ticks stride = 1 + last / most_samples;
   std::vector<sample> samples;
@@ -27,7 +31,10 @@ std::vector<sample> samples_of(const timing& given, const estimate& basis) {
     timing time = given;
     time.guard = guard;
     time.tail = std::max<ticks>(1, guard - difference);
-    samples.push_back({.time = time, .risk = basis.risk_at(time)});
+    bracket risk{.low = 0, .high = INFINITY};
+    for (const auto& each : found.estimates)
+      risk.narrow_to(each->risk_at(time));
+    samples.push_back({.time = time, .risk = risk});
   }
   return samples;
 }
@@ -77,7 +84,7 @@ document::picture chart_of(std::span<const sample> samples, const configuration&
 void add_curve(document::result& out, const configuration& config, const assessment& found) {
   if (!out.wanted.data && !out.wanted.review)
     return;
-  const std::vector<sample> samples = samples_of(config.time, *found.basis);
+  const std::vector<sample> samples = samples_of(config.time, found);
   if (out.wanted.data)
     for (const sample& each : samples)
       out.data()["risk_curve"].push_back({{"guard", each.time.guard},

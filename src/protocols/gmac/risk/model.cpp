@@ -12,9 +12,7 @@ namespace {
 using lineage::slip;
 using parts = std::array<double, lineage::all_slips.size()>;
 
-constexpr std::array negligible_at_depth{1e-14, 1e-24};
-/// A bracket is narrow enough if its width is this share of its lower end.
-constexpr double wanted_width = 0.01;
+constexpr std::array negligible_at_depth{1e-8, 1e-14, 1e-24};
 
 /// The probability that each slip fails its bound at one message of one link.
 parts parts_of(const chain& walks, std::size_t index, const tails& known, const timing& time) {
@@ -110,12 +108,17 @@ std::shared_ptr<const estimate> model::estimate_at(effort spent, const budget& l
 
 // Effort is counted and not timed, so that every machine gives the same figures.
 std::optional<model::effort> model::after(effort spent, const estimate& made, bracket risk) {
-  constexpr double affordable_work = 5e9;
-  constexpr double affordable_bytes = 400e6;
+  // Widths are shares of the lower end. A bracket that is fair is not worth a wait.
+  constexpr double narrow = 0.01;
+  constexpr double fair = 0.1;
+  constexpr double quick_work = 2.5e9;
+  constexpr double most_work = 8e9;
+  constexpr double affordable_bytes = 500e6;
   constexpr std::int64_t finest = 4096;
   const double width = risk.high - risk.low;
-  if (width <= wanted_width * risk.low)
+  if (width <= narrow * risk.low)
     return std::nullopt;
+  const double affordable_work = width <= fair * risk.low ? quick_work : most_work;
   const tails& upper = made.upper;
   const auto can_afford = [&](std::int64_t times) {
     return upper.work() * static_cast<double>(times) <= affordable_work &&
@@ -131,28 +134,30 @@ std::optional<model::effort> model::after(effort spent, const estimate& made, br
       return effort{.depth = spent.depth + 1, .fineness = spent.fineness};
     return std::nullopt;
   }
+  // Finer cells need not reach as deep as the first ones did, if the risk is high.
+  constexpr double far_below = 1e-3;
+  const std::size_t depth = negligible_at_depth.front() <= far_below * risk.low ? 0 : spent.depth;
   for (const std::int64_t times : {4, 2})
     if (spent.fineness * times <= finest && can_afford(times))
-      return effort{.depth = spent.depth, .fineness = spent.fineness * times};
+      return effort{.depth = depth, .fineness = spent.fineness * times};
   return std::nullopt;
 }
 
 assessment model::refine(const timing& time, std::optional<double> acceptable, const budget& limits) {
   effort spent;
   std::shared_ptr<const estimate> latest = estimate_at(spent, limits);
-  assessment best{.risk = latest->risk_at(time), .basis = latest};
+  assessment best{.risk = latest->risk_at(time), .basis = latest, .estimates = {latest}};
   try {
     while (const std::optional<effort> next = after(spent, *latest, best.risk)) {
       if (acceptable && (best.risk.high <= *acceptable || best.risk.low > *acceptable))
         break;
       spent = *next;
       latest = estimate_at(spent, limits);
+      best.estimates.push_back(latest);
       const bracket risk = latest->risk_at(time);
-      best.risk.low = std::max(best.risk.low, risk.low);
-      if (risk.high <= best.risk.high) {
-        best.risk.high = risk.high;
+      if (risk.high <= best.risk.high)
         best.basis = latest;
-      }
+      best.risk.narrow_to(risk);
     }
   } catch (const limit_reached&) {
     if (acceptable)
@@ -188,7 +193,7 @@ bool model::covers(const configuration& other) const {
 
 std::shared_ptr<model> model_cache::model_of(const configuration& config) {
   constexpr std::size_t most_models = 4096;
-  constexpr std::size_t most_bytes = 1'000'000'000;
+  constexpr std::size_t most_bytes = 500'000'000;
   const std::scoped_lock only_one(mutex_);
   auto found = std::ranges::find_if(models_, [&](const auto& each) { return each->covers(config); });
   if (found == models_.end())

@@ -12,6 +12,11 @@ namespace tdmacheck::gmac::risk {
 struct bracket {
   double low = 0;
   double high = 0;
+
+  void narrow_to(bracket other) {
+    low = std::max(low, other.low);
+    high = std::min(high, other.high);
+  }
 };
 
 /// What one direction of one link adds to the upper bound.
@@ -38,6 +43,8 @@ struct assessment {
   bracket risk;
   /// The estimate that gave the upper bound.
   std::shared_ptr<const estimate> basis;
+  /// All that were made for it.
+  std::vector<std::shared_ptr<const estimate>> estimates;
   /// A limit of the budget kept the bracket from getting narrower.
   bool was_cut_short = false;
 };
@@ -65,8 +72,8 @@ public:
 
 private:
   struct effort {
-    /// An index into the probabilities that count as negligible.
-    std::size_t depth = 0;
+    /// An index into the probabilities that count as negligible, which fall.
+    std::size_t depth = 1;
     /// How many times finer the cells are than at first.
     std::int64_t fineness = 1;
     friend auto operator<=>(effort, effort) = default;

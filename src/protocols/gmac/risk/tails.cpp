@@ -1,5 +1,7 @@
 #include "protocols/gmac/risk/tails.hpp"
 
+#include <Eigen/Core>
+
 #include <cassert>
 #include <cfloat>
 #include <cmath>
@@ -8,6 +10,9 @@ namespace tdmacheck::gmac::risk {
 namespace {
 
 using state_id = chain::state_id;
+
+constexpr std::size_t lanes = 8;
+using cell_group = Eigen::Array<double, lanes, 1>;
 
 wide in_cells(wide length, tails::grid cut, side towards) {
   if (towards == side::upper)
@@ -54,7 +59,6 @@ class recursion {
 public:
   recursion(const chain& walks, tails::grid cut, side towards, const budget& limits)
       : walks_(walks), towards_(towards), limits_(limits) {
-    constexpr std::size_t narrowest_block = 8;
     terms_.reserve(walks.transitions.size());
     for (const chain::transition& each : walks.transitions) {
       const wide shift = in_cells(each.gain, cut, towards);
@@ -65,7 +69,7 @@ public:
       history_ = std::max<std::size_t>(history_, terms_.back().shift);
     }
     const auto drift = static_cast<std::size_t>(in_cells(walks.frame_gain, cut, towards));
-    block_ = std::max(drift, narrowest_block);
+    block_ = std::max(drift, lanes);
     is_settled_at_once_ = drift >= block_;
     // A long history is moved to the front only every few blocks.
     stride_ = history_ + block_ * (1 + history_ / (2 * block_));
@@ -117,6 +121,18 @@ private:
     std::uint32_t shift;
   };
 
+  /// Takes a few cells at a time through all the terms, so that their sums stay in registers.
+  void add_up(std::span<const term> terms) {
+    for (std::size_t first = 0; first < block_; first += lanes) {
+      const std::size_t cell = std::min(first, block_ - lanes);
+      cell_group sum = cell_group::Zero();
+      for (const term& each : terms)
+        sum += each.weight *
+               Eigen::Map<const cell_group>(&cells_[each.to * stride_ + start_ + cell - each.shift]);
+      Eigen::Map<cell_group>(sum_.data() + cell) = sum;
+    }
+  }
+
   /// Whether it changed the end of some block noticeably.
   bool pass() {
     constexpr double noticeable = 1e-4;
@@ -125,13 +141,8 @@ private:
     for (state_id state = chain::first_position; state < walks_.states(); ++state) {
       if (state % states_between_checks == chain::first_position)
         limits_.check_time();
-      std::ranges::fill(sum_, 0);
-      for (std::size_t k = walks_.first_transition[state]; k < walks_.first_transition[state + 1]; ++k) {
-        const term each = terms_[k];
-        const double* from = &cells_[each.to * stride_ + start_ - each.shift];
-        for (std::size_t cell = 0; cell < block_; ++cell)
-          sum_[cell] += each.weight * from[cell];
-      }
+      add_up(
+          std::span(terms_).subspan(walks_.first_transition[state], walks_.transitions_from(state).size()));
       const std::span<double> settled = block_of(state);
       has_changed = has_changed || std::abs(sum_.back() - settled.back()) > noticeable * sum_.back();
       std::ranges::copy(sum_, settled.begin());
