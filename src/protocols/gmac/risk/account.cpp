@@ -167,6 +167,9 @@ std::vector<arc> add_assessment(document::result& out, const configuration& conf
   out.add(std::move(meaning));
   add_chances(out, config, risk.high, own);
   std::vector<link_risk> links = found.basis->links_at(config.time);
+  if (out.wanted.review)
+    for (const link_risk& each : links)
+      out.inputs += fmt::format("{} ", each.delivery_ratio);
   std::vector<arc> riskiest;
   if (risk.low > 0) { // Otherwise the bound is only what was left out, which says nothing about its causes.
     add_causes(out, links, risk.high);

@@ -193,7 +193,7 @@ tails::tails(const chain& walks, const timing& time, side towards, resolution wa
           kept.push_back(stored(probability, towards));
         unresolved_ += kept.back();
       }
-    if (unresolved_ <= enough || wide{blocks_.size() * block_} >= last_cell || bytes() >= most_bytes ||
+    if (unresolved_ <= enough || wide{blocks_.size()} * block_ >= last_cell || bytes() >= most_bytes ||
         solver.work() >= most_work)
       break;
     solver.next_block();

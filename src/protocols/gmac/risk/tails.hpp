@@ -34,7 +34,7 @@ public:
 
   /// About where its last cell is.
   [[nodiscard]] wide longest_lead() const {
-    return wide{blocks_.size() * block_} * grid_.length / grid_.cells;
+    return wide{blocks_.size()} * block_ * grid_.length / grid_.cells;
   }
 
   /// What it took, in products of two numbers and at most in bytes.

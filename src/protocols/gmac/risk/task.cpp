@@ -1,6 +1,7 @@
 #include "protocols/gmac/risk/task.hpp"
 
 #include "protocols/gmac/configured.hpp"
+#include "protocols/gmac/pictures/network_picture.hpp"
 #include "protocols/gmac/risk/account.hpp"
 #include "protocols/gmac/sampling/flags.hpp"
 #include "protocols/gmac/sampling/summary.hpp"
@@ -57,7 +58,7 @@ protocol::answer assess(const protocol::request& asked) {
   const configured shown(config);
   shown.describe(out);
   protocol::add_assumptions(out, risk::assumptions_of(config), remarks);
-  add_assessment(out, config, found, own);
+  std::vector<arc> riskiest = add_assessment(out, config, found, own);
   if (to_simulate) {
     const sampling::outcome simulated =
         sampling::simulate(config, config.loss, to_simulate->frames, to_simulate->seed, asked.limits);
@@ -67,7 +68,12 @@ protocol::answer assess(const protocol::request& asked) {
   }
   if (asked.wanted.review) {
     out.add_heading("The network");
-    shown.add_picture(out, {.with_margins = false}, asked.limits);
+    const verdict answer = shown.check(asked.options, asked.limits).answer;
+    out.add_sentence(
+        fmt::format("The verdict is {}, if {}.", name_of(answer), join(shown.assumptions(), "; ")),
+        document::audience::reviewer);
+    shown.add_picture(out, {.answer = answer},
+                      {.links = std::move(riskiest), .meaning = "the riskiest links"}, asked.limits);
   }
   return result;
 }
