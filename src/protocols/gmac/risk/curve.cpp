@@ -69,7 +69,7 @@ document::picture chart_of(std::span<const sample> samples, const configuration&
                           .marks = {},
                           .bands = {}};
   if (const std::optional<double> tick = microseconds(1, config))
-    plotted.x.title += fmt::format(" of {:.4g} µs", *tick);
+    plotted.x.title += fmt::format(" of {:.4g} us", *tick);
   plotted.marks.push_back(
       {.at = {.x = static_cast<double>(config.time.guard), .y = own.high},
        .text = fmt::format("guard {}: {}", config.time.guard, upper_bound_text(own.high))});

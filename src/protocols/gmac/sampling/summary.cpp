@@ -88,7 +88,7 @@ document::picture histogram_of(const offset_counts& offsets, const configuration
   const double late = -static_cast<double>(config.time.guard) - 0.5;
   std::string unit = "ticks";
   if (const std::optional<double> tick = microseconds(1, config))
-    unit += fmt::format(" of {:.3g} µs", *tick);
+    unit += fmt::format(" of {:.3g} us", *tick);
   document::chart plotted{
       .description = "A histogram of the simulated offsets between a listener and the sender of a message.",
       .x = {.title = fmt::format("how far the listener is ahead of the sender, in {}", unit)},

@@ -61,7 +61,8 @@ void add_constraints(document::result& out, const configuration& config, documen
   if (!wanted.prose)
     return;
   out.add_sentence(
-      fmt::format("The published constraints for a clique, with M = {}:", constraints.longest_gap));
+      fmt::format("The published constraints for a clique, with M = {} slots, in the unit of min and max:",
+                  constraints.longest_gap));
   out.continue_with(std::move(rows));
   if (config.graph().size() == 2 && !constraints.c[0].holds())
     out.continue_with(document::passage().add("With two nodes C1 is not necessary.", 1));

@@ -71,7 +71,6 @@ TEST_CASE("the cause of every known violation accounts for it") {
   std::ranges::move(test::read_fault_cases("faults-small.csv"), std::back_inserter(cases));
   std::map<slip, int> seen;
   int splits = 0;
-  int splitting_failures = 0;
   for (const test::known_case& each : cases) {
     if (each.expected != verdict::unsafe)
       continue;
@@ -80,7 +79,6 @@ TEST_CASE("the cause of every known violation accounts for it") {
     check_cause(told, each.config);
     ++seen[told.why.value().kind];
     splits += says(told, "the assignment splits");
-    splitting_failures += says(told, "its failure splits");
     // Its runs are shaped by no lineage.
     if (each.config.graph().size() == 2 && each.config.time.frame * each.config.time.k0 < 200)
       check_cause(explained(each.config, protocol::engine::zones), each.config);
@@ -88,7 +86,14 @@ TEST_CASE("the cause of every known violation accounts for it") {
   for (const slip kind : gmac::lineage::all_slips)
     CHECK_MESSAGE(seen[kind] > 0, name_of(kind));
   CHECK(splits > 0);
-  CHECK(splitting_failures > 0);
+}
+
+TEST_CASE("a failure that splits the network is named as the cause") {
+  const gmac::configuration config =
+      test::configured("--topology grid:4x3 --frame 1129 --k0 200 --guard 30 --tail 2 --ppm 20 --failures 1");
+  const gmac::explained_run told = explained(config);
+  check_cause(told, config);
+  CHECK(says(told, "Without node 4 the two never follow a common message again"));
 }
 
 TEST_CASE("on a clique the gap is a tick at one hop, and a frame's drift") {
