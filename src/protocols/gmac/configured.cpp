@@ -154,10 +154,8 @@ std::string configured::meaning_of(verdict answer) const {
 }
 
 std::string configured::with_unit(std::string_view name, decimal value) const {
-  if (name == "ppm")
-    return value.text() + " ppm";
-  if (name == "losses")
-    return counted(value.digits, "reception");
+  if (name == "ppm" || name == "losses") // Their names are their units.
+    return value.text();
   if (name != "frame")
     return length_text(value.approximate(), values_);
   return counted(value.digits, "slot") +

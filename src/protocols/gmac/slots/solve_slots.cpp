@@ -118,13 +118,14 @@ std::string shortfall(const lineage::slot_quality& best, const configuration& co
                        slots);
   if (best.tail_short > 0)
     return fmt::format(
-        "the best assignment that was found needs a guard of about {} and, for a listener that "
-        "misses a message, a tail of about {}",
+        "the best assignment that was found needs a guard of about {} ticks and, for a listener that "
+        "misses a message, a tail of about {} ticks",
         best.guard, config.time.tail + best.tail_short);
   if (best.slot_short == 0) // It was not yet judged under all the faults.
     return "no safe assignment was found within the limits";
-  return fmt::format("the best assignment that was found needs a guard of about {} and a k0 of about {}",
-                     best.guard, config.time.k0 + best.slot_short);
+  return fmt::format(
+      "the best assignment that was found needs a guard of about {} ticks and a k0 of about {} ticks",
+      best.guard, config.time.k0 + best.slot_short);
 }
 
 slot_solution searched_solution(const configuration& config, const slot_options& options,
