@@ -74,8 +74,9 @@ struct stage {
 /// One run of annealing, with dice of its own.
 class chain {
 public:
-  chain(const slot_problem& problem, std::uint64_t seed, const budget& limits)
-      : problem_(problem), limits_(limits), random_{std::mt19937_64(seed)} {}
+  /// `known`, unless it is empty, competes with its own assignments at the start of each stage.
+  chain(const slot_problem& problem, std::uint64_t seed, std::vector<slot> known, const budget& limits)
+      : problem_(problem), limits_(limits), random_{std::mt19937_64(seed)}, known_(std::move(known)) {}
 
   [[nodiscard]] const std::optional<assignment>& best() const { return best_; }
   [[nodiscard]] const slot_quality& current_quality() const { return current_.quality; }
@@ -103,10 +104,14 @@ public:
     constexpr double share_for_starts = 0.1;
     work_ = 0;
     best_ = judged(best_.value().tsn, part, {}).value();
+    if (!known_.empty())
+      if (const auto other =
+              judged(known_, part, {.splits = best_->quality.splits, .cost = best_->quality.cost}))
+        keep_if_best(*other);
     if (!problem_.graph.weak_arcs().empty())
       for (std::int64_t start = 1; start < most_starts && share(work_, part.work) < share_for_starts;
            ++start) {
-        std::optional<std::vector<slot>> tsn = fresh_start();
+        std::optional<std::vector<slot>> tsn = fresh_start(problem_, random_, limits_);
         if (!tsn)
           break;
         keep_if_best(judged(std::move(*tsn), part, {}).value());
@@ -141,21 +146,15 @@ public:
   }
 
 private:
-  /// Nothing if collisions remain, or time runs out.
-  std::optional<std::vector<slot>> fresh_start() {
-    std::vector<slot> tsn = wavefront(problem_, random_, limits_);
-    if (tsn.empty() || !remove_collisions(problem_, tsn, random_, limits_))
-      return std::nullopt;
-    return tsn;
-  }
-
   void start_from_best_of(std::int64_t starts) {
     for (; starts > 0 && !limits_.expired(); --starts) {
-      const std::optional<std::vector<slot>> tsn = fresh_start();
+      const std::optional<std::vector<slot>> tsn = fresh_start(problem_, random_, limits_);
       if (!tsn)
         break;
       keep_if_best({.tsn = *tsn, .quality = quality_without_faults(problem_, *tsn)});
     }
+    if (!known_.empty())
+      keep_if_best({.tsn = known_, .quality = quality_without_faults(problem_, known_)});
     if (best_)
       current_ = *best_;
   }
@@ -184,6 +183,7 @@ private:
   const slot_problem& problem_;
   const budget& limits_;
   dice random_;
+  std::vector<slot> known_;
   std::optional<assignment> best_;
   assignment current_;
   /// In the present stage.
@@ -215,12 +215,17 @@ std::vector<stage> stages_for(fault_limits faults, std::int64_t work) {
 }
 
 /// The chains that found an assignment.
-std::vector<chain> annealed_without_faults(const slot_problem& problem, std::uint64_t seed,
+std::vector<chain> annealed_without_faults(const slot_problem& problem, const search_plan& plan,
                                            std::int64_t moves, const budget& limits) {
   std::vector<chain> all;
   all.reserve(chain_count);
-  for (std::size_t k = 0; k < chain_count; ++k)
-    all.emplace_back(problem, seed * chain_count + k, limits);
+  for (std::size_t k = 0; k < chain_count; ++k) {
+    // Half of them ignore what is known, which may be a dead end.
+    std::vector<slot> known;
+    if (k % 2 == 0)
+      known = plan.known;
+    all.emplace_back(problem, plan.seed * chain_count + k, std::move(known), limits);
+  }
   for_each_index(limits.threads, all.size(), [&](std::size_t k) { all[k].anneal_without_faults(moves); });
   std::vector<chain> started;
   for (chain& each : all)
@@ -240,11 +245,11 @@ std::int64_t moves_without_faults(const slot_problem& problem, std::int64_t move
 
 } // namespace
 
-std::optional<assignment> anneal(const slot_problem& problem, std::uint64_t seed, std::int64_t effort,
-                                 const budget& limits) {
-  const std::int64_t moves = effort * usual_moves(problem.graph);
+std::optional<assignment> anneal(const slot_problem& problem, const search_plan& plan, const budget& limits) {
+  const std::int64_t moves =
+      std::llround(std::ceil(plan.effort * static_cast<double>(usual_moves(problem.graph))));
   std::vector<chain> chains =
-      annealed_without_faults(problem, seed, moves_without_faults(problem, moves), limits);
+      annealed_without_faults(problem, plan, moves_without_faults(problem, moves), limits);
   if (chains.empty())
     return std::nullopt;
   if (problem.is_ideal)

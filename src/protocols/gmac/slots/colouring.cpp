@@ -152,13 +152,7 @@ slot least_crowded(const slot_problem& problem, std::span<const slot> tsn, node_
   return std::ranges::min_element(scores) - scores.begin();
 }
 
-} // namespace
-
-std::vector<slot> wavefront(const slot_problem& problem, dice& random, const budget& limits) {
-  return wave(problem, random).slots(limits);
-}
-
-// Min-conflicts (Minton and others, 1992). Every node that collides is among the suspects, or its rival is.
+/// Min-conflicts (Minton and others, 1992). Every node that collides is among the suspects, or its rival is.
 bool remove_collisions(const slot_problem& problem, std::vector<slot>& tsn, dice& random,
                        const budget& limits) {
   constexpr std::size_t least_tries = 50'000;
@@ -185,6 +179,20 @@ bool remove_collisions(const slot_problem& problem, std::vector<slot>& tsn, dice
         suspects.insert(suspects.end(), {rival, node});
   }
   return true;
+}
+
+} // namespace
+
+std::vector<slot> wavefront(const slot_problem& problem, dice& random, const budget& limits) {
+  return wave(problem, random).slots(limits);
+}
+
+std::optional<std::vector<slot>> fresh_start(const slot_problem& problem, dice& random,
+                                             const budget& limits) {
+  std::vector<slot> tsn = wavefront(problem, random, limits);
+  if (tsn.empty() || !remove_collisions(problem, tsn, random, limits))
+    return std::nullopt;
+  return tsn;
 }
 
 } // namespace tdmacheck::gmac::lineage

@@ -28,8 +28,8 @@ struct dice {
 /// collisions. Empty if time runs out.
 std::vector<slot> wavefront(const slot_problem& problem, dice& random, const budget& limits);
 
-/// Moves nodes out of collisions. False if some remain after a while.
-bool remove_collisions(const slot_problem& problem, std::vector<slot>& tsn, dice& random,
-                       const budget& limits);
+/// A wavefront whose nodes are moved out of collisions. Nothing if some remain after a while, or time runs
+/// out.
+std::optional<std::vector<slot>> fresh_start(const slot_problem& problem, dice& random, const budget& limits);
 
 } // namespace tdmacheck::gmac::lineage

@@ -8,16 +8,20 @@
 namespace tdmacheck::gmac {
 namespace {
 
-/// The slots that a node hears, and its own, all differ.
-std::optional<std::string> too_few_slots(const topology& graph, slot available) {
+node_id busiest_listener(const topology& graph) {
   node_id busiest = 0;
   for (node_id node = 0; node < graph.size(); ++node)
     if (graph.senders_to(node).size() > graph.senders_to(busiest).size())
       busiest = node;
-  const slot needed = std::ssize(graph.senders_to(busiest)) + 1;
+  return busiest;
+}
+
+std::optional<std::string> too_few_slots(const topology& graph, slot available) {
+  const slot needed = slots_needed(graph);
   if (needed <= available)
     return std::nullopt;
-  return fmt::format("node {} and {} need {} different slots, and there are {}", graph.names[busiest],
+  return fmt::format("node {} and {} need {} different slots, and there are {}",
+                     graph.names[busiest_listener(graph)],
                      graph.is_symmetric() ? "its neighbours" : "the nodes that it hears", needed, available);
 }
 
@@ -58,6 +62,8 @@ std::optional<std::string> only_weakly_joined(const topology& graph, const timin
 }
 
 } // namespace
+
+slot slots_needed(const topology& graph) { return std::ssize(graph.senders_to(busiest_listener(graph))) + 1; }
 
 std::optional<std::string> impossibility(const configuration& config, slot available) {
   if (std::optional<std::string> why = too_few_slots(config.graph(), available))

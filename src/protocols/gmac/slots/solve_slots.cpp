@@ -5,6 +5,7 @@
 #include "protocols/gmac/parameters.hpp"
 #include "protocols/gmac/slots/annealing.hpp"
 #include "protocols/gmac/slots/impossibility.hpp"
+#include "protocols/gmac/slots/ladder.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -40,12 +41,19 @@ configuration with_slots(configuration config, std::vector<slot> tsn) {
   return config;
 }
 
-/// Leaves a quarter of the remaining time for checking and reporting a result.
-budget most_of(budget limits) {
+/// With a share of the remaining time.
+budget part_of(budget limits, double share) {
   const auto now = budget::clock::now();
   if (limits.deadline)
-    limits.deadline = now + (*limits.deadline - now) * 3 / 4;
+    limits.deadline =
+        now + std::chrono::duration_cast<budget::clock::duration>((*limits.deadline - now) * share);
   return limits;
+}
+
+/// Leaves time for checking and reporting a result.
+budget most_of(const budget& limits) {
+  constexpr double share = 0.75;
+  return part_of(limits, share);
 }
 
 /// The guards that the lineage bounds prove, both ends checked. That needs no counterexample and takes about
@@ -91,14 +99,6 @@ safe_range safe_guards(const configuration& config, std::optional<safe_range> kn
   return found;
 }
 
-std::optional<lineage::assignment> search(const configuration& config, const slot_options& options,
-                                          const budget& limits) {
-  const budget searching = most_of(limits);
-  if (searching.expired())
-    return std::nullopt;
-  return anneal(lineage::slot_problem(config, options.available), options.seed, options.effort, searching);
-}
-
 slot_solution solved_by(safe_range guards) { return {.answer = verdict::safe, .guards = std::move(guards)}; }
 
 slot_solution unsolved(std::string obstacle) {
@@ -128,23 +128,113 @@ std::string shortfall(const lineage::slot_quality& best, const configuration& co
       best.guard, config.time.k0 + best.slot_short);
 }
 
-slot_solution searched_solution(const configuration& config, const slot_options& options,
-                                const budget& limits) {
-  const std::optional<lineage::assignment> best = search(config, options, limits);
-  const std::string slots = counted(options.available, "slot");
-  if (!best && (limits.deadline || limits.expired()))
-    return unsolved(fmt::format("no collision-free assignment to {} was found in the time allowed", slots));
-  if (!best)
-    return unsolved(fmt::format("no collision-free assignment to {} was found; more may be needed", slots));
+ticks smallest_guard(const safe_range& guards) { return guards.smallest.value().safe.digits; }
 
-  const configuration chosen = with_slots(config, best->tsn);
-  safe_range guards = safe_guards(chosen, quickly_proved(chosen, limits), limits);
-  if (guards.smallest)
-    return solved_by(std::move(guards));
-  if (!guards.exact)
-    return unsolved(guards.doubt);
-  return unsolved(shortfall(best->quality, config));
-}
+/// Searches with more and more slots, each time going on from the best so far. A rung's search depends only
+/// on those below it, so a climb that ends at a rung finds there what a longer one does.
+class climb {
+public:
+  climb(const configuration& config, const slot_options& options, const budget& limits)
+      : config_(config), options_(options), limits_(limits), problem_(config, options.available) {}
+
+  slot_solution solution() && {
+    lineage::ladder steps = ladder_for(problem_, options_.seed, part_of(limits_, share_of_a_rung));
+    known_ = std::move(steps.first);
+    for (const slot rung : steps.rungs)
+      if (rung <= options_.available)
+        try_rung(rung);
+    if (!found_.empty() && values_in(found_.back()).time.active == options_.available)
+      return best_found();
+
+    slot_solution last = with_all_slots();
+    if (last.guards)
+      keep_if_better(std::move(*last.guards));
+    if (found_.empty())
+      return last;
+    return best_found();
+  }
+
+private:
+  /// Of the search with all the slots. A rung needs little, since it goes on from the one below.
+  static constexpr double share_of_a_rung = 0.04;
+
+  std::optional<lineage::assignment> search(slot slots, double share, std::vector<slot> known) {
+    const budget searching = part_of(most_of(limits_), share);
+    if (searching.expired())
+      return std::nullopt;
+    problem_.available = slots;
+    config_.time.active = slots;
+    const lineage::search_plan plan{.seed = options_.seed,
+                                    .effort = share * static_cast<double>(options_.effort),
+                                    .known = std::move(known)};
+    return anneal(problem_, plan, searching);
+  }
+
+  /// Finding the exact guards can cost as much as a rung's search, so it takes a better bound first.
+  [[nodiscard]] bool may_be_better(const lineage::slot_quality& quality) const {
+    return quality.splits == lineage::splitting::never && quality.tail_short == 0 &&
+           quality.slot_short == 0 && quality.guard < least_bound_;
+  }
+
+  void try_rung(slot slots) {
+    const std::optional<lineage::assignment> best = search(slots, share_of_a_rung, known_);
+    if (!best)
+      return;
+    known_ = best->tsn;
+    if (!may_be_better(best->quality))
+      return;
+    const configuration chosen = with_slots(config_, best->tsn);
+    std::optional<safe_range> proved = quickly_proved(chosen, limits_);
+    if (!proved)
+      return;
+    least_bound_ = best->quality.guard;
+    keep_if_better(safe_guards(chosen, std::move(proved), part_of(limits_, share_of_a_rung)));
+  }
+
+  slot_solution with_all_slots() {
+    // It starts afresh: an assignment that was pressed into few slots keeps the chains from better ones.
+    const std::optional<lineage::assignment> best = search(options_.available, 1, {});
+    const std::string slots = counted(options_.available, "slot");
+    if (!best && (limits_.deadline || limits_.expired()))
+      return unsolved(fmt::format("no collision-free assignment to {} was found in the time allowed", slots));
+    if (!best)
+      return unsolved(fmt::format("no collision-free assignment to {} was found; more may be needed", slots));
+    if (!found_.empty() && !may_be_better(best->quality))
+      return unsolved("fewer slots do as well");
+
+    const configuration chosen = with_slots(config_, best->tsn);
+    safe_range guards = safe_guards(chosen, quickly_proved(chosen, limits_), limits_);
+    if (guards.smallest)
+      return solved_by(std::move(guards));
+    if (!guards.exact)
+      return unsolved(guards.doubt);
+    return unsolved(shortfall(best->quality, config_));
+  }
+
+  void keep_if_better(safe_range guards) {
+    if (found_.empty() || smallest_guard(guards) < smallest_guard(found_.back()))
+      found_.push_back(std::move(guards));
+  }
+
+  slot_solution best_found() {
+    slot_solution best = solved_by(std::move(found_.back()));
+    found_.pop_back();
+    for (const safe_range& each : found_)
+      best.cheaper.push_back(values_in(each));
+    return best;
+  }
+
+  /// With the active slots of the latest search.
+  configuration config_;
+  const slot_options& options_;
+  const budget& limits_;
+  lineage::slot_problem problem_;
+  std::vector<slot> known_;
+  /// The smallest guard that the bounds gave on any rung.
+  ticks least_bound_ = max_slot_ticks;
+  /// The slots rise, and the guards fall.
+  std::vector<safe_range> found_;
+};
 
 } // namespace
 
@@ -165,14 +255,18 @@ slot_solution solve_slots(const configuration& config, const slot_options& optio
   if (start.net->highest_slot < options.available)
     fallback = quickly_proved(start, limits);
 
-  if (!start_is_best) {
-    slot_solution found = searched_solution(start, options, limits);
-    if (!fallback || (found.guards && found.guards->smallest->safe.digits <= fallback->smallest->safe.digits))
+  std::vector<configuration> cheaper;
+  if (!start_is_best && !(fallback && limits.expired())) {
+    slot_solution found = climb(start, options, limits).solution();
+    if (!fallback || (found.guards && smallest_guard(*found.guards) <= smallest_guard(*fallback)))
       return found;
+    cheaper = std::move(found.cheaper);
+    if (found.guards && values_in(*found.guards).time.active < options.available)
+      cheaper.push_back(values_in(*found.guards));
   }
   safe_range guards = safe_guards(start, std::move(fallback), limits);
   if (guards.smallest)
-    return solved_by(std::move(guards));
+    return {.answer = verdict::safe, .guards = std::move(guards), .cheaper = std::move(cheaper)};
   if (!guards.exact)
     return unsolved(guards.doubt);
   return unsolved("no guard is safe even with the slots spread evenly");

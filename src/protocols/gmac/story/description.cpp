@@ -96,7 +96,23 @@ std::vector<std::string> assumptions_of(const configuration& config) {
           config.faults.failure ? "at most one node fails, for good" : "no node fails"};
 }
 
+double duty_cycle(const timing& time) {
+  return static_cast<double>(time.active) / static_cast<double>(time.frame);
+}
+
+std::string duty_cycle_text(const timing& time) { return fmt::format("{:.3g}%", 100 * duty_cycle(time)); }
+
+ticks radio_on_ticks(const timing& time) { return time.active * time.k0; }
+
 void describe(document::result& out, const configuration& config) {
+  describe_without_slots(out, config);
+  out.add_fact("Radio",
+               fmt::format("a duty cycle of {}: on for {} a frame, in the active slots",
+                           duty_cycle_text(config.time), length_text(radio_on_ticks(config.time), config)));
+  out.data()["duty_cycle"] = duty_cycle(config.time);
+}
+
+void describe_without_slots(document::result& out, const configuration& config) {
   const topology& graph = config.graph();
   out.add_fact("Network", fmt::format("{}: {}, {}", graph.description(), counted(graph.size(), "node"),
                                       counted(graph.link_count(), "link")));

@@ -49,7 +49,8 @@ document::table steps_table(const trace& run) {
 
 void add_data(document::value& data, const trace& run, const explained_run& replayed) {
   const replay_result& end = replayed.end;
-  data = {{"valid", end.found.has_value()}, {"steps", run.clocks.empty() ? run.steps.size() : end.steps}};
+  data["valid"] = end.found.has_value();
+  data["steps"] = run.clocks.empty() ? run.steps.size() : end.steps;
   if (!end.found) {
     data["reason"] = end.rejection;
     return;

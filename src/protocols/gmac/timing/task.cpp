@@ -69,16 +69,17 @@ void add_timing(document::result& out, const timing_solution& solution, const no
   const configured config(solution.found.value(), solution.risks);
   const timing& time = config.values().time;
   const ticks airtime = time.k0 - time.guard - time.tail;
-  const double duty_cycle = static_cast<double>(time.active) / static_cast<double>(time.frame);
   out.headline =
       fmt::format("A slot of {} with a guard of {} and a tail of {} is safe, and leaves {} for a message{}.",
                   length_text(time.k0, config.values()), length_text(time.guard, config.values()),
                   length_text(time.tail, config.values()), length_text(airtime, config.values()),
                   solution.exact ? "" : "; a shorter slot may do, since some checks stayed unknown");
-  out.data() = {{"guard", time.guard}, {"tail", time.tail},        {"k0", time.k0},
-                {"airtime", airtime},  {"duty_cycle", duty_cycle}, {"exact", solution.exact}};
+  out.data() = {{"guard", time.guard},
+                {"tail", time.tail},
+                {"k0", time.k0},
+                {"airtime", airtime},
+                {"exact", solution.exact}};
   config.describe(out);
-  out.add_fact("Radio", fmt::format("on for {:.3g}% of the time, in the active slots", 100 * duty_cycle));
   protocol::add_assumptions(out, config.assumptions(), remarks);
   config.add_reserve(out, limits);
   config.add_risk(out, limits);
