@@ -19,6 +19,8 @@ struct invocation {
   std::map<std::string, std::vector<std::string>> arguments;
   /// Each value of the flags that may be repeated.
   std::map<std::string, std::vector<std::string>> repeated;
+  /// The configuration file alone.
+  settings in_file;
   /// The configuration file with the flags over it.
   settings given;
   /// All that the command takes.

@@ -62,7 +62,8 @@ invocation understand(const CLI::App& app, const command& c) {
   call.limits = budget_of(flags, start);
   watch(call.limits, call.prints);
   if (const std::string* file = call.argument("config"))
-    call.given = settings::from_file(*file, c.flags);
+    call.in_file = settings::from_file(*file, c.flags);
+  call.given = call.in_file;
   call.given.override_with(flags, c.flags);
   call.limits = budget_of(call.given, start);
   watch(call.limits, call.prints);

@@ -21,7 +21,7 @@ status run_sweep(const invocation& call) {
   const outputs files(call, {});
   const protocol::request asked = request_of(call);
   const std::optional<std::filesystem::path> out = output_file(call, "out");
-  return files.deliver(study::sweep_grid(*chosen_protocol(call), asked, out));
+  return files.deliver(study::sweep_grid(*chosen_protocol(call), asked, call.in_file, out));
 }
 
 status run_merge(const invocation& call) {

@@ -16,11 +16,12 @@ namespace tdmacheck::protocol {
 struct parameter {
   /// What a sweep may put in its place.
   enum class quantity : std::uint8_t {
-    none,     ///< it is no number
-    count,    ///< whole numbers
-    length,   ///< whole numbers, or times if the tick rate is known
-    fraction, ///< any decimals
-    period,   ///< any decimals, or times whatever the tick rate
+    none,        ///< it is no number
+    count,       ///< whole numbers
+    length,      ///< whole numbers, or times if the tick rate is known
+    fraction,    ///< any decimals
+    period,      ///< any decimals, or times whatever the tick rate
+    probability, ///< decimals or percentages from 0 to 1, on which only the risk depends
   };
 
   option flag;

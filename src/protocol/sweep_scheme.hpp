@@ -26,6 +26,8 @@ struct sweep_scheme {
   std::vector<std::string> given_columns{};
   /// The parameter without which a length cannot be a time.
   std::string tick_rate{};
+  /// The share of the time for which the radio is on, from the resolved columns. Null if they do not tell.
+  double (*duty_cycle)(const std::vector<std::int64_t>& values) = nullptr;
   published_constraints constraints{};
   /// What a reviewer is told that the model is.
   std::string model_title{};

@@ -22,7 +22,7 @@ TEST_CASE("every result about a configuration has its duty cycle") {
   for (const std::string& command :
        {"check" + deployment, "solve guard" + deployment, "solve ppm" + deployment,
         "solve slots" + deployment, "solve timing" + deployment + " --airtime 24",
-        std::string("replay run.json")}) {
+        "risk" + deployment + " --loss 1%", std::string("replay run.json")}) {
     CAPTURE(command);
     CHECK(data_of(here, command)["duty_cycle"] == 10.0 / 1129);
     CHECK(here.run(command).says("a duty cycle of 0.886%"));
@@ -56,4 +56,13 @@ TEST_CASE("each row of the trade between slots and guard is what its --active gi
       CHECK(data_of(here, "solve guard" + asked + " --tsn slots.csv")["smallest"] == row["guard"]);
     }
   }
+}
+
+TEST_CASE("a sweep and a merge give the range of the duty cycle") {
+  const test::workspace here;
+  const json range{{"smallest", 0.01}, {"largest", 0.2}};
+  const std::string sweep = "sweep" + deployment + " --frame 100,1000 --active 5,10,20 --out rows.csv";
+  CHECK(data_of(here, sweep)["duty_cycle"] == range);
+  CHECK(data_of(here, "merge rows.csv")["duty_cycle"] == range);
+  CHECK(here.run(sweep).says("from 1% to 20%"));
 }

@@ -65,7 +65,7 @@ std::vector<protocol::parameter> listed_parameters() {
                           .help = "whether any one node may stop for good (default: 0)"},
                  .swept_as = quantity::count,
                  .default_value = "0"});
-  add(quantity::fraction,
+  add(quantity::probability,
       {.name = "loss",
        .value = "P",
        .help = "for the risk: how often a link without a delivery ratio loses a message, such as 1%"});

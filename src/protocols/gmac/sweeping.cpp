@@ -1,11 +1,22 @@
 #include "protocols/gmac/sweeping.hpp"
 
+#include "protocols/gmac/configured.hpp"
 #include "protocols/gmac/constraints.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
+#include "protocols/gmac/story/description.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace tdmacheck::gmac {
+namespace {
+
+double duty_cycle_of_row(const std::vector<std::int64_t>& values) {
+  constexpr std::size_t frame_column = 1;
+  constexpr std::size_t active_column = 2;
+  return duty_cycle({.frame = values.at(frame_column), .active = values.at(active_column)});
+}
+
+} // namespace
 
 protocol::sweep_scheme sweep_scheme() {
   // With two nodes C1 is not necessary.
@@ -14,6 +25,7 @@ protocol::sweep_scheme sweep_scheme() {
   return {.resolved_columns = {"nodes", "frame", "active", "k0", "guard", "tail", "min", "max"},
           .given_columns = {"ppm"},
           .tick_rate = "clock",
+          .duty_cycle = duty_cycle_of_row,
           .constraints = std::move(constraints),
           .model_title = "gMAC, as shipped"};
 }
@@ -34,6 +46,9 @@ std::string grid_identity(const configuration& config, const settings& given) {
   for (node_id node = 0; node < config.graph().ppm.size(); ++node)
     if (const std::optional<decimal>& own = config.graph().ppm[node])
       network["ppm"].push_back({node, own->text()});
+  if (configured(config).has_risk()) // Only the risk depends on the ratios of links that count.
+    for (const network::listed_arc& each : config.graph().ratios)
+      network["ratios"].push_back({each.ends.sender, each.ends.listener, each.ratio});
   std::string text = network.dump();
   if (given.find("tsn") != nullptr)
     text += "tsn";

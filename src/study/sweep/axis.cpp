@@ -10,8 +10,7 @@ namespace tdmacheck::sweep {
 
 using quantity = protocol::parameter::quantity;
 
-axis::axis(setting written, quantity kind)
-    : written_(std::move(written)), takes_fractions_(kind == quantity::fraction || kind == quantity::period) {
+axis::axis(setting written, quantity kind) : written_(std::move(written)), kind_(kind) {
   assert(kind != quantity::none);
   for (const std::string& item : split(written_.text, ","))
     add_item(item);
@@ -19,13 +18,46 @@ axis::axis(setting written, quantity kind)
     written_.refuse("expected a number, a range such as 2..6 or 10..100:5, or a list such as 2,4,8");
 }
 
-decimal axis::read_number(std::string_view text, bool is_time) const {
+axis::notation axis::notation_of(const std::string& item) const {
+  if (kind_ == quantity::probability)
+    return item.find('%') == std::string::npos ? notation::plain : notation::percentage;
+  if (seconds_of({.key = key(), .text = item.substr(0, item.find(".."))}))
+    return notation::time;
+  return notation::plain;
+}
+
+decimal axis::read_percentage(std::string_view text) const {
+  if (text == "0")
+    return {};
+  if (!text.ends_with('%'))
+    written_.refuse("'{}' has no %, unlike the rest of its range; write one as 1%..10%:0.5%", text);
+  text.remove_suffix(1);
+  std::optional<decimal> number = parse_decimal(trim(text));
+  if (number)
+    number = parse_decimal(number->text() + "e-2");
+  if (!number)
+    written_.refuse("'{}%' is not a percentage of at most 16 decimal places", text);
+  return *number;
+}
+
+void axis::check_probabilities(decimal first, decimal last, notation used) const {
+  const wide certainty = power_of_ten(last.places);
+  if (first.digits < 0 || last.digits > certainty)
+    written_.refuse("a probability is from 0 to 1, or a percentage with its %, as in 1%,5%");
+  if (used == notation::plain && last.digits == certainty && written_.text.find('%') != std::string::npos)
+    written_.refuse("beside percentages, 1 is ambiguous; write 1% or 100%");
+}
+
+decimal axis::read_number(std::string_view text, notation used) const {
+  if (used == notation::percentage)
+    return read_percentage(trim(text));
+  const bool is_time = used == notation::time;
   const setting value{.key = key(), .text = std::string(trim(text))};
   const std::optional<decimal> number = is_time ? seconds_of(value) : parse_decimal(value.text);
   if (!number)
     written_.refuse("'{}' is not a {} of at most 18 digits; write a range as 2..6 or 10..100:5", value.text,
                     is_time ? "time" : "number");
-  if (number->places != 0 && !is_time && !takes_fractions_)
+  if (number->places != 0 && !is_time && (kind_ == quantity::count || kind_ == quantity::length))
     written_.refuse("{} must be a whole number", key());
   return *number;
 }
@@ -33,19 +65,22 @@ decimal axis::read_number(std::string_view text, bool is_time) const {
 void axis::add_item(const std::string& item) {
   const std::size_t dots = item.find("..");
   const std::size_t colon = item.find(':');
-  const bool is_time = seconds_of({.key = key(), .text = item.substr(0, dots)}).has_value();
-  const decimal first = read_number(item.substr(0, dots), is_time);
+  const notation used = notation_of(item);
+  const decimal first = read_number(item.substr(0, dots), used);
   decimal last = first;
-  decimal step{.digits = 1, .places = 0};
+  // One, or one per cent.
+  decimal step{.digits = 1, .places = used == notation::percentage ? 2 : 0};
   if (dots != std::string::npos) {
     const std::size_t after_dots = dots + 2;
-    last = read_number(item.substr(after_dots, colon - after_dots), is_time);
+    last = read_number(item.substr(after_dots, colon - after_dots), used);
     if (colon != std::string::npos)
-      step = read_number(item.substr(colon + 1), is_time);
-    else if (is_time || first.places != 0 || last.places != 0)
+      step = read_number(item.substr(colon + 1), used);
+    else if (used == notation::time || std::max(first.places, last.places) > step.places)
       written_.refuse("a range of fractions or times needs a step, as in 0.5..2:0.25");
   }
-  add_range(first, last, step, is_time);
+  if (kind_ == quantity::probability)
+    check_probabilities(first, last, used);
+  add_range(first, last, step, used == notation::time);
 }
 
 void axis::add_range(decimal first, decimal last, decimal step, bool is_time) {

@@ -16,6 +16,7 @@ public:
 
   [[nodiscard]] const setting& written() const { return written_; }
   [[nodiscard]] const std::string& key() const { return written_.key; }
+  [[nodiscard]] protocol::parameter::quantity kind() const { return kind_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
   [[nodiscard]] setting at(std::int64_t index) const;
   /// The same for any two ways of writing the same values.
@@ -32,12 +33,18 @@ private:
     std::int64_t values_before;
   };
 
-  [[nodiscard]] decimal read_number(std::string_view text, bool is_time) const;
+  enum class notation : std::uint8_t { plain, time, percentage };
+
+  [[nodiscard]] notation notation_of(const std::string& item) const;
+  /// A time in seconds, and a percentage as a fraction.
+  [[nodiscard]] decimal read_number(std::string_view text, notation used) const;
+  [[nodiscard]] decimal read_percentage(std::string_view text) const;
+  void check_probabilities(decimal first, decimal last, notation used) const;
   void add_item(const std::string& item);
   void add_range(decimal first, decimal last, decimal step, bool is_time);
 
   setting written_;
-  bool takes_fractions_;
+  protocol::parameter::quantity kind_;
   std::vector<range> ranges_;
   std::int64_t size_ = 0;
 };

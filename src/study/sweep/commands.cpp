@@ -2,6 +2,7 @@
 
 #include "study/sweep/findings.hpp"
 #include "study/sweep/merge.hpp"
+#include "study/sweep/risk_map.hpp"
 #include "study/sweep/sweep.hpp"
 #include "study/sweep/verdict_map.hpp"
 #include "support/text.hpp"
@@ -15,7 +16,7 @@ constexpr document::audience reviewer = document::audience::reviewer;
 protocol::status status_of(const sweep::summary& sum) {
   if (sum.contradictions.count != 0)
     return protocol::status::no;
-  if (sum.unknown + sum.pending() != 0 || sum.has_undecided_claims())
+  if (sum.unknown + sum.unknown_risks + sum.pending() != 0 || sum.has_undecided_claims())
     return protocol::status::unknown;
   return protocol::status::yes;
 }
@@ -38,18 +39,55 @@ void describe(document::result& out, const sweep::grid& points) {
     out.add_fact(each.key(), each.written().text, reviewer);
   out.add_fact("Model", scheme.model_title, reviewer);
   std::string assumed = join(points.sample().assumptions(), "; ");
-  if (!points.format().optional_columns().empty()) // The sample has them at their defaults.
-    assumed += fmt::format(" (except as set by {})", enumerate(points.format().optional_columns()));
+  std::vector<std::string> at_defaults = points.format().optional_columns(); // In the sample.
+  std::erase_if(at_defaults, [&](const std::string& name) {
+    return points.axis_of(name)->kind() == protocol::parameter::quantity::probability;
+  });
+  if (!at_defaults.empty())
+    assumed += fmt::format(" (except as set by {})", enumerate(at_defaults));
+  if (points.format().has_risk())
+    assumed = "for the verdicts: " + assumed;
   out.add_fact("Assumes", assumed, reviewer);
   out.inputs = points.identity();
   if (scheme.users_model)
     out.inputs += scheme.users_model->text;
 }
 
+/// What a report shows of the rows.
+class maps {
+public:
+  maps(const sweep::grid& points, const settings& in_file)
+      : layout_(points), mark_(points, layout_, in_file), verdicts_(points.format(), layout_),
+        risks_(layout_, points.sample().acceptable_risk()) {}
+  maps(const maps&) = delete;
+
+  void add(const sweep::row& result) {
+    mark_.add(result);
+    verdicts_.add(result);
+    risks_.add(result);
+  }
+
+  void show(document::result& out, const sweep::summary& sum) const {
+    out.add_heading("The map");
+    mark_.explain(out, sum);
+    verdicts_.show(out, mark_);
+    if (!sum.format.has_risk())
+      return;
+    out.add_heading("The risk");
+    risks_.show(out, mark_);
+  }
+
+private:
+  sweep::map_layout layout_;
+  sweep::shipping_mark mark_;
+  sweep::verdict_map verdicts_;
+  sweep::risk_map risks_;
+};
+
 } // namespace
 
 protocol::answer sweep_grid(const protocol::definition& swept, const protocol::request& asked,
-                            const std::optional<std::filesystem::path>& out) {
+                            const settings& in_file, const std::optional<std::filesystem::path>& out) {
   sweep::options chosen{.check = asked.options, .part = shard_of(asked.given), .out = out};
   notes remarks;
   const sweep::grid points(swept, asked.given, remarks);
@@ -58,17 +96,18 @@ protocol::answer sweep_grid(const protocol::definition& swept, const protocol::r
     lemmas.emplace(swept.load_proof(*name, {.configured = true}));
     chosen.lemmas = &*lemmas;
   }
-  sweep::verdict_map map(points);
-  if (asked.wanted.review)
-    chosen.observe = [&](const sweep::row& result) { map.add(result); };
+  std::optional<maps> pictures;
+  if (asked.wanted.review) {
+    pictures.emplace(points, in_file);
+    chosen.observe = [&](const sweep::row& result) { pictures->add(result); };
+  }
   const sweep::summary sum = sweep::run(points, chosen, asked.limits);
 
   protocol::answer result{.shown = document::result("sweep", asked.wanted), .ends_in = status_of(sum)};
   add_findings(result.shown, sum, remarks);
-  if (asked.wanted.review) {
+  if (pictures) {
     describe(result.shown, points);
-    result.shown.add_heading("The map");
-    map.show(result.shown);
+    pictures->show(result.shown, sum);
   }
   return result;
 }

@@ -4,9 +4,10 @@
 
 namespace tdmacheck::study {
 
-/// Which configurations of a grid are safe? It writes `out` itself, as the rows come.
+/// Which configurations of a grid are safe? It writes `out` itself, as the rows come. `in_file` is the
+/// configuration file without the flags.
 protocol::answer sweep_grid(const protocol::definition& swept, const protocol::request& asked,
-                            const std::optional<std::filesystem::path>& out);
+                            const settings& in_file, const std::optional<std::filesystem::path>& out);
 
 /// The same answer from the results of every shard.
 protocol::answer merge_shards(const protocol::definition& swept, std::span<const std::string> files,

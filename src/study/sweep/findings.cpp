@@ -23,12 +23,22 @@ std::string by_count(const std::map<std::string, std::int64_t>& counts) {
   return join(parts, ", ");
 }
 
+/// "1%" or "from 1% to 2%".
+std::string text_of(const extent& numbers, double factor, std::string_view unit) {
+  const std::string least = fmt::format("{:.3g}{}", factor * numbers.least, unit);
+  const std::string greatest = fmt::format("{:.3g}{}", factor * numbers.greatest, unit);
+  if (least == greatest)
+    return least;
+  return fmt::format("from {} to {}", least, greatest);
+}
+
 class prose {
 public:
   explicit prose(const summary& sum) : sum_(sum), constraints_(sum.format.constraints()) {}
 
   void add_to(document::result& out, const notes& remarks) const {
     out.continue_with(circumstances(remarks));
+    out.add(risk());
     if (sum_.users_model) {
       out.add(users_model());
     } else {
@@ -58,6 +68,23 @@ private:
       text.add(fmt::format("Skipped points are invalid. For the first, {}.", sum_.first_skip));
     text.add_all(remarks);
     text.add_all(sum_.roundings);
+    return text;
+  }
+
+  [[nodiscard]] passage risk() const {
+    passage text;
+    if (!sum_.format.has_risk() || sum_.rows() == 0)
+      return text;
+    if (sum_.acceptable.count != 0)
+      add_tally(text, fmt::format("The risk is at most {:g} a frame at", sum_.acceptable_risk.value()),
+                sum_.acceptable);
+    else if (sum_.acceptable_risk)
+      text.add(
+          fmt::format("At no point is the risk shown to be at most {:g} a frame.", *sum_.acceptable_risk));
+    if (sum_.unknown_risks != 0)
+      text.add(fmt::format("A limit left the risk unknown at {}.", counted(sum_.unknown_risks, "point")));
+    text.add("The risk is an upper bound for the worst clocks, and assumes independent losses. A high bound "
+             "is not a violation.");
     return text;
   }
 
@@ -188,6 +215,19 @@ value data_of(std::int64_t nodes, const constraint_evidence& found, const row_fo
   return entry;
 }
 
+value data_of(const extent& numbers) {
+  if (numbers.is_empty())
+    return nullptr;
+  return {{"smallest", numbers.least}, {"largest", numbers.greatest}};
+}
+
+void add_risk_data(value& data, const summary& sum) {
+  data["risk"] = data_of(sum.risk);
+  data["risk_unknown"] = sum.unknown_risks + sum.pending();
+  if (sum.acceptable_risk)
+    data["risk_acceptable"] = sum.acceptable.count;
+}
+
 void add_data(value& data, const summary& sum, const notes& remarks) {
   const std::string networks = sum.format.constraints().scope + "s";
   data["points"] = sum.points;
@@ -197,6 +237,9 @@ void add_data(value& data, const summary& sum, const notes& remarks) {
   data["skipped"] = sum.skipped;
   data["pending"] = sum.pending();
   data["resumed"] = sum.resumed;
+  data["duty_cycle"] = data_of(sum.duty_cycle);
+  if (sum.format.has_risk())
+    add_risk_data(data, sum);
   data["contradictions"] = sum.contradictions.count;
   data[networks + "_without_evidence"] = sum.without_evidence;
   data[networks] = value::array();
@@ -232,6 +275,11 @@ void add_findings(document::result& out, const summary& sum, const notes& remark
   out.headline = fmt::format("{}: {} safe, {} unsafe, {} unknown, {} skipped.", counted(sum.points, "point"),
                              with_thousands(sum.safe), with_thousands(sum.unsafe),
                              with_thousands(sum.unknown + sum.pending()), with_thousands(sum.skipped));
+  constexpr double percent = 100;
+  if (!sum.duty_cycle.is_empty())
+    out.add_fact("Duty cycle", text_of(sum.duty_cycle, percent, "%"));
+  if (!sum.risk.is_empty())
+    out.add_fact("Risk", text_of(sum.risk, 1, "") + " a frame");
   prose(sum).add_to(out, remarks);
   add_data(out.data(), sum, remarks);
 }

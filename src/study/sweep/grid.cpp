@@ -25,6 +25,8 @@ grid::grid(const protocol::definition& swept, settings given, notes& remarks)
     strides_.push_back(stride);
   }
   resolve_sample(swept, remarks);
+  if (sample_->has_risk())
+    format_.add_risk();
 }
 
 void grid::add_axis(const setting& written, quantity kind) {
@@ -47,6 +49,9 @@ void grid::resolve_sample(const protocol::definition& swept, notes& remarks) {
     harmless.set({.key = each.key(), .text = "2", .origin = each.written().origin});
   for (const std::string& name : format_.optional_columns())
     harmless.erase(name);
+  for (const axis& each : axes_)
+    if (each.kind() == quantity::probability) // Its axis has checked the values.
+      harmless.set(each.at(0));
 
   const axis* nodes = axis_of(format_.nodes_column());
   for (std::int64_t index = 0; !sample_; ++index) {

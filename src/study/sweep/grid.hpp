@@ -24,9 +24,10 @@ public:
     return point / strides_[which] % axes_[which].size();
   }
   [[nodiscard]] const row_format& format() const { return format_; }
+  [[nodiscard]] const settings& given() const { return given_; }
   /// Differs between any two grids whose points do.
   [[nodiscard]] std::string identity() const;
-  /// It has the network of the first node count that has one. Its other numbers mean nothing.
+  /// It has the network of the first node count that has one. Its other swept numbers mean nothing.
   [[nodiscard]] const protocol::configuration& sample() const { return *sample_; }
 
   /// Turns points into configurations, quickly if they are close together. Each thread needs its own.

@@ -52,7 +52,7 @@ void check_cover(const std::vector<shard_file>& inputs) {
   for (const shard_file& in : inputs) {
     const file_header& header = in.rows.header();
     if (header.grid != first.grid || header.points != first.points || !header.has_claims_of(first) ||
-        header.format.optional_columns() != first.format.optional_columns())
+        header.format.extra_columns() != first.format.extra_columns())
       throw input_error("{} and {} are results of different grids", inputs[0].name, in.name);
     if (header.part.count != first.part.count)
       throw input_error("an overlap: {} is one of {}, but {} one of {}", inputs[0].name,
@@ -100,7 +100,7 @@ void interleave(std::vector<shard_file>& inputs, summary& sum, std::optional<wri
     shard_file* in = heads.top();
     heads.pop();
     sum.add(*in->current);
-    lines += line_of(*in->current);
+    lines += line_of(*in->current, sum.format);
     if (in->advance())
       heads.push(in);
     if (lines.size() > bytes_a_write || heads.empty()) {

@@ -93,7 +93,9 @@ void reader::read_mark(const std::string& cell) {
     throw changed();
   header_.part = *part;
   for (std::size_t k = word::with + 1; k < words.size(); ++k)
-    if (!header_.format.add_if_optional(words[k]))
+    if (words[k] == risk_column)
+      header_.format.add_risk();
+    else if (!header_.format.add_if_optional(words[k]))
       throw input_error("{}: the sweep varied '{:.60}', which is no optional parameter of this version",
                         where(), words[k]);
 }

@@ -28,8 +28,8 @@ std::string file_header::line() const {
   const std::string count = rows ? fmt::format("{:011}", *rows) : "in-progress";
   text += fmt::format(",sweep format {} grid {} points {} shard {}/{} rows {}", file_format, grid, points,
                       part.index, part.count, count);
-  if (!format.optional_columns().empty())
-    text += " with " + join(format.optional_columns(), " ");
+  if (!format.extra_columns().empty())
+    text += " with " + join(format.extra_columns(), " ");
   return text + "\n";
 }
 
@@ -37,7 +37,7 @@ bool file_header::has_claims_of(const file_header& other) const {
   return std::ranges::equal(claims, other.claims, {}, lower_case, lower_case);
 }
 
-std::string line_of(const row& result) {
+std::string line_of(const row& result, const row_format& format) {
   fmt::memory_buffer line;
   const auto add = [&](const auto& cell) { fmt::format_to(fmt::appender(line), FMT_COMPILE("{},"), cell); };
   std::ranges::for_each(result.config.values, add);
@@ -49,6 +49,10 @@ std::string line_of(const row& result) {
   std::ranges::for_each(result.given, add);
   add(result.config.in_scope);
   std::ranges::for_each(result.optional, add);
+  if (result.risk)
+    add(risk_cell(*result.risk));
+  else if (format.has_risk())
+    add(name_of(verdict::unknown));
   add(result.point);
   for (const std::optional<bool> holds : result.claims) {
     if (holds.has_value())

@@ -25,7 +25,7 @@ struct shard {
 /// What a results file is a part of. It stands in the header as the name of a last, empty column, so that the
 /// file is plain CSV and still says all that resuming and merging need:
 ///
-///     sweep format 1 grid DIGEST points 780 shard 2/8 rows 00000000091 [with OPTIONAL-COLUMN...]
+///     sweep format 1 grid DIGEST points 780 shard 2/8 rows 00000000091 [with EXTRA-COLUMN...]
 struct file_header {
   row_format format;
   std::string grid{};
@@ -40,7 +40,7 @@ struct file_header {
   [[nodiscard]] bool has_claims_of(const file_header& other) const;
 };
 
-std::string line_of(const row& result);
+std::string line_of(const row& result, const row_format& format);
 
 /// An output that begins with a sweep's header.
 class writer : public output {

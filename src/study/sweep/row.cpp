@@ -4,11 +4,19 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cmath>
 
 namespace tdmacheck::sweep {
 
 bool row::has_undecided_claim() const {
   return std::ranges::any_of(claims, [](std::optional<bool> holds) { return !holds.has_value(); });
+}
+
+std::string risk_cell(double risk) { return fmt::format("{:.2e}", risk); }
+
+double rounded_up(double risk) {
+  assert(std::isfinite(risk) && risk >= 0);
+  return std::strtod(upper_bound_text(risk).c_str(), nullptr);
 }
 
 row_format::row_format(const protocol::definition& swept) : swept_(&swept) {}
@@ -19,10 +27,17 @@ bool row_format::add_if_optional(const std::string& parameter) {
   for (const protocol::parameter& each : swept_->parameters())
     if (each.flag.name == parameter && each.swept_as != protocol::parameter::quantity::none) {
       optional_columns_.push_back(parameter);
-      defaults_.push_back(each.default_value);
+      optional_parameters_.push_back(&each);
       return true;
     }
   return false;
+}
+
+std::vector<std::string> row_format::extra_columns() const {
+  std::vector<std::string> names = optional_columns_;
+  if (has_risk_)
+    names.emplace_back(risk_column);
+  return names;
 }
 
 std::vector<std::string> row_format::column_names() const {
@@ -35,7 +50,7 @@ std::vector<std::string> row_format::column_names() const {
     names.push_back(lower_case(constraint) + "_slack");
   std::ranges::copy(scheme().given_columns, std::back_inserter(names));
   names.push_back(constraints().scope);
-  std::ranges::copy(optional_columns_, std::back_inserter(names));
+  std::ranges::copy(extra_columns(), std::back_inserter(names));
   names.emplace_back("point");
   return names;
 }
@@ -44,7 +59,8 @@ std::vector<std::string> row_format::departures_of(const row& result) const {
   assert(result.optional.size() == optional_columns_.size());
   std::vector<std::string> names;
   for (std::size_t k = 0; k < optional_columns_.size(); ++k)
-    if (result.optional[k] != defaults_[k])
+    if (optional_parameters_[k]->swept_as != protocol::parameter::quantity::probability &&
+        result.optional[k] != optional_parameters_[k]->default_value)
       names.push_back(optional_columns_[k]);
   return names;
 }

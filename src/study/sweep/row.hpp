@@ -14,6 +14,8 @@ struct row {
   std::vector<std::string> optional{};
   verdict answer = verdict::unknown;
   protocol::engine used = protocol::engine::zones;
+  /// In a sweep with risk: its upper bound for a frame, as it is written. Nothing if a limit left it unknown.
+  std::optional<double> risk{};
   /// With --lemmas: whether each invariant and lemma holds, where that is known.
   std::vector<std::optional<bool>> claims{};
   /// The invariants that break first, between spaces.
@@ -26,9 +28,17 @@ struct row {
   [[nodiscard]] bool has_undecided_claim() const;
 };
 
+/// Its column, and its word in the header's last cell.
+inline constexpr std::string_view risk_column = "risk";
+
+/// The least number of three digits that is at least `risk`.
+double rounded_up(double risk);
+/// Of one that is rounded up. Spreadsheets keep this form as it is.
+std::string risk_cell(double risk);
+
 /// The columns of one sweep's rows, which are, in this order:
 ///
-///     resolved..., constraints..., verdict, engine, slacks..., given..., scope, optional..., point
+///     resolved..., constraints..., verdict, engine, slacks..., given..., scope, optional..., [risk,] point
 ///
 /// A number that the scheme does not list is optional. It has a column only in a sweep that is given it, so a
 /// protocol can gain parameters while the files that users keep stay valid.
@@ -39,15 +49,19 @@ public:
 
   /// Whether it is an optional parameter that had no column yet.
   bool add_if_optional(const std::string& parameter);
+  void add_risk() { has_risk_ = true; }
 
   [[nodiscard]] const protocol::definition& swept() const { return *swept_; }
   [[nodiscard]] const protocol::sweep_scheme& scheme() const { return swept_->sweeps(); }
   [[nodiscard]] const protocol::published_constraints& constraints() const { return scheme().constraints; }
   [[nodiscard]] const std::string& nodes_column() const { return scheme().resolved_columns.at(0); }
   [[nodiscard]] const std::vector<std::string>& optional_columns() const { return optional_columns_; }
+  [[nodiscard]] bool has_risk() const { return has_risk_; }
+  /// Those that only some sweeps have: the optional ones, and the risk.
+  [[nodiscard]] std::vector<std::string> extra_columns() const;
   [[nodiscard]] std::vector<std::string> column_names() const;
 
-  /// The optional parameters that are not at their defaults.
+  /// The optional parameters that bear on the verdict, and are not at their defaults.
   [[nodiscard]] std::vector<std::string> departures_of(const row& result) const;
   /// Whether the constraints say anything of it. They know no optional parameter.
   [[nodiscard]] bool is_constrained(const row& result) const;
@@ -58,7 +72,8 @@ private:
   const protocol::definition* swept_;
   std::vector<std::string> optional_columns_;
   /// By optional column.
-  std::vector<std::string> defaults_;
+  std::vector<const protocol::parameter*> optional_parameters_;
+  bool has_risk_ = false;
 };
 
 } // namespace tdmacheck::sweep

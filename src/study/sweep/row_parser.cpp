@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <cassert>
+#include <charconv>
+#include <cmath>
 
 namespace tdmacheck::sweep {
 namespace {
@@ -57,6 +59,20 @@ struct cell {
     if (!number)
       refuse("a number or nothing");
     return number->text();
+  }
+
+  [[nodiscard]] std::optional<double> risk_if_known() const {
+    constexpr double beyond_any_risk = 1e100;
+    if (lower_case(text) == name_of(verdict::unknown))
+      return std::nullopt;
+    const std::string plain = with_decimal_point(text);
+    const char* last = plain.data() + plain.size();
+    double risk = 0;
+    const auto [end, error] = std::from_chars(plain.data(), last, risk);
+    if (error != std::errc() || end != last || std::signbit(risk) || (risk != 0 && !std::isnormal(risk)) ||
+        risk > beyond_any_risk)
+      refuse("a number such as 1.25e-06, or unknown");
+    return rounded_up(risk);
   }
 
   /// As an axis spells it.
@@ -117,6 +133,8 @@ row parse_row(const file_header& header, std::span<const std::string> names,
   result.optional.resize(header.format.optional_columns().size());
   for (std::string& value : result.optional)
     value = next().number_or_time();
+  if (header.format.has_risk())
+    result.risk = next().risk_if_known();
   result.point = next().natural();
   result.claims.resize(header.claims.size());
   for (std::optional<bool>& holds : result.claims)

@@ -63,7 +63,22 @@ void weigh_constraints(summary& sum, const row& result) {
   }
 }
 
+void weigh_risk(summary& sum, const row& result) {
+  if (!result.risk) {
+    ++sum.unknown_risks;
+    return;
+  }
+  sum.risk.add(*result.risk);
+  if (sum.acceptable_risk && *result.risk <= *sum.acceptable_risk)
+    sum.acceptable.add(result);
+}
+
 } // namespace
+
+void extent::add(double number) {
+  least = std::min(least, number);
+  greatest = std::max(greatest, number);
+}
 
 void tally::add(const row& result) {
   if (count == 0)
@@ -96,6 +111,10 @@ void summary::add(const row& result) {
   case verdict::unsafe: ++unsafe; break;
   case verdict::unknown: ++unknown; break;
   }
+  if (format.scheme().duty_cycle != nullptr)
+    duty_cycle.add(format.scheme().duty_cycle(result.config.values));
+  if (format.has_risk())
+    weigh_risk(*this, result);
   if (!result.vacuous_because.empty())
     vacuous[result.vacuous_because].add(result);
   if (!result.claims.empty())

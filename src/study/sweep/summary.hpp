@@ -2,6 +2,8 @@
 
 #include "study/sweep/row.hpp"
 
+#include <cmath>
+
 namespace tdmacheck::sweep {
 
 /// How many rows are of some kind, and the first of them.
@@ -10,6 +12,15 @@ struct tally {
   std::optional<row> witness;
 
   void add(const row& result);
+};
+
+/// The least and the greatest of some numbers.
+struct extent {
+  double least = HUGE_VAL;
+  double greatest = -HUGE_VAL;
+
+  void add(double number);
+  [[nodiscard]] bool is_empty() const { return least > greatest; }
 };
 
 struct necessity_evidence {
@@ -59,6 +70,13 @@ struct summary {
   std::optional<std::string> users_model{};
   /// The points at which it is vacuous, by cause.
   std::map<std::string, tally> vacuous{};
+
+  extent duty_cycle{};
+  extent risk{};
+  std::int64_t unknown_risks = 0;
+  std::optional<double> acceptable_risk{};
+  /// The points whose risk is at most that.
+  tally acceptable{};
 
   std::map<std::int64_t, constraint_evidence> evidence_by_nodes{};
   /// Points that the constraints speak of, and that the protocol's own engine decided.

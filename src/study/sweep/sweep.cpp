@@ -68,6 +68,7 @@ public:
       summary_.users_model = users_model()->name;
     if (chosen.lemmas != nullptr)
       summary_.claims = claims_of(*chosen.lemmas);
+    summary_.acceptable_risk = points.sample().acceptable_risk();
     if (chosen.out)
       open_output(*chosen.out);
   }
@@ -99,6 +100,8 @@ private:
     inputs += "\n";
     if (options_.lemmas != nullptr)
       inputs += options_.lemmas->text.text;
+    if (grid_.format().has_risk())
+      inputs += risk_column;
     return digest(inputs);
   }
 
@@ -122,7 +125,7 @@ private:
     // The file of a user's model without the mark was written by 0.1.0, whose `safe` may be vacuous.
     doubts_safe_rows_ = users_model() && found.grid == unmarked;
     if ((found.grid != header.grid && !doubts_safe_rows_) || found.part != header.part ||
-        found.format.optional_columns() != header.format.optional_columns())
+        found.format.extra_columns() != header.format.extra_columns())
       throw input_error("{}: the file has results of another grid, shard, engine or model, and is left as it "
                         "is; choose another --out",
                         file.string());
@@ -135,7 +138,8 @@ private:
   /// A point that takes microseconds is not worth a hand-over between threads of its own.
   [[nodiscard]] std::int64_t batch_size() const {
     constexpr std::int64_t quick_points = 64;
-    if (options_.lemmas == nullptr && grid_.sample().is_quick_to_check(options_.check))
+    if (options_.lemmas == nullptr && !grid_.format().has_risk() &&
+        grid_.sample().is_quick_to_check(options_.check))
       return quick_points;
     return 1;
   }
@@ -174,14 +178,14 @@ private:
         take_over(result, *known);
         ++known;
       }
-      if (result.answer != verdict::unknown && !result.has_undecided_claim()) {
+      if (result.answer != verdict::unknown && !result.has_undecided_claim() && !lacks_risk(result)) {
         ++work.resumed;
-      } else if (!check(result, *config)) {
+      } else if (!check(result, *config) || !bound_risk(result, *config)) {
         work.cut_short = true;
         return;
       }
       if (options_.out)
-        work.lines += line_of(result);
+        work.lines += line_of(result, grid_.format());
       work.rows.push_back(std::move(result));
     }
     if (known != work.known.end())
@@ -194,9 +198,10 @@ private:
   void take_over(row& result, const row& known) const {
     result.answer = known.answer;
     result.used = known.used;
+    result.risk = known.risk;
     result.claims = known.claims;
     result.break_first = known.break_first;
-    if (line_of(result) != line_of(known))
+    if (line_of(result, grid_.format()) != line_of(known, grid_.format()))
       throw input_error("{}: the row of point {} does not have that point's values", options_.out->string(),
                         result.point);
     if (doubts_safe_rows_ && result.answer == verdict::safe)
@@ -217,6 +222,19 @@ private:
       result.vacuous_because = "time can stop for good";
     if (found.vacuous == protocol::vacuity::inactive)
       result.vacuous_because = found.basis;
+    return true;
+  }
+
+  [[nodiscard]] bool lacks_risk(const row& result) const { return grid_.format().has_risk() && !result.risk; }
+
+  /// False if the time ran out first.
+  bool bound_risk(row& result, const protocol::configuration& config) const {
+    if (!lacks_risk(result))
+      return true;
+    const std::optional<double> bound = config.risk_bound(each_point_);
+    if (!bound)
+      return !limits_.expired();
+    result.risk = rounded_up(*bound);
     return true;
   }
 

@@ -71,9 +71,9 @@ void add_trade(document::result& out, const slot_solution& found, slot available
   add_to_trade(out, rows, values_in(found.guards.value()), true);
   out.add_heading("Slots against guard");
   if (found.cheaper.empty())
-    out.add_sentence(fmt::format(
-        "The smallest guard that was found with up to {}. None that is safe was found with fewer than these.",
-        counted(available, "slot")));
+    out.add_sentence(
+        fmt::format("The smallest guard that was found with up to {}. With fewer than below, none was found.",
+                    counted(available, "slot")));
   else
     out.add_sentence(
         fmt::format("The smallest guards that were found with up to {}. For another row, give its --active.",

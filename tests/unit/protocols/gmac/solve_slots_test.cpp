@@ -127,6 +127,6 @@ TEST_CASE("solve slots under faults beats the slots that it finds without them, 
   CHECK(gmac::values_in(in_parallel.guards.value()).net->tsn == found.net->tsn);
 
   config.net = gmac::values_in(solve_slots(test::configured(site), options, {}).guards.value()).net;
-  config.time = found.time;
+  config.time.guard = found.time.guard;
   CHECK(gmac::lineage::decide(config, {}).answer == verdict::unsafe);
 }
