@@ -25,7 +25,7 @@ std::string by_count(const std::map<std::string, std::int64_t>& counts) {
 
 /// "1%" or "from 1% to 2%".
 std::string text_of(const extent& numbers, double factor, std::string_view unit) {
-  const std::string least = fmt::format("{:.3g}{}", factor * numbers.least, unit);
+  std::string least = fmt::format("{:.3g}{}", factor * numbers.least, unit);
   const std::string greatest = fmt::format("{:.3g}{}", factor * numbers.greatest, unit);
   if (least == greatest)
     return least;
