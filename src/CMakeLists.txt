@@ -59,6 +59,7 @@ configure_file(protocols/gmac/shipped.cpp.in shipped.cpp @ONLY)
 add_part(protocols/gmac PUBLIC tdmacheck::protocol tdmacheck::network tsl::robin_map PRIVATE Eigen3::Eigen tdmacheck::smt pugixml::pugixml)
 target_sources(tdmacheck_gmac PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 add_part(protocols/custom PUBLIC tdmacheck::protocol)
+add_part(protocols/tsch PUBLIC tdmacheck::protocol tdmacheck::network PRIVATE tdmacheck::custom)
 add_part(study PUBLIC tdmacheck::protocol)
 
 file(READ render/html/explore.js explore_script)
@@ -69,7 +70,7 @@ target_sources(tdmacheck_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/script.cpp)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(tdmacheck ${cli_sources} protocols/registry.cpp)
-target_link_libraries(tdmacheck PRIVATE tdmacheck::study tdmacheck::render tdmacheck::gmac tdmacheck::custom tdmacheck::smt CLI11::CLI11)
+target_link_libraries(tdmacheck PRIVATE tdmacheck::study tdmacheck::render tdmacheck::gmac tdmacheck::tsch tdmacheck::custom tdmacheck::smt CLI11::CLI11)
 set_target_properties(tdmacheck PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(packaging.cmake)

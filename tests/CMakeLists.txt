@@ -6,7 +6,7 @@ add_compile_definitions(DOCTEST_CONFIG_SUPER_FAST_ASSERTS TDMACHECK_ROOT="${PROJ
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
 add_library(test_common STATIC ${common_sources})
 target_include_directories(test_common PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_common PUBLIC doctest::doctest tdmacheck::gmac)
+target_link_libraries(test_common PUBLIC doctest::doctest tdmacheck::gmac tdmacheck::tsch)
 
 file(GLOB oracle_sources CONFIGURE_DEPENDS differential/oracle/*.cpp)
 add_library(test_oracle STATIC ${oracle_sources})

@@ -1,0 +1,87 @@
+#pragma once
+
+#include "protocols/tsch/offsets/ideals.hpp"
+#include "protocols/tsch/offsets/regret.hpp"
+#include "support/budget.hpp"
+
+#include <unordered_map>
+
+/// The two-token game of TSCH, which docs/tsch-method.md explains. A token stands on each end of a link and
+/// walks back in time along the corrections that set its node's clock, until the two meet.
+namespace tdmacheck::tsch {
+
+/// A token's time on one node, which ends in a move to a source.
+struct stay {
+  node_id node;
+  /// In all, clamped corrections included.
+  slots length;
+  /// Each comes after a whole period.
+  std::int64_t clamped = 0;
+};
+
+/// The ways of both tokens, from the link back to the node where they meet.
+struct chase {
+  std::vector<stay> leader;
+  std::vector<stay> follower;
+  node_id meeting;
+};
+
+/// Solves the game as far as it is asked to, and remembers what it has solved.
+class game {
+public:
+  /// The arguments must outlive it. Its methods throw limit_reached at a limit of the budget.
+  game(const configuration& config, const budget& limits) : ideal_(config), limits_(limits) {}
+
+  /// The exact worst case, or nothing if the offset has no bound.
+  std::optional<wide> widest_offset(link ends);
+  /// Reaches that. The offset must have a bound.
+  chase worst_chase(link ends);
+
+  [[nodiscard]] const ideals& ideal() const { return ideal_; }
+
+private:
+  /// Each token has just arrived on its node.
+  struct position {
+    node_id leader;
+    node_id follower;
+  };
+  /// One token's move to a source.
+  struct move {
+    position next;
+    /// What that source is worse than the ideal one.
+    wide cost;
+  };
+  struct solution {
+    /// It is known from this lead on.
+    slots least_lead;
+    regret shortfall;
+  };
+  struct open_position {
+    position at;
+    solution so_far;
+    /// The cheapest comes last.
+    std::vector<move> untried;
+  };
+  struct outcome {
+    position start;
+    wide offset;
+  };
+
+  outcome best_start(link ends);
+  [[nodiscard]] bool leader_moves(position now) const;
+  [[nodiscard]] std::vector<move> moves_from(position now) const;
+  [[nodiscard]] slots least_lead_after(position now, slots lead) const;
+  [[nodiscard]] std::optional<regret> known(position now, slots least_lead) const;
+  [[nodiscard]] regret regret_before(position now, const move& step, regret after, slots least_lead) const;
+  [[nodiscard]] open_position opened(position now, slots least_lead) const;
+  void solve(position start);
+  [[nodiscard]] stay stay_for(position now, slots lead, const regret& after, wide wanted) const;
+
+  ideals ideal_;
+  const budget& limits_;
+  /// By both nodes.
+  std::unordered_map<std::uint64_t, solution> solved_;
+  std::uint64_t steps_ = 0;
+};
+
+} // namespace tdmacheck::tsch
