@@ -26,7 +26,8 @@ std::vector<node_id> sources_first(const topology& graph, const source_lists& so
                                            boost::no_property, node_id>
       follows(boost::edges_are_sorted, arcs.begin(), arcs.end(), graph.size());
   std::vector<node_id> component(graph.size());
-  boost::strong_components(follows, component.data());
+  boost::strong_components(
+      follows, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, follows)));
   for (const auto& [node, source] : arcs) {
     if (component[node] != component[source])
       continue;
