@@ -22,6 +22,12 @@ struct trace {
     bool clamped = false;
     slots every = 0;
     std::int64_t times = 1;
+
+    /// One of them alone, counted from 0.
+    [[nodiscard]] correction at(std::int64_t index) const {
+      return {
+          .slot = slot + index * every, .node = node, .source = source, .error = error, .clamped = clamped};
+    }
   };
   struct missed_frame {
     slots slot;
