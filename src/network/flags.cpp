@@ -32,7 +32,7 @@ std::vector<option> topology_flags() {
       {.name = "nodes", .value = "N", .help = "nodes of a clique, line, ring or star", .letter = 'N'},
       {.name = "range",
        .value = "DISTANCE",
-       .help = "with a file of positions: nodes at most this far apart are linked"},
+       .help = "with positions or a Cooja file: nodes at most this far apart are linked"},
       {.name = "weak-range",
        .value = "DISTANCE",
        .help = "nodes past --range, up to this far apart, have a weak link, which may miss any message"},

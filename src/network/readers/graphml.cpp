@@ -1,10 +1,6 @@
 #include "network/readers/readers.hpp"
+#include "network/readers/xml_text.hpp"
 #include "support/text.hpp"
-#include "support/xml.hpp"
-
-#include <pugixml.hpp>
-
-#include <algorithm>
 
 namespace tdmacheck::network {
 namespace {
@@ -122,16 +118,7 @@ private:
 
 // Boost.Graph's own reader drops the nodes' ids, which are their names.
 void read_graphml(const std::string& text, raw_graph& graph) {
-  const auto line_at = [&](std::ptrdiff_t offset) {
-    return 1 + std::count(text.begin(), text.begin() + std::min(offset, std::ssize(text)), '\n');
-  };
-  if (const auto reference = find_void_reference(text))
-    throw input_error("{}:{}: a character reference stands for no character", graph.file,
-                      line_at(static_cast<std::ptrdiff_t>(*reference)));
-  pugi::xml_document document;
-  if (const pugi::xml_parse_result parsed = document.load_string(text.c_str()); !parsed)
-    throw input_error("{}:{}: this is not well-formed XML: {}", graph.file, line_at(parsed.offset),
-                      parsed.description());
+  const pugi::xml_document document = parse_xml(text, graph.file);
   const pugi::xml_node root = document.child("graphml");
   const pugi::xml_node top = root.child("graph");
   if (!top || top.next_sibling("graph"))

@@ -131,7 +131,9 @@ std::vector<strength> by_threshold(raw_graph& graph, const setting& threshold,
   choose_measure(graph);
   std::vector<strength> strengths;
   for (const raw_graph::arc& a : graph.arcs) {
-    const std::int64_t ratio = delivery_ratio(graph, a, "--threshold");
+    std::int64_t ratio = whole;
+    if (!graph.lossless)
+      ratio = delivery_ratio(graph, a, "--threshold");
     if (ratio >= least_firm)
       strengths.push_back(strength::firm);
     else if (ratio >= least_weak)

@@ -1,27 +1,22 @@
+#include "network/readers/nearby.hpp"
 #include "network/readers/readers.hpp"
 #include "network/readers/sheet.hpp"
 #include "network/readers/vocabulary.hpp"
 #include "support/cell_numbers.hpp"
 #include "support/text.hpp"
 
-#include <boost/multiprecision/cpp_int.hpp>
-
 #include <algorithm>
 
 namespace tdmacheck::network {
 namespace {
 
-using integer =
-    boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>, boost::multiprecision::et_off>;
-using point = std::array<integer, 3>;
-
 /// Lengths are whole multiples of 10^-60, so that a distance equal to the range is equal here too.
-std::optional<integer> length_of(std::string_view text) {
+std::optional<exact_length> length_of(std::string_view text) {
   constexpr int places = 60;
   const std::optional<scaled_number> number = scaled(text, places);
   if (!number || !number->exact)
     return std::nullopt;
-  return integer(number->digits);
+  return exact_length(number->digits);
 }
 
 bool has_values(const sheet& list, std::size_t column) {
@@ -91,8 +86,8 @@ void check_headings(const sheet& list, std::span<const std::size_t> axes, const 
 }
 
 /// `plain` is the cell as plain_numbers gives it.
-integer coordinate_of(const table::row& r, std::size_t column, const std::optional<std::string>& plain,
-                      const std::string& file) {
+exact_length coordinate_of(const table::row& r, std::size_t column, const std::optional<std::string>& plain,
+                           const std::string& file) {
   if (!plain)
     throw input_error(
         "{}:{}: the coordinate '{}' may be thousands or a fraction; write it without a separator "
@@ -101,52 +96,25 @@ integer coordinate_of(const table::row& r, std::size_t column, const std::option
   if (plain->empty())
     throw input_error("{}:{}: '{}' lacks a coordinate; if the line is a remark, start it with #", file,
                       r.line, join(r.cells, " "));
-  const std::optional<integer> value = length_of(*plain);
+  const std::optional<exact_length> value = length_of(*plain);
   if (!value)
     throw input_error("{}:{}: the coordinate '{}' is not a plain number", file, r.line, r.cell(column));
   return *value;
 }
 
-integer reach_of(const setting& range) {
-  const std::optional<integer> reach = length_of(range.text);
+exact_length reach_of(const setting& range) {
+  const std::optional<exact_length> reach = length_of(range.text);
   if (!reach || *reach <= 0 || range.text.find(',') != std::string::npos)
     range.refuse("expected one distance above 0 in the unit of the positions, such as 6 or 6.5");
   return *reach;
-}
-
-/// Only nodes in touching cubes of the range's size can be linked.
-void link_within(const std::vector<point>& points, const integer& firm_range, const integer& range,
-                 raw_graph& graph) {
-  const integer firm_squared = firm_range * firm_range;
-  const integer squared = range * range;
-  const bool flat = std::ranges::all_of(points, [](const point& p) { return p[2] == 0; });
-  std::map<point, std::vector<node_id>> cubes;
-  for (node_id i = 0; i < points.size(); ++i) {
-    const point& p = points[i];
-    const point home{p[0] / range, p[1] / range, p[2] / range};
-    for (int k = 0; k < 27; ++k) {
-      if (flat && k / 9 != 1)
-        continue;
-      const auto cube = cubes.find({home[0] + k % 3 - 1, home[1] + k / 3 % 3 - 1, home[2] + k / 9 - 1});
-      if (cube == cubes.end())
-        continue;
-      for (const node_id j : cube->second) {
-        const point d{p[0] - points[j][0], p[1] - points[j][1], p[2] - points[j][2]};
-        const integer apart = d[0] * d[0] + d[1] * d[1] + d[2] * d[2];
-        if (apart <= squared)
-          graph.add({.from = j, .to = i, .directed = false, .distant = apart > firm_squared});
-      }
-    }
-    cubes[home].push_back(i);
-  }
 }
 
 } // namespace
 
 void read_positions(std::string_view text, const setting& range, const setting* weak_range, raw_graph& graph,
                     notes& remarks) {
-  const integer reach = reach_of(range);
-  integer weak_reach = reach;
+  const exact_length reach = reach_of(range);
+  exact_length weak_reach = reach;
   if (weak_range != nullptr) {
     weak_reach = reach_of(*weak_range);
     if (weak_reach < reach)
@@ -175,7 +143,7 @@ void read_positions(std::string_view text, const setting& range, const setting* 
       written.push_back(r.cell(column));
   const std::vector<std::optional<std::string>> plain = plain_numbers(written, content.separator);
   const std::optional<std::size_t> names = list.column_with(role::node);
-  std::vector<point> points;
+  std::vector<exact_point> points;
   for (const table::row& r : list.body) {
     role_values values = list.values_of(r);
     if (names && r.cell(*names).empty())
@@ -184,7 +152,7 @@ void read_positions(std::string_view text, const setting& range, const setting* 
         graph.node(names ? std::string(r.cell(*names)) : std::to_string(points.size()), r.line);
     if (node != points.size())
       throw input_error("{}:{}: node {} is given a second position", graph.file, r.line, graph.names[node]);
-    point& p = points.emplace_back();
+    exact_point& p = points.emplace_back();
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       const std::optional<std::string>& number = plain[node * axes.size() + axis];
       p.at(axis) = coordinate_of(r, axes[axis], number, graph.file);
@@ -193,7 +161,10 @@ void read_positions(std::string_view text, const setting& range, const setting* 
     }
     graph.nodes[node].values = std::move(values);
   }
-  link_within(points, reach, weak_reach, graph);
+  const exact_length firm_squared = reach * reach;
+  for_each_pair_within(points, weak_reach, [&](node_id a, node_id b, const exact_length& squared) {
+    graph.add({.from = a, .to = b, .directed = false, .distant = squared > firm_squared});
+  });
   graph.separator = content.separator;
   list.list_titles(remarks);
 }

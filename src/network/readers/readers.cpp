@@ -1,6 +1,7 @@
 #include "network/readers/readers.hpp"
 
 #include "network/flags.hpp"
+#include "network/readers/cooja.hpp"
 #include "support/cell_numbers.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -100,9 +101,9 @@ std::vector<listed_arc> ratios_of(const raw_graph& graph, std::span<const node_i
   return listed;
 }
 
-void check_flags_apply(const settings& given) {
+void check_flags_apply(const settings& given, bool file_has_range) {
   const bool has_range = given.find("range") != nullptr;
-  if (const setting* weak = given.find("weak-range"); weak != nullptr && !has_range)
+  if (const setting* weak = given.find("weak-range"); weak != nullptr && !has_range && !file_has_range)
     weak->refuse("this needs a table of positions and --range, past which links are weak");
   if (const setting* weak = given.find("weak-threshold");
       weak != nullptr && given.find("threshold") == nullptr)
@@ -194,18 +195,21 @@ void raw_graph::describe(node_id described, const role_values& values, std::size
 
 topology read_topology(const setting& file, const settings& given, std::span<const setting> excused,
                        notes& remarks) {
-  check_flags_apply(given);
   raw_graph graph(file.path().string(), given);
   graph.fields.excuse(excused);
   const std::string text = read_text(file.path());
   const std::string extension = lower_case(file.path().extension().string());
+  const bool cooja = extension == ".csc" || is_cooja(text);
+  check_flags_apply(given, cooja);
   const bool graphml =
       extension == ".graphml" || trim(text).starts_with("<?xml") || trim(text).starts_with("<graphml");
   const bool dot = extension == ".dot" || extension == ".gv" || is_dot(text);
   const setting* range = given.find("range");
-  if (range != nullptr && (graphml || dot))
+  if (range != nullptr && !cooja && (graphml || dot))
     range->refuse("this applies to a table of positions, but {} has links of its own", graph.file);
-  if (graphml)
+  if (cooja)
+    read_cooja(text, given, graph, remarks);
+  else if (graphml)
     read_graphml(text, graph);
   else if (dot)
     read_dot(text, graph);

@@ -50,6 +50,8 @@ struct raw_graph {
   std::vector<stated_tolerance> tolerances;
   /// What `strengths_of` took as the arcs' delivery ratios, if anything.
   std::optional<role> measure;
+  /// The file says that its links deliver everything, so they reach any threshold without a ratio.
+  bool lossless = false;
   /// Between the cells of a table of positions.
   char separator = ',';
 };
