@@ -59,7 +59,7 @@ configure_file(protocols/gmac/shipped.cpp.in shipped.cpp @ONLY)
 add_part(protocols/gmac PUBLIC tdmacheck::protocol tdmacheck::network tsl::robin_map PRIVATE Eigen3::Eigen tdmacheck::smt pugixml::pugixml)
 target_sources(tdmacheck_gmac PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 add_part(protocols/custom PUBLIC tdmacheck::protocol)
-add_part(protocols/tsch PUBLIC tdmacheck::protocol tdmacheck::network PRIVATE tdmacheck::custom)
+add_part(protocols/tsch PUBLIC tdmacheck::protocol tdmacheck::network tsl::robin_map PRIVATE tdmacheck::custom)
 add_part(study PUBLIC tdmacheck::protocol)
 
 file(READ render/html/explore.js explore_script)

@@ -5,10 +5,7 @@
 namespace tdmacheck::tsch {
 namespace {
 
-std::uint64_t key_of(node_id leader, node_id follower) {
-  constexpr unsigned bits_of_a_node = 32;
-  return (std::uint64_t{leader} << bits_of_a_node) | follower;
-}
+constexpr wide no_cap = wide{1} << 124U;
 
 /// Adds the choice of any number of clamped corrections, each of which gives a period of lead. Taking 1, 2, 4
 /// and so on or leaving them makes every number.
@@ -27,6 +24,10 @@ void allow_renewals(regret& shortfall, slots period, wide cost, slots least_lead
 }
 
 } // namespace
+
+game::game(const configuration& config, const budget& limits)
+    : ideal_(config), limits_(limits),
+      is_tree_(std::ranges::all_of(config.net->sources, [](const auto& each) { return each.size() <= 1; })) {}
 
 // The token that is later in the order moves, so that a node which both pass has both on it at once. There
 // the leader goes first.
@@ -62,18 +63,21 @@ slots game::least_lead_after(position now, slots lead) const {
   return now.leader == now.follower ? std::max<slots>(left, 0) : left;
 }
 
-std::optional<regret> game::known(position now, slots least_lead) const {
-  if (least_lead >= ideal_.lead_that_suffices(now.leader, now.follower))
-    return regret::none_from(least_lead);
-  const auto found = solved_.find(key_of(now.leader, now.follower));
-  if (found == solved_.end())
+std::optional<regret> game::known(position now, scope asked) const {
+  if (asked.least_lead >= ideal_.lead_that_suffices(now.leader, now.follower))
+    return regret::none_from(asked.least_lead);
+  const auto number = numbers_.find({now.leader, now.follower});
+  if (number == numbers_.end())
     return std::nullopt;
-  // On one node there is no regret below a lead of 0: the other token would then be the leader.
-  const bool is_complete = now.leader == now.follower;
-  if (!is_complete && found->second.least_lead > least_lead)
+  const solution& found = solved_[number->second];
+  if (found.exact.least_lead > asked.least_lead)
     return std::nullopt;
-  regret part = found->second.shortfall;
-  part.keep_from(least_lead);
+  const std::optional<wide> worst = found.shortfall.at(asked.least_lead);
+  if (found.exact.cap < asked.cap && (!worst || *worst > found.exact.cap))
+    return std::nullopt;
+  regret part = found.shortfall;
+  part.keep_from(asked.least_lead);
+  part.keep_below(asked.cap);
   return part;
 }
 
@@ -92,52 +96,62 @@ regret game::regret_before(position now, const move& step, regret after, slots l
   return after;
 }
 
-game::open_position game::opened(position now, slots least_lead) const {
+game::open_position game::opened(position now, scope asked) const {
+  if (const auto number = numbers_.find({now.leader, now.follower}); number != numbers_.end()) {
+    const scope before = solved_[number->second].exact;
+    asked = {.least_lead = std::min(asked.least_lead, before.least_lead),
+             .cap = std::max(asked.cap, before.cap)};
+  }
   regret shortfall = regret::none_from(ideal_.lead_that_suffices(now.leader, now.follower));
   if (now.leader == now.follower) {
-    // Tokens that arrive together have met, and forgo all the rest.
+    // Tokens that arrive together have met, and forgo all the rest. With less lead the other is the leader.
     const ideals::of_node& node = ideal_.nodes[now.leader];
     shortfall.lower_to(
         regret({.first = 0, .last = 0, .value = node.leading.gain + node.following.gain, .fall = 0}));
-    least_lead = 0;
+    asked.least_lead = -regret::endless / 2;
   }
-  return {.at = now,
-          .so_far = {.least_lead = least_lead, .shortfall = std::move(shortfall)},
-          .untried = moves_from(now)};
+  return {
+      .at = now, .so_far = {.exact = asked, .shortfall = std::move(shortfall)}, .untried = moves_from(now)};
 }
 
 // Depth first, with a stack of its own since a way may have a million nodes. Regret is never negative and
-// falls with the lead, so a move that costs as much as the worst regret so far is not worth trying.
-void game::solve(position start) {
+// falls with the lead, so what follows a move matters only below the worst regret so far, less its cost.
+regret game::solve(position start, scope asked) {
   constexpr std::uint64_t steps_between_checks = 4096;
-  if (known(start, 0))
-    return;
-  std::vector<open_position> open{opened(start, 0)};
+  if (std::optional<regret> answer = known(start, asked))
+    return std::move(*answer);
+  std::vector<open_position> open{opened(start, asked)};
   while (!open.empty()) {
     if (++steps_ % steps_between_checks == 0)
       limits_.check();
     open_position& top = open.back();
-    const slots least_lead = top.so_far.least_lead;
-    // With a lead of 0 on one node they can only meet.
-    const slots least_to_move = top.at.leader == top.at.follower ? 1 : least_lead;
-    const std::optional<wide> worst = top.so_far.shortfall.at(least_to_move);
-    if (top.untried.empty() || (worst && top.untried.back().cost >= *worst)) {
-      solved_.insert_or_assign(key_of(top.at.leader, top.at.follower), std::move(top.so_far));
+    const slots least_lead = top.at.leader == top.at.follower ? 1 : top.so_far.exact.least_lead;
+    const wide cap = std::min(top.so_far.exact.cap, top.so_far.shortfall.at(least_lead).value_or(no_cap));
+    if (top.untried.empty() || top.untried.back().cost >= cap) {
+      const auto [number, is_new] = numbers_.try_emplace({top.at.leader, top.at.follower}, solved_.size());
+      if (is_new)
+        solved_.emplace_back();
+      solved_[number->second] = std::move(top.so_far);
       open.pop_back();
       continue;
     }
     const move step = top.untried.back();
-    const slots next_lead = least_lead_after(top.at, least_lead);
-    if (std::optional<regret> after = known(step.next, next_lead)) {
+    const scope next{.least_lead = least_lead_after(top.at, least_lead), .cap = cap - step.cost};
+    if (std::optional<regret> after = known(step.next, next)) {
       top.so_far.shortfall.lower_to(regret_before(top.at, step, std::move(*after), least_lead));
       top.untried.pop_back();
     } else {
-      open.push_back(opened(step.next, next_lead));
+      open.push_back(opened(step.next, next));
     }
   }
+  return known(start, asked).value();
 }
 
+// The regret is usually small, and proving that a large one cannot be avoided means trying many ways. So the
+// cap starts low, and is raised until one of the two tokens stays below it as the leader. In a tree there is
+// only one way.
 game::outcome game::best_start(link ends) {
+  constexpr int raising = 8;
   const auto ideal_of = [&](position start) {
     return ideal_.nodes[start.leader].leading.gain + ideal_.nodes[start.follower].following.gain;
   };
@@ -147,16 +161,22 @@ game::outcome game::best_start(link ends) {
   std::array<position, 2> starts{position{ends.first, ends.second}, position{ends.second, ends.first}};
   std::ranges::sort(starts, std::greater{}, promise_of);
   std::optional<outcome> best;
-  for (const position start : starts) {
-    if (best && best->offset >= ideal_of(start))
-      break;
-    solve(start);
-    const std::optional<wide> shortfall = known(start, 0).value().at(0);
-    if (shortfall && (!best || ideal_of(start) - *shortfall > best->offset))
-      best = {.start = start, .offset = ideal_of(start) - *shortfall};
+  for (wide cap = is_tree_ ? ideal_of(starts[0]) + 1 : 1; !best; cap *= raising) {
+    // Of any two ways, the one with fewer moves to the first shared node can lead, and gains at least 0.
+    assert(cap / raising <= ideal_of(starts[0]));
+    wide to_beat = ideal_of(starts[0]) - cap;
+    for (const position start : starts) {
+      const wide allowed = ideal_of(start) - to_beat;
+      if (allowed <= 0)
+        break;
+      const std::optional<wide> shortfall = solve(start, {.least_lead = 0, .cap = allowed}).at(0);
+      if (!shortfall || *shortfall >= allowed)
+        continue;
+      to_beat = ideal_of(start) - *shortfall;
+      best = {.start = start, .offset = to_beat, .shortfall = *shortfall};
+    }
   }
-  // Of any two ways, the one with fewer moves to the first shared node can lead.
-  return best.value();
+  return *best;
 }
 
 std::optional<wide> game::widest_offset(link ends) {
@@ -195,7 +215,9 @@ stay game::stay_for(position now, slots lead, const regret& after, wide wanted) 
 
 chase game::worst_chase(link ends) {
   const configuration& config = ideal_.config;
-  position now = best_start(ends).start;
+  const outcome best = best_start(ends);
+  position now = best.start;
+  wide wanted = best.shortfall;
   slots lead = 0;
   chase found{.leader = {}, .follower = {}, .meeting = config.net->root};
   while (lead < ideal_.lead_that_suffices(now.leader, now.follower)) {
@@ -203,18 +225,18 @@ chase game::worst_chase(link ends) {
       found.meeting = now.leader;
       return found;
     }
-    const wide wanted = known(now, lead).value().at(lead).value();
     const std::vector<move> moves = moves_from(now);
-    const slots next_lead = least_lead_after(now, lead);
-    const auto step = std::ranges::find_if(moves, [&](const move& each) {
-      const std::optional<regret> after = known(each.next, next_lead);
-      return after && regret_before(now, each, *after, lead).at(lead) == wanted;
+    regret after;
+    const auto step = std::find_if(moves.rbegin(), moves.rend(), [&](const move& each) {
+      after = solve(each.next, {.least_lead = least_lead_after(now, lead), .cap = wanted - each.cost + 1});
+      return regret_before(now, each, after, lead).at(lead) == wanted;
     });
-    if (step == moves.end())
+    if (step == moves.rend())
       throw std::logic_error("no move gives the regret that was computed");
-    const stay made = stay_for(now, lead, known(step->next, next_lead).value(), wanted - step->cost);
+    const stay made = stay_for(now, lead, after, wanted - step->cost);
     (leader_moves(now) ? found.leader : found.follower).push_back(made);
     lead += leader_moves(now) ? -made.length : made.length;
+    wanted = after.at(lead).value();
     now = step->next;
   }
   for (node_id node = now.leader; node != found.meeting; node = ideal_.nodes[node].leading.next)

@@ -4,7 +4,10 @@
 #include "protocols/tsch/offsets/regret.hpp"
 #include "support/budget.hpp"
 
-#include <unordered_map>
+#include <boost/container_hash/hash.hpp>
+#include <tsl/robin_map.h>
+
+#include <deque>
 
 /// The two-token game of TSCH, which docs/tsch-method.md explains. A token stands on each end of a link and
 /// walks back in time along the corrections that set its node's clock, until the two meet.
@@ -30,7 +33,7 @@ struct chase {
 class game {
 public:
   /// The arguments must outlive it. Its methods throw limit_reached at a limit of the budget.
-  game(const configuration& config, const budget& limits) : ideal_(config), limits_(limits) {}
+  game(const configuration& config, const budget& limits);
 
   /// The exact worst case, or nothing if the offset has no bound.
   std::optional<wide> widest_offset(link ends);
@@ -51,9 +54,14 @@ private:
     /// What that source is worse than the ideal one.
     wide cost;
   };
-  struct solution {
-    /// It is known from this lead on.
+  /// The part of a regret that is asked for: from this lead on, and where it is below the cap. Elsewhere an
+  /// answer may be too high, or missing.
+  struct scope {
     slots least_lead;
+    wide cap;
+  };
+  struct solution {
+    scope exact;
     regret shortfall;
   };
   struct open_position {
@@ -65,22 +73,25 @@ private:
   struct outcome {
     position start;
     wide offset;
+    wide shortfall;
   };
 
   outcome best_start(link ends);
   [[nodiscard]] bool leader_moves(position now) const;
   [[nodiscard]] std::vector<move> moves_from(position now) const;
   [[nodiscard]] slots least_lead_after(position now, slots lead) const;
-  [[nodiscard]] std::optional<regret> known(position now, slots least_lead) const;
+  [[nodiscard]] std::optional<regret> known(position now, scope asked) const;
   [[nodiscard]] regret regret_before(position now, const move& step, regret after, slots least_lead) const;
-  [[nodiscard]] open_position opened(position now, slots least_lead) const;
-  void solve(position start);
+  [[nodiscard]] open_position opened(position now, scope asked) const;
+  regret solve(position start, scope asked);
   [[nodiscard]] stay stay_for(position now, slots lead, const regret& after, wide wanted) const;
 
   ideals ideal_;
   const budget& limits_;
-  /// By both nodes.
-  std::unordered_map<std::uint64_t, solution> solved_;
+  bool is_tree_;
+  /// By leader and follower, where its solution is.
+  tsl::robin_pg_map<link, std::size_t, boost::hash<link>> numbers_;
+  std::deque<solution> solved_;
   std::uint64_t steps_ = 0;
 };
 

@@ -47,6 +47,11 @@ void regret::keep_from(slots lead) {
   }
 }
 
+void regret::keep_below(wide cap) {
+  const auto reaches_below = [&](const piece& each) { return each.at(each.last) < cap; };
+  pieces_.erase(pieces_.begin(), std::ranges::find_if(pieces_, reaches_below));
+}
+
 void regret::append(const piece& from, slots first, slots last) {
   if (first > last)
     return;
