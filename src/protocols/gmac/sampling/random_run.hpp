@@ -2,15 +2,11 @@
 
 #include "protocols/gmac/sampling/loss_log.hpp"
 #include "protocols/gmac/sampling/lossy_network.hpp"
-#include "protocols/gmac/sampling/offsets.hpp"
 #include "support/budget.hpp"
-
-#include <random>
+#include "support/offset_counts.hpp"
+#include "support/seeds.hpp"
 
 namespace tdmacheck::gmac::sampling {
-
-/// The standard fixes its numbers, so a seed means the same on every machine.
-using generator = std::mt19937_64;
 
 /// What runs have seen, added up.
 struct tally {
@@ -20,6 +16,7 @@ struct tally {
   std::int64_t violations = 0;
   /// Of the receptions, each of which has an offset.
   std::int64_t lost = 0;
+  /// How many ticks a listener was ahead of the sender as a message began.
   offset_counts offsets{};
 
   void add(const tally& more);

@@ -17,23 +17,16 @@ std::int64_t run_frames_of(const topology& graph) {
   return std::max(least_frames, frames_a_node * graph.size());
 }
 
-/// The frames of one whole run, or of those that take its place. Its draws depend on nothing but the seed and
-/// its number, whichever thread makes them.
+/// The frames of one whole run, or of those that take its place.
 struct batch {
   std::uint64_t number = 0;
   std::int64_t frames = 0;
   tally seen{};
   std::optional<std::string> stopped_by{};
-
-  [[nodiscard]] generator draws(std::uint64_t seed) const {
-    constexpr unsigned half = 32;
-    std::seed_seq words{seed, seed >> half, number, number >> half};
-    return generator(words);
-  }
 };
 
 void run_batch(const lossy_network& network, std::uint64_t seed, batch& job, const budget& limits) try {
-  generator random = job.draws(seed);
+  generator random = generator_for(seed, job.number);
   while (job.seen.frames < job.frames) {
     limits.check_time();
     run_at_random(network, job.frames - job.seen.frames, random, job.seen, limits);
@@ -64,7 +57,7 @@ outcome simulate(const configuration& config, std::optional<network::reception_o
   const auto finish = [&](batch& job) {
     if (result.seen.violations == 0 && job.seen.violations != 0) {
       try { // Only a violation ends a batch's first run early, so that run has it.
-        result.violation = keep_violation(network, job.frames, job.draws(seed), limits);
+        result.violation = keep_violation(network, job.frames, generator_for(seed, job.number), limits);
       } catch (const limit_reached& limit) {
         job.stopped_by = limit.what();
       }

@@ -1,14 +1,12 @@
 #include "protocols/gmac/sampling/summary.hpp"
 
-#include "document/chart.hpp"
+#include "document/histogram.hpp"
 #include "protocols/gmac/story/times.hpp"
 #include "protocols/gmac/story/violation.hpp"
 #include "support/text.hpp"
 
 #include <boost/math/distributions/binomial.hpp>
 #include <nlohmann/json.hpp>
-
-#include <cmath>
 
 namespace tdmacheck::gmac::sampling {
 namespace {
@@ -66,25 +64,8 @@ void add_spread(document::passage& text, document::value& data, const configurat
                        length_text(median, config), length_text(most, config), length_text(largest, config)));
 }
 
-/// Logarithmic, since the rare offsets are those that matter.
-document::picture histogram_of(const offset_counts& offsets, const configuration& config) {
-  constexpr ticks most_bins = 120;
-  const std::map<ticks, std::int64_t> counts = offsets.counts();
-  const auto width =
-      static_cast<ticks>(ceil_div(counts.rbegin()->first - counts.begin()->first + 1, most_bins));
-  std::map<ticks, std::int64_t> bins;
-  for (const auto& [offset, count] : counts)
-    bins[static_cast<ticks>(floor_div(offset, width))] += count;
-
-  const auto total = static_cast<double>(offsets.total());
-  const double floor = std::pow(10, -std::ceil(std::log10(2 * total)));
-  std::vector<document::point> outline;
-  for (const auto& [bin, count] : bins) {
-    const double left = static_cast<double>(bin * width) - 0.5;
-    const double right = left + static_cast<double>(width);
-    const double share = static_cast<double>(count) / total;
-    outline.insert(outline.end(), {{left, floor}, {left, share}, {right, share}, {right, floor}});
-  }
+document::picture chart_of(const offset_counts& offsets, const configuration& config) {
+  document::histogram bars = document::histogram_of(offsets);
   const double late = -static_cast<double>(config.time.guard) - 0.5;
   std::string unit = "ticks";
   if (const std::optional<double> tick = microseconds(1, config))
@@ -93,11 +74,11 @@ document::picture histogram_of(const offset_counts& offsets, const configuration
       .description = "A histogram of the simulated offsets between a listener and the sender of a message.",
       .x = {.title = fmt::format("how far the listener is ahead of the sender, in {}", unit)},
       .y = {.title = "share of receptions", .is_logarithmic = true}};
-  plotted.lines.push_back({.name = "simulated offsets, in bars of " + counted(width, "tick"),
-                           .points = std::move(outline),
+  plotted.lines.push_back({.name = "simulated offsets, in bars of " + counted(bars.bar_width, "tick"),
+                           .points = std::move(bars.outline),
                            .drawn_with = {.stroke = document::paint::blue, .width = 1.5}});
   plotted.lines.push_back({.name = "the guard: a listener further behind is in another slot",
-                           .points = {{late, floor}, {late, 1}},
+                           .points = {{late, bars.floor}, {late, 1}},
                            .drawn_with = {.stroke = document::paint::vermilion,
                                           .width = 2,
                                           .dash = document::pen::dashes{8, 4}}});
@@ -146,7 +127,7 @@ void add_outcome(protocol::answer& result, const configuration& config, const ou
   out.add_heading("Simulation");
   out.add(std::move(text));
   if (out.wanted.review && receptions != 0)
-    out.add(histogram_of(seen.offsets, config));
+    out.add(chart_of(seen.offsets, config));
   if (simulated.violation)
     add_violation(result, *simulated.violation);
 }

@@ -1,15 +1,18 @@
-#include "protocols/gmac/sampling/offsets.hpp"
+#include "support/offset_counts.hpp"
+
+#include "support/numbers.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace tdmacheck::gmac::sampling {
+namespace tdmacheck {
 
-void offset_counts::add_large(ticks offset) {
-  const ticks size = std::abs(offset);
+void offset_counts::add_large(std::int64_t offset) {
+  const std::int64_t size = std::abs(offset);
   largest_of_large_ = std::max(largest_of_large_, size);
-  const auto step = static_cast<ticks>(std::bit_floor(static_cast<std::uint64_t>(size)) >> (exact_bits - 1));
-  const ticks rounded = (size + step - 1) / step * step;
+  const auto step =
+      static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(size)) >> (exact_bits - 1));
+  const std::int64_t rounded = (size + step - 1) / step * step;
   if (offset < 0)
     ++large_[-rounded];
   else
@@ -23,9 +26,9 @@ void offset_counts::add(const offset_counts& others) {
   largest_of_large_ = std::max(largest_of_large_, others.largest_of_large_);
 }
 
-std::map<ticks, std::int64_t> offset_counts::counts() const {
-  std::map<ticks, std::int64_t> all = large_;
-  for (ticks offset = -small_limit; const std::int64_t count : small_) {
+std::map<std::int64_t, std::int64_t> offset_counts::counts() const {
+  std::map<std::int64_t, std::int64_t> all = large_;
+  for (std::int64_t offset = -small_limit; const std::int64_t count : small_) {
     if (count != 0)
       all[offset] = count;
     ++offset;
@@ -40,8 +43,8 @@ std::int64_t offset_counts::total() const {
   return sum;
 }
 
-ticks offset_counts::percentile(int percent) const {
-  std::map<ticks, std::int64_t> by_size;
+std::int64_t offset_counts::percentile(int percent) const {
+  std::map<std::int64_t, std::int64_t> by_size;
   for (const auto& [offset, count] : counts())
     by_size[std::abs(offset)] += count;
   wide wanted = ceil_div(wide{total()} * percent, 100);
@@ -53,13 +56,13 @@ ticks offset_counts::percentile(int percent) const {
   return 0;
 }
 
-ticks offset_counts::largest() const {
+std::int64_t offset_counts::largest() const {
   if (!large_.empty())
     return largest_of_large_;
-  ticks most = 0;
+  std::int64_t most = 0;
   for (const auto& [offset, count] : counts())
     most = std::max(most, std::abs(offset));
   return most;
 }
 
-} // namespace tdmacheck::gmac::sampling
+} // namespace tdmacheck
