@@ -47,11 +47,13 @@ std::vector<option> topology_flags() {
        .help = "what to do with links that work in one direction only"},
       {.name = "per-node",
        .value = "FILE",
-       .help = "a table with the header node,ppm; --ppm is then for the other nodes",
+       .help = "a table with the header node,ppm, or for TSCH with sync-period; the flag of that name is for "
+               "the other nodes",
        .names_input = true},
       {.name = "column",
        .value = "ROLE=NAME",
-       .help = "what a column or attribute is: source, target, ratio, weak, node, x, y, z or ppm; may be "
+       .help = "what a column or attribute is: source, target, ratio, weak, node, x, y, z, ppm or "
+               "sync-period; may be "
                "repeated",
        .repeats = true},
       {.name = "ignore",

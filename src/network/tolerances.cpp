@@ -21,6 +21,12 @@ bool same(decimal a, decimal b) { return a.digits == b.digits && a.places == b.p
 
 } // namespace
 
+std::string stated_value::place_in(const std::string& file) const {
+  if (line == 0)
+    return file;
+  return fmt::format("{}:{}", file, line);
+}
+
 std::optional<std::string> broken_tolerance_rule(decimal ppm) {
   constexpr decimal million{.digits = 1'000'000};
   if (ppm.digits < 0 || ppm.digits >= million.in_places(ppm.places))
@@ -30,23 +36,20 @@ std::optional<std::string> broken_tolerance_rule(decimal ppm) {
   return std::nullopt;
 }
 
-void add_tolerances(topology& graph, std::span<const stated_tolerance> stated, const std::string& file,
+void add_tolerances(topology& graph, std::span<const stated_value> stated, const std::string& file,
                     char separator) {
   if (stated.empty())
     return;
   graph.ppm.resize(graph.size());
   std::vector<std::string_view> written;
-  for (const stated_tolerance& each : stated)
+  for (const stated_value& each : stated)
     written.push_back(bare_number(each.text));
   const std::vector<std::optional<std::string>> plain = plain_numbers(written, separator);
   for (std::size_t k = 0; k < stated.size(); ++k) {
-    const stated_tolerance& each = stated[k];
+    const stated_value& each = stated[k];
     const auto refusal = [&](std::string_view reason) {
-      std::string where = file;
-      if (each.line != 0)
-        where += fmt::format(":{}", each.line);
-      return input_error("{}: node {} has the ppm '{:.40}', but {}", where, graph.names[each.node], each.text,
-                         reason);
+      return input_error("{}: node {} has the ppm '{:.40}', but {}", each.place_in(file),
+                         graph.names[each.node], each.text, reason);
     };
     const std::optional<std::string>& number = plain[k];
     if (!number)

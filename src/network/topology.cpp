@@ -80,7 +80,8 @@ void refuse_file_flags(const settings& given, std::span<const setting> excused) 
 }
 
 /// The `excused` flags name columns of another file.
-topology nodes_and_links(const settings& given, std::span<const setting> excused, notes& remarks) {
+topology nodes_and_links(const settings& given, std::span<const setting> excused, sync_periods* periods,
+                         notes& remarks) {
   const setting* chosen = given.find("topology");
   const std::string shape = chosen == nullptr ? "clique" : lower_case(chosen->text);
   const bool is_regular = shape == "clique" || shape == "line" || shape == "ring" || shape == "star";
@@ -92,7 +93,7 @@ topology nodes_and_links(const settings& given, std::span<const setting> excused
   if (std::error_code ignored; !is_grid && !std::filesystem::exists(chosen->path(), ignored))
     chosen->refuse("there is no file {}; the built-in topologies are clique, line, ring, star and grid:WxH",
                    chosen->path().string());
-  topology result = is_grid ? grid(*chosen) : read_topology(*chosen, given, excused, remarks);
+  topology result = is_grid ? grid(*chosen) : read_topology(*chosen, given, excused, periods, remarks);
   if (const setting* nodes = given.find("nodes");
       nodes != nullptr && nodes->integer(2, max_nodes) != result.size())
     nodes->refuse("the topology {} has {}", chosen->text, counted(result.size(), "node"));
@@ -253,14 +254,19 @@ std::string loosely(std::string_view name) {
 }
 
 topology resolve_topology(const settings& given, notes& remarks) {
+  return resolve_topology(given, {}, nullptr, remarks);
+}
+
+topology resolve_topology(const settings& given, std::span<const setting> excused, sync_periods* periods,
+                          notes& remarks) {
   const setting* file = given.find("per-node");
   std::optional<per_node_table> per_node;
-  std::span<const setting> its_flags;
+  std::vector<setting> of_other_files(excused.begin(), excused.end());
   if (file != nullptr)
-    its_flags = per_node.emplace(*file, given).own_flags();
-  topology result = nodes_and_links(given, its_flags, remarks);
+    std::ranges::copy(per_node.emplace(*file, given).own_flags(), std::back_inserter(of_other_files));
+  topology result = nodes_and_links(given, of_other_files, periods, remarks);
   if (per_node) {
-    per_node->apply_to(result, remarks);
+    per_node->apply_to(result, periods, remarks);
     result.chosen_by.push_back("per-node " + file->text);
   }
   report_faults(result, given, remarks);

@@ -1,6 +1,7 @@
 #include "network/readers/legend.hpp"
 
 #include "network/readers/vocabulary.hpp"
+#include "support/cell_numbers.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -18,15 +19,16 @@ struct named_role {
 };
 
 /// Those that --column can give.
-constexpr std::array<named_role, 9> named_roles{{{"source", role::source, true},
-                                                 {"target", role::target, true},
-                                                 {"ratio", role::ratio, true},
-                                                 {"weak", role::weak, true},
-                                                 {"node", role::node, false},
-                                                 {"x", role::x, false},
-                                                 {"y", role::y, false},
-                                                 {"z", role::z, false},
-                                                 {"ppm", role::ppm, false}}};
+constexpr std::array<named_role, 10> named_roles{{{"source", role::source, true},
+                                                  {"target", role::target, true},
+                                                  {"ratio", role::ratio, true},
+                                                  {"weak", role::weak, true},
+                                                  {"node", role::node, false},
+                                                  {"x", role::x, false},
+                                                  {"y", role::y, false},
+                                                  {"z", role::z, false},
+                                                  {"ppm", role::ppm, false},
+                                                  {"sync-period", role::sync_period, false}}};
 
 bool suits(role meaning, subject of) {
   const auto* named = std::ranges::find(named_roles, meaning, &named_role::meaning);
@@ -73,7 +75,8 @@ legend::legend(std::string file, const settings& given) : file_(std::move(file))
     const std::string name = comparable(flag.text.substr(0, mark));
     const auto* named = std::ranges::find(named_roles, name, &named_role::name);
     if (mark == std::string::npos || named == named_roles.end())
-      flag.refuse("expected ROLE=NAME, where the role is source, target, ratio, weak, node, x, y, z or ppm");
+      flag.refuse("expected ROLE=NAME, where the role is source, target, ratio, weak, node, x, y, z, ppm or "
+                  "sync-period");
     choose(flag, flag.text.substr(mark + 1), named->meaning);
   }
   for (const setting& flag : given.each("ignore"))
@@ -119,6 +122,8 @@ field& legend::add(field added) {
       throw input_error("{}: both {} and {} may mean the same; rename one, or give --ignore with its name",
                         file_, rival->description(), added.description());
   }
+  if (added.meaning == role::sync_period)
+    added.time_unit = time_unit_of(added.name);
   return fields_.emplace_back(std::move(added));
 }
 
@@ -147,6 +152,8 @@ void legend::take(role_values& into, const field& from, std::string_view value, 
   const bool in_percent = from.meaning == role::ratio && from.name.find('%') != std::string::npos;
   if (in_percent && !kept.empty() && !kept.ends_with('%'))
     kept += '%';
+  if (!from.time_unit.empty() && looks_numeric(kept))
+    kept += from.time_unit;
   into.set(from.meaning, kept);
 }
 
@@ -160,8 +167,12 @@ void legend::refuse(const field& unclear, std::string_view value, std::size_t li
   const std::string name = quoted(unclear.name);
   std::string advice = "it is not understood; give";
   const bool speaks_of_ppm = lower_case(unclear.name).find("ppm") != std::string::npos;
+  const bool speaks_of_period = lower_case(unclear.name).find("period") != std::string::npos;
   if (speaks_of_ppm && (unclear.of == subject::arc || unclear.of == subject::graph))
     advice = "a tolerance belongs to a node; give --ppm or --per-node, with";
+  else if (speaks_of_period && unclear.of != subject::arc && unclear.of != subject::graph)
+    advice = fmt::format("it is not understood; give --column sync-period={} if it is each node's period, or",
+                         name);
   else if (speaks_of_ppm || unclear.of == subject::device)
     advice =
         fmt::format("it is not understood; give --column ppm={} if it is each crystal's tolerance, or", name);

@@ -31,7 +31,9 @@ enum class role : std::uint8_t {
   /// Whether a link may miss any number of messages.
   weak,
   /// A node's own crystal tolerance.
-  ppm
+  ppm,
+  /// A node's own longest time without a correction.
+  sync_period
 };
 
 /// The values of one node or arc. A legend owns their texts, since one default can go to millions of arcs.
@@ -53,6 +55,8 @@ struct field {
   subject of;
   role meaning;
   bool named = true;
+  /// Of a period's bare numbers, if its heading or a row of units gives one.
+  std::string time_unit{};
 
   [[nodiscard]] std::string description() const;
 };

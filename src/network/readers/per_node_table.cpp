@@ -37,7 +37,8 @@ per_node_table::per_node_table(const setting& file, const settings& given)
     : file_(file.path().string()), content_(parse_table(read_text(file.path()), file_)) {
   for (const setting& flag : given.each("column")) {
     const std::size_t mark = flag.text.find('=');
-    if (mark != std::string::npos && comparable(flag.text.substr(0, mark)) == "ppm" &&
+    const std::string meaning = comparable(flag.text.substr(0, mark));
+    if (mark != std::string::npos && (meaning == "ppm" || meaning == "sync-period") &&
         has_heading(flag.text.substr(mark + 1)))
       own_flags_.push_back(flag);
   }
@@ -59,32 +60,44 @@ bool per_node_table::has_heading(std::string_view name) const {
                              has_name);
 }
 
-void per_node_table::apply_to(topology& graph, notes& remarks) const {
+void per_node_table::apply_to(topology& graph, sync_periods* periods, notes& remarks) const {
   legend fields(file_, gathered(own_flags_));
   const auto is_header = [&](const table::row& r, row_span) {
-    return names_in(r, fields) && cell_with(role::ppm, r, subject::device, fields);
+    const bool has_periods = periods != nullptr && cell_with(role::sync_period, r, subject::device, fields);
+    return names_in(r, fields) && (has_periods || cell_with(role::ppm, r, subject::device, fields));
   };
   const sheet list(content_, subject::device, is_header, fields);
+  if (list.header == nullptr && periods != nullptr)
+    throw input_error("{}: the header node,ppm or node,sync-period is missing; for another heading, give "
+                      "--column ppm=NAME or --column sync-period=NAME",
+                      file_);
   if (list.header == nullptr)
     throw input_error("{}: the header node,ppm is missing; if the tolerances have another heading, give "
                       "--column ppm=NAME",
                       file_);
   const std::size_t names = names_in(*list.header, fields).value();
-  const std::size_t tolerances = list.column_with(role::ppm).value();
   check_distinct(*list.header, std::array{names}, file_);
   list.columns[names]->meaning = role::node;
   fields.leave_unused(role::x);
   fields.leave_unused(role::y);
+  if (periods == nullptr)
+    fields.leave_unused(role::sync_period);
   fields.check_flags();
 
   const node_finder finder = finder_for(list.body, names, graph, file_);
   // Sorting a sheet can take its header along. No other check would miss the rows above it.
+  const auto has_value = [&](const table::row& r, role wanted) {
+    const std::optional<std::size_t> column = list.column_with(wanted);
+    return column && is_value(r.cell(*column));
+  };
   for (const table::row& r : list.titles)
-    if (finder.find(std::string(r.cell(names))) && is_value(r.cell(tolerances)))
-      throw input_error("{}:{}: this looks like a node's tolerance, but the header is below it, in line {}; "
+    if (finder.find(std::string(r.cell(names))) &&
+        (has_value(r, role::ppm) || has_value(r, role::sync_period)))
+      throw input_error("{}:{}: this looks like a node's row, but the header is below it, in line {}; "
                         "move the header up, or start a title with #",
                         file_, r.line, list.header->line);
-  std::vector<stated_tolerance> stated;
+  std::vector<stated_value> stated;
+  std::vector<stated_value> stated_periods;
   for (const table::row& r : list.body) {
     const role_values values = list.values_of(r);
     const std::optional<node_id> node = finder.find(std::string(r.cell(names)));
@@ -92,9 +105,14 @@ void per_node_table::apply_to(topology& graph, notes& remarks) const {
       throw input_error("{}:{}: the topology has no node '{}'", file_, r.line, r.cell(names));
     if (!values[role::ppm].empty())
       stated.push_back({.node = *node, .text = values[role::ppm], .line = r.line});
+    if (!values[role::sync_period].empty())
+      stated_periods.push_back({.node = *node, .text = values[role::sync_period], .line = r.line});
   }
-  if (stated.empty())
-    throw input_error("{}: no node is given a ppm below the header", file_);
+  if (stated.empty() && stated_periods.empty())
+    throw input_error("{}: no node is given a {} below the header", file_,
+                      periods == nullptr ? "ppm" : "ppm or sync-period");
+  if (periods != nullptr)
+    add_periods(*periods, graph, stated_periods, file_, content_.separator);
   add_tolerances(graph, stated, file_, content_.separator);
   list.list_titles(remarks);
   fields.list_unused(remarks);

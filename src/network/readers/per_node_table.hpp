@@ -1,6 +1,6 @@
 #pragma once
 
-#include "network/topology.hpp"
+#include "network/sync_periods.hpp"
 #include "support/table.hpp"
 
 namespace tdmacheck::network {
@@ -10,9 +10,10 @@ class per_node_table {
 public:
   per_node_table(const setting& file, const settings& given);
 
-  /// Each --column ppm=NAME and --ignore NAME that names one of its columns.
+  /// Each --column ppm=NAME, --column sync-period=NAME and --ignore NAME that names one of its columns.
   [[nodiscard]] std::span<const setting> own_flags() const { return own_flags_; }
-  void apply_to(topology& graph, notes& remarks) const;
+  /// Without `periods`, those are unused.
+  void apply_to(topology& graph, sync_periods* periods, notes& remarks) const;
 
 private:
   [[nodiscard]] bool has_heading(std::string_view name) const;

@@ -70,13 +70,13 @@ topology with_arcs(const std::string& source, std::vector<std::string> names, ch
   return result;
 }
 
-/// With each node at its `place` in node order.
-std::vector<stated_tolerance> tolerances_of(const raw_graph& graph, std::span<const node_id> place) {
-  std::vector<stated_tolerance> stated = graph.tolerances;
+/// Those `stated` so far and those of the nodes' last values, with each node at its `place` in node order.
+std::vector<stated_value> values_of(role wanted, std::vector<stated_value> stated, const raw_graph& graph,
+                                    std::span<const node_id> place) {
   for (node_id k = 0; k < graph.nodes.size(); ++k)
-    if (const std::string_view ppm = graph.nodes[k].values[role::ppm]; !ppm.empty())
-      stated.push_back({.node = k, .text = ppm, .line = graph.nodes[k].line});
-  for (stated_tolerance& each : stated)
+    if (const std::string_view text = graph.nodes[k].values[wanted]; !text.empty())
+      stated.push_back({.node = k, .text = text, .line = graph.nodes[k].line});
+  for (stated_value& each : stated)
     each.node = place[each.node];
   return stated;
 }
@@ -114,7 +114,7 @@ void check_flags_apply(const settings& given, bool file_has_range) {
 }
 
 topology in_node_order(const raw_graph& graph, chosen_arcs arcs, std::span<const std::string> file_ids,
-                       const std::string& source) {
+                       const std::string& source, sync_periods* periods) {
   std::vector<node_id> order(graph.names.size());
   std::iota(order.begin(), order.end(), 0);
   std::vector<std::int64_t> numbers;
@@ -133,7 +133,10 @@ topology in_node_order(const raw_graph& graph, chosen_arcs arcs, std::span<const
     for (arc& each : *list)
       each = {.sender = place[each.sender], .listener = place[each.listener]};
   topology result = with_arcs(source, std::move(names), std::move(arcs));
-  add_tolerances(result, tolerances_of(graph, place), graph.file, graph.separator);
+  add_tolerances(result, values_of(role::ppm, graph.tolerances, graph, place), graph.file, graph.separator);
+  if (periods != nullptr)
+    add_periods(*periods, result, values_of(role::sync_period, graph.periods, graph, place), graph.file,
+                graph.separator);
   result.ratios = ratios_of(graph, place, result);
   for (const node_id k : order) {
     if (!file_ids.empty())
@@ -190,11 +193,13 @@ std::string raw_graph::mention(const arc& a) const {
 void raw_graph::describe(node_id described, const role_values& values, std::size_t line) {
   if (!values[role::ppm].empty())
     tolerances.push_back({.node = described, .text = values[role::ppm], .line = line});
+  if (!values[role::sync_period].empty())
+    periods.push_back({.node = described, .text = values[role::sync_period], .line = line});
   nodes[described].values.override_with(values);
 }
 
 topology read_topology(const setting& file, const settings& given, std::span<const setting> excused,
-                       notes& remarks) {
+                       sync_periods* periods, notes& remarks) {
   raw_graph graph(file.path().string(), given);
   graph.fields.excuse(excused);
   const std::string text = read_text(file.path());
@@ -220,7 +225,10 @@ topology read_topology(const setting& file, const settings& given, std::span<con
   const std::vector<std::string> file_ids = adopt_names(graph);
   graph.fields.check_flags();
   const std::vector<strength> strengths = strengths_of(graph, given);
-  topology result = in_node_order(graph, choose_arcs(graph, strengths, given, remarks), file_ids, file.text);
+  topology result =
+      in_node_order(graph, choose_arcs(graph, strengths, given, remarks), file_ids, file.text, periods);
+  if (periods == nullptr)
+    graph.fields.leave_unused(role::sync_period);
   graph.fields.list_unused(remarks);
   if (counts_every_delivering_link(graph, given))
     result.chosen_by.emplace_back("every link that delivers");

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "network/readers/legend.hpp"
-#include "network/tolerances.hpp"
+#include "network/sync_periods.hpp"
 #include "support/cell_numbers.hpp"
 
 namespace tdmacheck::network {
 
-/// The `excused` flags need not name a column of this file.
+/// The `excused` flags need not name a column of this file. Without `periods`, those are unused.
 topology read_topology(const setting& file, const settings& given, std::span<const setting> excused,
-                       notes& remarks);
+                       sync_periods* periods, notes& remarks);
 
 /// A graph as a file has it, before any threshold or choice about one-way links.
 struct raw_graph {
@@ -36,7 +36,7 @@ struct raw_graph {
   void add(arc added);
   /// "file:3: the link from a to b", to begin a message.
   [[nodiscard]] std::string mention(const arc& a) const;
-  /// Lets newer values replace a node's, but keeps its tolerances, which must all agree.
+  /// Lets newer values replace a node's, but keeps its tolerances and periods, which must all agree.
   void describe(node_id described, const role_values& values, std::size_t line = 0);
 
   std::string file;
@@ -47,7 +47,8 @@ struct raw_graph {
   std::unordered_map<std::string, node_id> ids;
   std::vector<arc> arcs;
   /// Those that `describe` was given.
-  std::vector<stated_tolerance> tolerances;
+  std::vector<stated_value> tolerances;
+  std::vector<stated_value> periods;
   /// What `strengths_of` took as the arcs' delivery ratios, if anything.
   std::optional<role> measure;
   /// The file says that its links deliver everything, so they reach any threshold without a ratio.

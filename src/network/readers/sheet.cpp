@@ -62,6 +62,9 @@ sheet::sheet(const table& content, subject of, const header_test& is_header, leg
     width = std::max(width, r.cells.size());
   for (std::size_t k = 0; k < width; ++k)
     columns.push_back(&meanings.column(of, header != nullptr ? header->cell(k) : "", k));
+  if (const std::optional<std::size_t> periods = column_with(role::sync_period);
+      periods && units != nullptr && columns[*periods]->time_unit.empty())
+    columns[*periods]->time_unit = time_unit_of(units->cell(*periods));
   // pandas and R number the rows in a first column without a name.
   if (header != nullptr && !columns[0]->named && columns[0]->meaning == role::unknown && counts_rows(0))
     columns[0]->meaning = role::label;

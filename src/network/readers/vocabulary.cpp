@@ -44,6 +44,13 @@ std::string without(words name, word_list list) {
   return join(name, "");
 }
 
+std::string time_unit_in(const words& name) {
+  for (const std::string& word : name)
+    if (is_in(" ns us µs μs ms s sec secs seconds msec milliseconds min minutes h hours ", word))
+      return word;
+  return "";
+}
+
 /// Without what says only that a column holds nodes, as in "FromNodeId".
 std::string without_node_words(std::string name) {
   for (const char* word : {"node", "mote", "device", "sensor", "name", "address", "label", "mac", "id"})
@@ -79,8 +86,8 @@ role node_role(subject of, const words& name) {
   // A sensor's "CO2 (ppm)" is no tolerance, and neither is a measured "offset (ppm)".
   if (is_in(" ppm ±ppm ", without(name, " crystal xtal clock tolerance tol accuracy in ± + ")))
     return role::ppm;
-  if (without(name, " s ms ") == "syncperiod")
-    return role::unused;
+  if (without(name, " in slots ") == "syncperiod" + time_unit_in(name))
+    return role::sync_period;
   if (!whole.empty() && without_node_words(whole).empty())
     return role::label;
   if (whole == "pos" && of == subject::node)
@@ -141,7 +148,16 @@ std::optional<bool> truth_of(std::string_view cell) {
 }
 
 bool is_unit(std::string_view cell) {
-  return without(words_of(cell), " db dbm ppm s ms percent unit units ").empty();
+  return without(words_of(cell), " db dbm ppm s ms us slots percent unit units ").empty();
+}
+
+std::string time_unit_of(std::string_view name) {
+  std::string unit = time_unit_in(words_of(name));
+  if (is_in(" sec secs seconds ", unit))
+    return "s";
+  if (is_in(" msec milliseconds ", unit))
+    return "ms";
+  return unit;
 }
 
 std::string unit_of(std::string_view name) {

@@ -20,4 +20,7 @@ bool is_unit(std::string_view cell);
 /// The unit of length in a column's name; empty if it has none.
 std::string unit_of(std::string_view name);
 
+/// The unit of time among a name's words, such as "ms"; empty if there is none.
+std::string time_unit_of(std::string_view name);
+
 } // namespace tdmacheck::network

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "network/topology.hpp"
+#include "network/sync_periods.hpp"
 
 namespace tdmacheck::tsch {
 
@@ -27,6 +27,8 @@ struct layout {
   checked_links checked;
   /// Those that must hold, each once, with the lower node first. A link to a source is always among them.
   std::vector<link> links;
+  /// What files say of single nodes.
+  network::sync_periods own_periods{};
 };
 
 } // namespace tdmacheck::tsch

@@ -148,8 +148,10 @@ void resolve_keepalive(deployment& values, const settings& given, attoseconds sl
   const preset* base = values.base;
   keepalive_plan plan{.is_stated = given.find("keepalive") != nullptr};
   attoseconds timeout = time_or_preset(given, "keepalive", base, &preset::keepalive);
-  if (timeout == 0)
-    given.required("keepalive").refuse("a timeout of 0 turns keep-alives off; give --sync-period instead");
+  if (timeout == 0 || (base != nullptr && timeout < shortest_stack_timeout))
+    given.required("keepalive")
+        .refuse("a timeout below a tick of the system clock turns keep-alives off; give at least 10ms, or "
+                "--sync-period");
   const bool counts_slots = base != nullptr && base->software == stack::openwsn;
   if (counts_slots && !plan.is_stated)
     timeout = base->keepalive / base->slot * slot;
@@ -167,14 +169,14 @@ void resolve_keepalive(deployment& values, const settings& given, attoseconds sl
       losses->refuse("a failed attempt waits for further cells, so give --slotframe too");
   }
   const wide until_timeout = ceil_div(timeout, slot);
-  wide period = checked_period(std::max<wide>(until_timeout, shortest_period), "the keep-alive");
-  wide delay = wide{plan.slotframe.value_or(0)} * (1 + cells_of_back_off(plan.losses));
+  if (until_timeout > max_period)
+    throw input_error("the keep-alive passes the limit of {} slots", with_thousands(max_period));
+  const wide delay = wide{plan.slotframe.value_or(0)} * (1 + cells_of_back_off(plan.losses));
+  wide period = std::max<wide>(until_timeout + delay, shortest_period);
   if (counts_slots)
     period = in_nominal_slots(until_timeout + delay, slot, *base);
   else if (base != nullptr)
     period = until_timeout + in_nominal_slots(delay, slot, *base);
-  else
-    period = std::max(period, until_timeout + delay);
   if (base != nullptr)
     period += ceil_div(base->polling * microsecond, slot);
   values.period = checked_period(period, "the keep-alive");
@@ -254,10 +256,17 @@ std::vector<decimal> tolerances_of(const topology& graph, std::optional<decimal>
   return all;
 }
 
-slots period_at(const deployment& values, node_id node) {
+slots period_at(const deployment& values, node_id node, attoseconds slot) {
   const layout& net = *values.config.net;
   if (node == net.root)
     return values.period.value_or(shortest_period);
+  if (!net.own_periods.empty())
+    if (const std::optional<network::sync_period>& own = net.own_periods[node]) {
+      wide count = own->amount.digits;
+      if (own->in_seconds)
+        count = ceil_div(own->amount.in_places(attosecond_places), slot);
+      return checked_period(count, "the sync-period of node " + net.graph.names[node]);
+    }
   if (!values.period)
     throw input_error("sync-period is missing for node {}: give --sync-period, --keepalive or a --preset",
                       net.graph.names[node]);
@@ -325,7 +334,7 @@ deployment resolve_deployment(const settings& given, std::shared_ptr<const layou
     const decimal ppm = tolerances[node];
     config.clocks.push_back(
         {.drift = unit.of(wide{seconds.digits} * ppm.digits, seconds.places + ppm.places + ppm_places),
-         .period = period_at(values, node)});
+         .period = period_at(values, node, slot)});
   }
   add_remarks(values, remarks);
   return values;

@@ -10,15 +10,14 @@
 namespace tdmacheck::tsch {
 
 attoseconds time_of(const setting& given) {
-  constexpr std::int64_t most_seconds = 100'000'000;
   const std::optional<decimal> seconds = seconds_of(given);
   if (const std::optional<decimal> bare = parse_decimal(trim(given.text)); bare && bare->digits == 0)
     return 0;
   if (!seconds)
     given.refuse("expected one time with its unit (ns, us, ms or s), such as 940us or 12s");
   const attoseconds time = seconds->in_places(attosecond_places);
-  if (time < 0 || time > most_seconds * second)
-    given.refuse("{} must be from 0 to {} s", given.key, with_thousands(most_seconds));
+  if (time < 0 || time > longest_time)
+    given.refuse("{} must be from 0 to {}", given.key, time_text(longest_time, second));
   return time;
 }
 

@@ -10,8 +10,10 @@ using attoseconds = wide;
 inline constexpr int attosecond_places = 18;
 inline constexpr attoseconds second = power_of_ten(attosecond_places);
 inline constexpr attoseconds microsecond = second / 1'000'000;
+/// About three years.
+inline constexpr attoseconds longest_time = 100'000'000 * second;
 
-/// From 0 to about three years. Refuses a number without a unit, unless it is 0.
+/// From 0 to the longest. Refuses a number without a unit, unless it is 0.
 attoseconds time_of(const setting& given);
 
 /// count / 10^places without zeros at its end; it must have at most 18 digits then.

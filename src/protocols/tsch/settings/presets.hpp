@@ -1,8 +1,11 @@
 #pragma once
 
-#include "support/settings.hpp"
+#include "protocols/tsch/settings/exact_time.hpp"
 
 namespace tdmacheck::tsch {
+
+/// A stack's system clock may tick only 128 times a second.
+inline constexpr attoseconds shortest_stack_timeout = second / 100;
 
 enum class stack : std::uint8_t { contiki_ng, openwsn };
 

@@ -1,7 +1,6 @@
 #include "protocols/tsch/settings/source_table.hpp"
 
 #include "network/node_finder.hpp"
-#include "network/tolerances.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -77,6 +76,16 @@ source_table::source_table(const setting& file, const settings& given)
   }
 }
 
+std::vector<setting> source_table::own_flags(const settings& given) const {
+  std::vector<setting> flags = given.each("ignore");
+  std::erase_if(flags, [&](const setting& flag) {
+    return std::ranges::none_of(list_.columns, [&](const network::field* column) {
+      return network::comparable(column->name) == network::comparable(flag.text);
+    });
+  });
+  return flags;
+}
+
 bool source_table::has_source(const table::row& r) const {
   constexpr std::array<std::string_view, 9> nothing{"", "-", "–", "—", "none", "null", "na", "n/a", "nan"};
   return std::ranges::count(nothing, lower_case(r.cell(source_column_))) == 0;
@@ -116,7 +125,8 @@ network::topology source_table::as_topology() const {
   return {flag_.text, std::move(all), links};
 }
 
-std::vector<std::vector<node_id>> source_table::apply_to(network::topology& graph, notes& remarks) const {
+std::vector<std::vector<node_id>>
+source_table::apply_to(network::topology& graph, network::sync_periods& periods, notes& remarks) const {
   const network::node_finder finder = network::finder_for(list_.body, node_column_, graph, file_);
   const auto node_in = [&](const table::row& r, std::size_t column) {
     const std::optional<node_id> node = finder.find(std::string(r.cell(column)));
@@ -132,7 +142,8 @@ std::vector<std::vector<node_id>> source_table::apply_to(network::topology& grap
           "the header up, or start a title with #",
           file_, r.line, list_.header->line);
   std::vector<std::vector<node_id>> sources(graph.size());
-  std::vector<network::stated_tolerance> tolerances;
+  std::vector<network::stated_value> tolerances;
+  std::vector<network::stated_value> stated_periods;
   for (const table::row& r : list_.body) {
     const node_id node = node_in(r, node_column_);
     // A node may be called "NA".
@@ -141,7 +152,10 @@ std::vector<std::vector<node_id>> source_table::apply_to(network::topology& grap
     const network::role_values values = list_.values_of(r);
     if (!values[role::ppm].empty())
       tolerances.push_back({.node = node, .text = values[role::ppm], .line = r.line});
+    if (!values[role::sync_period].empty())
+      stated_periods.push_back({.node = node, .text = values[role::sync_period], .line = r.line});
   }
+  network::add_periods(periods, graph, stated_periods, file_, content_.separator);
   network::add_tolerances(graph, tolerances, file_, content_.separator);
   list_.list_titles(remarks);
   fields_.list_unused(remarks);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "network/readers/sheet.hpp"
+#include "network/sync_periods.hpp"
 
 namespace tdmacheck::tsch {
 
@@ -13,11 +14,13 @@ public:
   source_table& operator=(const source_table&) = delete;
   ~source_table() = default;
 
+  /// Each --ignore that names one of its columns.
+  [[nodiscard]] std::vector<setting> own_flags(const settings& given) const;
   /// Its nodes, each linked to its sources.
   [[nodiscard]] network::topology as_topology() const;
   /// By node. Gives the nodes what further columns say of them.
-  [[nodiscard]] std::vector<std::vector<network::node_id>> apply_to(network::topology& graph,
-                                                                    notes& remarks) const;
+  [[nodiscard]] std::vector<std::vector<network::node_id>>
+  apply_to(network::topology& graph, network::sync_periods& periods, notes& remarks) const;
 
 private:
   [[nodiscard]] bool has_source(const table::row& r) const;

@@ -52,9 +52,10 @@ source_lists nearer_neighbours(const topology& graph, node_id root) {
   return sources;
 }
 
-topology nodes_of(const source_table& listed, const settings& given, notes& remarks) {
+topology nodes_of(const source_table& listed, const settings& given, network::sync_periods& periods,
+                  notes& remarks) {
   if (given.find("topology") != nullptr || given.find("nodes") != nullptr) {
-    topology graph = network::resolve_topology(given, remarks);
+    topology graph = network::resolve_topology(given, listed.own_flags(given), &periods, remarks);
     network::check_connected(graph, given);
     return graph;
   }
@@ -63,7 +64,7 @@ topology nodes_of(const source_table& listed, const settings& given, notes& rema
       extra->refuse("this applies to a topology file, and --topology is not given");
   topology graph = listed.as_topology();
   if (const setting* file = given.find("per-node")) {
-    network::per_node_table(*file, given).apply_to(graph, remarks);
+    network::per_node_table(*file, given).apply_to(graph, &periods, remarks);
     graph.chosen_by.push_back("per-node " + file->text);
   }
   return graph;
@@ -79,18 +80,24 @@ std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remar
   const setting* file = given.find("sources");
   if (root == nullptr && file == nullptr)
     throw input_error("the time sources are missing: give --root with the coordinator's name, or --sources");
+  network::sync_periods periods;
+  const auto finished = [&](topology graph, source_lists sources) {
+    auto net = std::make_shared<layout>(std::move(graph), std::move(sources), checked);
+    net->own_periods = std::move(periods);
+    return net;
+  };
   if (file == nullptr) {
-    topology graph = network::resolve_topology(given, remarks);
+    topology graph = network::resolve_topology(given, {}, &periods, remarks);
     network::check_connected(graph, given);
     source_lists sources = nearer_neighbours(graph, node_named(*root, graph));
-    return std::make_shared<const layout>(std::move(graph), std::move(sources), checked);
+    return finished(std::move(graph), std::move(sources));
   }
   const source_table listed(*file, given);
-  topology graph = nodes_of(listed, given, remarks);
-  source_lists sources = listed.apply_to(graph, remarks);
+  topology graph = nodes_of(listed, given, periods, remarks);
+  source_lists sources = listed.apply_to(graph, periods, remarks);
   if (graph.source != file->text)
     graph.chosen_by.push_back("sources " + file->text);
-  auto net = std::make_shared<const layout>(std::move(graph), std::move(sources), checked);
+  auto net = finished(std::move(graph), std::move(sources));
   if (root != nullptr && node_named(*root, net->graph) != net->root)
     root->refuse("the root of {} is node {}", file->text, net->graph.names[net->root]);
   return net;
