@@ -48,6 +48,8 @@ struct deployment {
 
 std::span<const protocol::parameter> all_parameters();
 
+layout::checked_links checked_links_of(const settings& given);
+
 /// The nodes, their links and their time sources.
 std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks);
 

@@ -72,10 +72,14 @@ topology nodes_of(const source_table& listed, const settings& given, network::sy
 
 } // namespace
 
-std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks) {
-  layout::checked_links checked = layout::checked_links::all;
+layout::checked_links checked_links_of(const settings& given) {
   if (const setting* links = given.find("links"); links != nullptr && links->choice({"all", "sources"}) == 1)
-    checked = layout::checked_links::sources;
+    return layout::checked_links::sources;
+  return layout::checked_links::all;
+}
+
+std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remarks) {
+  const layout::checked_links checked = checked_links_of(given);
   const setting* root = given.find("root");
   const setting* file = given.find("sources");
   if (root == nullptr && file == nullptr)
