@@ -71,30 +71,30 @@ void describe(document::result& out, const deployment& values) {
   const configuration& config = values.config;
   const layout& net = *config.net;
   const auto text = [&](duration time) { return time_text(time, config.scale); };
-  out.add_fact("network",
+  out.add_fact("Network",
                fmt::format("{}, {}, {} to hold", net.graph.description(), counted(net.graph.size(), "node"),
                            counted(std::ssize(net.links), "link")));
-  out.add_fact("root", fmt::format("node {}, with nodes down to depth {}", net.graph.names[net.root],
+  out.add_fact("Root", fmt::format("node {}, with nodes down to depth {}", net.graph.names[net.root],
                                    std::ranges::max(net.depth)));
   if (values.base != nullptr)
-    out.add_fact("preset", values.base->name);
-  out.add_fact("slot", text(config.slot));
+    out.add_fact("Preset", values.base->name);
+  out.add_fact("Slot", text(config.slot));
   if (const std::optional<timeslot_template>& at = values.timeslot)
-    out.add_fact("template",
+    out.add_fact("Template",
                  fmt::format("TxOffset {}, RxOffset {}, RxWait {}, preamble {}", text(at->tx_offset),
                              text(at->rx_offset), text(at->rx_wait), text(at->preamble)));
-  out.add_fact("window", window_text(values));
-  out.add_fact("crystals", tolerance_text(config));
+  out.add_fact("Window", window_text(values));
+  out.add_fact("Crystals", tolerance_text(config));
   if (values.keepalive)
-    out.add_fact("keep-alive", keepalive_text(*values.keepalive));
-  out.add_fact("period", period_text(config));
+    out.add_fact("Keep-alive", keepalive_text(*values.keepalive));
+  out.add_fact("Period", period_text(config));
   std::string clamp = "no clamp";
   if (config.clamp)
     clamp = "clamp " + text(*config.clamp);
-  out.add_fact("correction", fmt::format("off by up to {}, {}", text(config.sync_error), clamp));
+  out.add_fact("Correction", fmt::format("off by up to {}, {}", text(config.sync_error), clamp));
   if (values.keepalive && values.keepalive->is_stated)
     for (const std::string& line : contiki_defines(values))
-      out.add_fact("needs", line);
+      out.add_fact("Needs", line);
 }
 
 std::vector<std::string> contiki_defines(const deployment& values) {
