@@ -104,7 +104,7 @@ private:
       result_.vacuous = protocol::vacuity::inactive;
     } else if (lock.kind == end::exhausted) {
       conclude(verdict::safe, "the whole zone graph, in which no state breaks the invariant; time can always "
-                              "pass, and every node can send");
+                              "pass, and every node takes part");
     } else {
       conclude(verdict::unknown,
                "no state breaks the invariant, but whether time can stop is not known: " + lock.reason);

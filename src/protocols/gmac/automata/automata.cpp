@@ -1,10 +1,9 @@
 #include "protocols/gmac/automata/automata.hpp"
 
+#include "protocol/node_comments.hpp"
 #include "protocols/gmac/automata/link_lists.hpp"
 #include "protocols/gmac/shipped.hpp"
 #include "support/text.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace tdmacheck::gmac {
 namespace {
@@ -106,17 +105,6 @@ void set_own_periods(protocol::automata& result, const configuration& config) {
   set_list(result, "max", std::move(max));
 }
 
-std::vector<std::string> comments_on(const topology& graph) {
-  std::vector<std::string> comments;
-  // As a JSON string in ASCII, no name can end its comment.
-  for (node_id i = 0; i < graph.size(); ++i)
-    if (const std::string& name = graph.names[i]; name != std::to_string(i))
-      comments.push_back(
-          fmt::format("Node {} is {}.", i,
-                      nlohmann::json(name).dump(-1, ' ', true, nlohmann::json::error_handler_t::replace)));
-  return comments;
-}
-
 std::vector<protocol::sign_of_life> signs_of_life(const configuration& config) {
   protocol::sign_of_life sends{.complaint = "{} can never send"};
   protocol::sign_of_life counts{
@@ -160,7 +148,7 @@ protocol::automata automata_of(const configuration& config, const protocol::mode
   result.dimensions = {{"tsn", {nodes}}};
   result.invariant = invariant;
   result.probe = "A[] forall (i : int[0, N - 1]) Radio(i).SENDING imply csn[i] == link[i][i]";
-  result.comments = comments_on(graph);
+  result.comments = protocol::comments_on_names(graph.names);
   result.signs_of_life = signs_of_life(config);
   set_matrix(result, "link", nodes, arcs_of(graph));
   if (has.own_periods)
@@ -216,7 +204,7 @@ std::string exported(const configuration& config, protocol::checker to, const bu
   listed.constants = constants_without_links(config);
   listed.dimensions = {{"tsn", {graph.size()}}};
   listed.invariant = invariant_on_lists;
-  listed.comments = comments_on(graph);
+  listed.comments = protocol::comments_on_names(graph.names);
   return protocol::exported(protocol::model_file(model_with_lists(graph)), listed, to, limits);
 }
 
