@@ -14,23 +14,76 @@ flags operator+(flags a, const flags& b) {
   return a;
 }
 
-flags design_flags() {
-  flags all;
-  for (const protocol::design_task& task : protocols::default_protocol().design_tasks())
+using protocol::definition;
+
+std::optional<flags> configuration_flags(const definition& about) { return flags_of(about); }
+
+std::optional<flags> solve_flags(const definition& about) {
+  flags all = flags_of(about);
+  for (const protocol::design_task& task : about.design_tasks())
     all = all + task.flags;
   return all;
 }
 
-} // namespace
+std::optional<flags> risk_flags(const definition& about) {
+  if (about.risk_task() == nullptr)
+    return std::nullopt;
+  return flags_of(about) + about.risk_task()->flags;
+}
 
-flags configuration_flags() { return flags_of(protocols::default_protocol()); }
+std::optional<flags> prove_flags(const definition& about) {
+  if (about.introduced().proofs.empty())
+    return std::nullopt;
+  return flags_of(about);
+}
+
+/// Gives a command --protocol, and the flags and examples of each protocol for which `flags_for` has any.
+command for_protocols(command plain, std::optional<flags> (*flags_for)(const definition&)) {
+  std::vector<std::string> names;
+  for (const definition* each : protocols::all()) {
+    std::optional<flags> own = flags_for(*each);
+    if (!own)
+      continue;
+    names.push_back(each->name());
+    plain.by_protocol.push_back({.of = each, .flags = std::move(*own)});
+    protocol::introduction said = each->introduced();
+    std::ranges::move(said.examples[plain.name], std::back_inserter(plain.examples));
+  }
+  const std::string help =
+      fmt::format("{} (default: {})", join(names, " or "), protocols::default_protocol().name());
+  plain.flags.insert(plain.flags.begin(), {.name = "protocol", .value = "NAME", .help = help});
+  return plain;
+}
+
+positional what_to_solve() {
+  positional what{.name = "what", .help = "", .taken = positional::count::one};
+  std::vector<std::string> lists;
+  for (const definition* each : protocols::all()) {
+    const std::vector<std::string> names = study::solvable(*each);
+    lists.push_back(fmt::format("for {} one of {}", each->introduced().title, join(names, ", ")));
+    for (const std::string& name : names)
+      if (std::ranges::count(what.choices, name) == 0)
+        what.choices.push_back(name);
+  }
+  what.help = join(lists, "; ");
+  return what;
+}
+
+positional what_to_prove() {
+  positional what{.name = "proof", .help = "", .taken = positional::count::one};
+  for (const definition* each : protocols::all())
+    std::ranges::copy(each->introduced().proofs, std::back_inserter(what.choices));
+  what.help = "a proof file, or a shipped one: " + join(what.choices, ", ");
+  return what;
+}
+
+} // namespace
 
 std::vector<command> all_commands() {
   using count = positional::count;
-  const flags configuration = configuration_flags();
-  const std::string& constraints = protocols::default_protocol().sweeps().constraints.joint_name;
   const option engine{"engine", "NAME", "auto (default), zones or messages"};
-  const option model{"model", "FILE", "an edited copy of gmac.xta to use instead", 0, false, true};
+  const option model{"model", "FILE", "an edited copy of the protocol's model to use instead",
+                     0,       false,  true};
   const flags search{{"no-merge", "", "do not merge zones whose union is convex"},
                      {"no-alu", "", "drop only zones that another includes, not those that it simulates"},
                      {"no-narrow", "", "keep every clock bound in 64 bits"},
@@ -48,18 +101,18 @@ std::vector<command> all_commands() {
                           count::optional};
 
   return {
-      {"check",
-       "Is this TDMA configuration safe?",
-       {config},
-       configuration + flags{engine, model, trace, report} + search + limits,
-       "  tdmacheck check deployment.toml --nodes 5 --losses 1 --failures 1\n"
-       "  tdmacheck check deployment.toml --guard 2 --trace run.json",
-       run_check},
-      {"sweep",
-       "Check a grid of configurations, and compare the verdicts with " + constraints +
-           ". Any number may be a range or a list.",
-       {config},
-       configuration +
+      for_protocols({"check",
+                     "Is this TDMA configuration safe?",
+                     {config},
+                     flags{engine, model, trace, report} + search + limits,
+                     {},
+                     run_check},
+                    configuration_flags),
+      for_protocols(
+          {"sweep",
+           "Check a grid of configurations, and compare the verdicts with any published constraints. "
+           "Any number may be a range or a list.",
+           {config},
            flags{engine,
                  model,
                  report,
@@ -68,50 +121,50 @@ std::vector<command> all_commands() {
                  {"lemmas", "PROOF",
                   "add a column for each invariant and lemma, evaluated on all reachable states", 0, false,
                   true}} +
-           search + limits,
-       "  tdmacheck sweep deployment.toml --guard 1..26 --ppm 10..100:5 --out grid.csv\n"
-       "  tdmacheck sweep deployment.toml --nodes 2,4,8 --frame 100..2000 --shard 1/4 --out part-1.csv",
-       run_sweep},
+               search + limits,
+           {},
+           run_sweep},
+          configuration_flags),
       {"merge",
        "Join the shards of a sweep.",
        {{"files", "the results of every shard", count::many}},
        flags{{"out", "FILE.csv", "write the joined results"}} + limits,
-       "  tdmacheck merge part-*.csv --out grid.csv",
+       {"part-*.csv --out grid.csv"},
        run_merge},
-      {"solve",
-       "Find the safe range of one parameter, a slot assignment, or the shortest slot.",
-       {{"what", "one of " + join(study::solvable(protocols::default_protocol()), ", "), count::one}, config},
-       configuration +
-           flags{engine,
-                 report,
-                 {"trace", "FILE",
-                  "write the counterexample just below the range or, if there is none, just above"},
-                 {"trace-above", "FILE", "write the counterexample just above the range"}} +
-           design_flags() + search + limits,
-       "  tdmacheck solve guard deployment.toml\n"
-       "  tdmacheck solve slots deployment.toml --topology grid:5x5 --out slots.csv",
-       run_solve},
-      {"risk",
-       "How often can the network lose step, if its links lose messages at random?",
-       {config},
-       configuration + protocols::default_protocol().risk_task()->flags + flags{report} + limits,
-       "  tdmacheck risk multi-hop.toml --loss 1% --guard 30 --tail 30 --mission 5y\n"
-       "  tdmacheck risk multi-hop.toml --loss 1% --guard 30 --tail 30 --risk 1e-9 --report risk.html",
-       run_risk},
-      {"prove",
-       "Machine-check an inductive proof, for all parameters or for one configuration.",
-       {{"proof", "a proof file, or gmac-clique for the shipped one", count::one}, config},
-       flags{{"without", "NAME", "leave out an assumption or invariant; may be repeated", 0, true},
-             {"smt2", "DIR", "write each obligation in SMT-LIB"},
-             {"dependencies", "", "list the facts that each obligation used"},
-             {"minimise", "", "try to do without each invariant, to find more that are redundant"},
-             {"reachable", "", "also evaluate every claim on the configuration's reachable states"},
-             model,
-             report} +
-           configuration + limits,
-       "  tdmacheck prove gmac-clique --without C2\n"
-       "  tdmacheck prove mine.proof small-clique.toml --reachable",
-       run_prove},
+      for_protocols({"solve",
+                     "Find the safe range of one parameter, or settings that are safe.",
+                     {what_to_solve(), config},
+                     flags{engine,
+                           report,
+                           {"trace", "FILE",
+                            "write the counterexample just below the range or, if there is none, just above"},
+                           {"trace-above", "FILE", "write the counterexample just above the range"}} +
+                         search + limits,
+                     {},
+                     run_solve},
+                    solve_flags),
+      for_protocols({"risk",
+                     "How often can the network lose step, if its links lose messages at random?",
+                     {config},
+                     flags{report} + limits,
+                     {},
+                     run_risk},
+                    risk_flags),
+      for_protocols(
+          {"prove",
+           "Machine-check an inductive proof, for all parameters or for one configuration.",
+           {what_to_prove(), config},
+           flags{{"without", "NAME", "leave out an assumption or invariant; may be repeated", 0, true},
+                 {"smt2", "DIR", "write each obligation in SMT-LIB"},
+                 {"dependencies", "", "list the facts that each obligation used"},
+                 {"minimise", "", "try to do without each invariant, to find more that are redundant"},
+                 {"reachable", "", "also evaluate every claim on the configuration's reachable states"},
+                 model,
+                 report} +
+               limits,
+           {},
+           run_prove},
+          prove_flags),
       {"verify",
        "Check any network of timed automata: UPPAAL's .xml and .xta, or TChecker's .tck.",
        {{"model", "the model", count::one},
@@ -125,31 +178,30 @@ std::vector<command> all_commands() {
              {"set", "NAME=VALUE", "replace a global constant; may be repeated", 0, true},
              {"trace", "FILE", "write the first violation or, if there is none, the first witness"}} +
            search + limits,
-       "  tdmacheck verify lock.xta --query 'P(0).waiting --> P(0).critical' --fair --trace run.json\n"
-       "  tdmacheck verify semaphore.xta --claim end --claim never:Overlap",
+       {"lock.xta --query 'P(0).waiting --> P(0).critical' --fair --trace run.json",
+        "semaphore.xta --claim end --claim never:Overlap"},
        run_verify},
-      {"export",
-       "Write the configuration as a model for another checker.",
-       {config},
-       configuration +
-           flags{{"to", "uppaal|tchecker", "the checker"},
-                 {"out", "FILE", "write here instead of to standard output"},
-                 model} +
-           limits,
-       "  tdmacheck export small-clique.toml --to uppaal --out gmac.xml\n"
-       "  tdmacheck export small-clique.toml --to tchecker --out gmac.tck",
-       run_export},
+      for_protocols({"export",
+                     "Write the configuration as a model for another checker.",
+                     {config},
+                     flags{{"to", "uppaal|tchecker", "the checker"},
+                           {"out", "FILE", "write here instead of to standard output"},
+                           model} +
+                         limits,
+                     {},
+                     run_export},
+                    configuration_flags),
       {"replay",
        "Re-run a counterexample step by step, and show it.",
        {{"trace", "a file written by --trace", count::one}},
        flags{report} + limits,
-       "  tdmacheck replay run.json --report run.html",
+       {"run.json --report run.html"},
        run_replay},
       {"completion",
        "Print a script that completes commands and flags in a shell.",
-       {{"shell", "bash, zsh or fish", count::one}},
+       {{"shell", "bash, zsh or fish", count::one, {"bash", "zsh", "fish"}}},
        {},
-       "  source <(tdmacheck completion bash)",
+       {"bash > ~/.local/share/bash-completion/completions/tdmacheck"},
        run_completion},
   };
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/answer.hpp"
+#include "protocol/definition.hpp"
 #include "support/budget.hpp"
 #include "support/settings.hpp"
 
@@ -23,7 +23,9 @@ struct invocation {
   settings in_file;
   /// The configuration file with the flags over it.
   settings given;
-  /// All that the command takes.
+  /// The protocol that it is about, if the command takes --protocol.
+  const protocol::definition* about = nullptr;
+  /// All that the command takes for that protocol.
   std::vector<option> flags;
   style prints = style::text;
   budget limits;
@@ -39,18 +41,29 @@ struct positional {
   std::string name;
   std::string help;
   count taken;
+  /// The words that it may be, beside a file.
+  std::vector<std::string> choices{};
+};
+
+/// The flags that a command takes for one protocol.
+struct protocol_flags {
+  const protocol::definition* of;
+  std::vector<option> flags;
 };
 
 struct command {
   std::string name;
   std::string summary;
   std::vector<positional> positionals;
+  /// Those that it takes whatever the protocol.
   std::vector<option> flags;
-  std::string examples;
+  /// The arguments of some typical calls.
+  std::vector<std::string> examples;
   status (*run)(const invocation&);
+  /// For each protocol that it applies to.
+  std::vector<protocol_flags> by_protocol{};
 };
 
-std::vector<option> configuration_flags();
 std::vector<command> all_commands();
 
 status run_check(const invocation& call);

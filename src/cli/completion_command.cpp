@@ -1,21 +1,32 @@
+#include "cli/protocol_choice.hpp"
 #include "cli/terminal.hpp"
+#include "protocols/registry.hpp"
 #include "support/text.hpp"
 
 namespace tdmacheck::cli {
 namespace {
 
-/// The words that a flag's value or a command's first argument can be, beside a file.
-std::string choices_for(const std::string& name) {
-  static const std::map<std::string, std::string> choices{
-      {"engine", "auto zones messages"}, {"topology", "clique line ring star grid:"},
-      {"one-way", "keep drop mirror"},   {"order", "auto topological oldest breadth"},
-      {"to", "uppaal tchecker"},         {"claim", "assert end progress accept never trace"},
-      {"prove", "gmac-clique"},          {"solve", "guard tail ppm frame losses slots timing"},
-      {"completion", "bash zsh fish"}};
-  if (choices.contains(name))
-    return choices.at(name);
-  return "";
+/// The words that a flag's value can be, beside a file.
+std::string choices_for(const std::string& flag) {
+  static const std::map<std::string, std::string> choices{{"engine", "auto zones messages"},
+                                                          {"topology", "clique line ring star grid:"},
+                                                          {"one-way", "keep drop mirror"},
+                                                          {"order", "auto topological oldest breadth"},
+                                                          {"to", "uppaal tchecker"},
+                                                          {"claim", "assert end progress accept never trace"},
+                                                          {"protocol", join(protocols::names(), " ")}};
+  if (choices.contains(flag))
+    return choices.at(flag);
+  std::vector<std::string> words;
+  for (const protocol::definition* each : protocols::all())
+    for (const protocol::parameter& own : each->parameters())
+      if (own.flag.name == flag)
+        words.insert(words.end(), own.choices.begin(), own.choices.end());
+  return join(words, " ");
 }
+
+/// The same for a command's first argument.
+std::string choices_for(const command& completed) { return join(completed.positionals.at(0).choices, " "); }
 
 constexpr std::string_view bash_script = R"(_tdmacheck() {{
   local words= typed=${{COMP_WORDS[COMP_CWORD]}}
@@ -40,12 +51,12 @@ std::string for_bash(const std::vector<command>& commands) {
   for (const command& c : commands) {
     names += " " + c.name;
     flag_cases += "      " + c.name + ") words='--help --json";
-    for (const option& f : c.flags) {
+    for (const auto& [f, owners] : listed_flags(c)) {
       flag_cases += " --" + f.name;
       value_cases["--" + f.name] = choices_for(f.name);
     }
     flag_cases += "' ;;\n";
-    value_cases[c.name] = choices_for(c.name);
+    value_cases[c.name] = choices_for(c);
   }
   std::string word_cases;
   for (const auto& [before, words] : value_cases)
@@ -63,8 +74,8 @@ std::string for_fish(const std::vector<command>& commands) {
         fmt::format("complete -c tdmacheck -n '__fish_seen_subcommand_from {}'", c.name);
     text += fmt::format("complete -c tdmacheck -f -n __fish_use_subcommand -a {} -d {}\n", c.name,
                         quoted(c.summary));
-    text += fmt::format("{} -a '{}'\n{} -l json\n", within, choices_for(c.name), within);
-    for (const option& f : c.flags) {
+    text += fmt::format("{} -a '{}'\n{} -l json\n", within, choices_for(c), within);
+    for (const auto& [f, owners] : listed_flags(c)) {
       text += fmt::format("{} -l {}", within, f.name);
       if (!f.value.empty())
         text += fmt::format(" -r -a '{}'", choices_for(f.name));

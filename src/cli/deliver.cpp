@@ -2,7 +2,6 @@
 
 #include "cli/terminal.hpp"
 #include "protocols/custom/edited_protocol.hpp"
-#include "protocols/registry.hpp"
 #include "render/html/page.hpp"
 #include "render/json/json.hpp"
 #include "render/text/text.hpp"
@@ -66,7 +65,7 @@ protocol::request request_of(const invocation& call) {
           .limits = call.limits};
 }
 
-chosen_protocol::chosen_protocol(const invocation& call) : shipped_(protocols::default_protocol()) {
+chosen_protocol::chosen_protocol(const invocation& call) : shipped_(*call.about) {
   if (const setting* file = call.given.find("model"))
     edited_ = std::make_unique<custom::edited_protocol>(shipped_, file->path());
 }

@@ -1,3 +1,4 @@
+#include "cli/protocol_choice.hpp"
 #include "cli/terminal.hpp"
 #include "render/json/json.hpp"
 #include "smt/solver.hpp"
@@ -18,17 +19,23 @@ void declare(CLI::App& program, const command& c) {
     if (p.taken == positional::count::many)
       added->expected(1, -1)->allow_extra_args()->take_all();
   }
-  for (const option& f : c.flags) {
+  for (const auto& [f, owners] : listed_flags(c)) {
     std::string names = "--" + f.name;
     if (f.letter != 0)
       names = fmt::format("-{},{}", f.letter, names);
+    CLI::Option* added = nullptr;
     if (f.value.empty())
-      app->add_flag(names, f.help)->take_all();
+      added = app->add_flag(names, f.help)->take_all();
     else
-      app->add_option(names, f.help)->type_name(f.value)->take_all();
+      added = app->add_option(names, f.help)->type_name(f.value)->take_all();
+    if (!owners.empty())
+      added->group("For " + enumerate(owners));
   }
   app->add_flag("--json")->description("print the result as one JSON object");
-  app->allow_extras()->footer("Examples:\n" + c.examples);
+  std::string examples = "Examples:";
+  for (const std::string& arguments : c.examples)
+    examples += fmt::format("\n  tdmacheck {} {}", c.name, arguments);
+  app->allow_extras()->footer(examples);
 }
 
 invocation understand(const CLI::App& app, const command& c) {
@@ -39,8 +46,10 @@ invocation understand(const CLI::App& app, const command& c) {
   for (const positional& p : c.positionals)
     call.arguments[p.name] = app.get_option(p.name)->results();
   std::vector<std::string> keys;
+  std::vector<option> known;
   settings flags;
-  for (const option& f : c.flags) {
+  for (const auto& [f, owners] : listed_flags(c)) {
+    known.push_back(f);
     keys.push_back(f.name);
     const std::vector<std::string>& values = app.get_option("--" + f.name)->results();
     if (f.repeats)
@@ -62,9 +71,14 @@ invocation understand(const CLI::App& app, const command& c) {
   call.limits = budget_of(flags, start);
   watch(call.limits, call.prints);
   if (const std::string* file = call.argument("config"))
-    call.in_file = settings::from_file(*file, c.flags);
+    call.in_file = settings::from_file(*file, known);
+  if (!c.by_protocol.empty()) {
+    const protocol_flags& chosen = choose_protocol(c, call.in_file, flags);
+    call.about = chosen.of;
+    call.flags.insert(call.flags.begin(), chosen.flags.begin(), chosen.flags.end());
+  }
   call.given = call.in_file;
-  call.given.override_with(flags, c.flags);
+  call.given.override_with(flags, call.flags);
   call.limits = budget_of(call.given, start);
   watch(call.limits, call.prints);
   return call;

@@ -6,10 +6,26 @@
 #include "study/check/check.hpp"
 #include "study/solve/solve.hpp"
 #include "study/sweep/commands.hpp"
+#include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace tdmacheck::cli {
+namespace {
+
+/// A trace of the default protocol need not name it.
+const protocol::definition& protocol_of(const nlohmann::json& trace, const std::filesystem::path& file) {
+  if (!trace.contains("config") || !trace["config"].contains("protocol"))
+    return protocols::default_protocol();
+  const nlohmann::json& name = trace["config"]["protocol"];
+  if (name.is_string())
+    if (const protocol::definition* found = protocols::named(name.get<std::string>()))
+      return *found;
+  throw input_error("{}: the trace's protocol must be one of {}", file.string(),
+                    join(protocols::names(), ", "));
+}
+
+} // namespace
 
 status run_check(const invocation& call) {
   const outputs files(call, {"trace"});
@@ -26,8 +42,8 @@ status run_sweep(const invocation& call) {
 
 status run_merge(const invocation& call) {
   const outputs files(call, {});
-  return files.deliver(study::merge_shards(protocols::default_protocol(), call.arguments.at("files"),
-                                           request_of(call), output_file(call, "out")));
+  return files.deliver(study::merge_shards(protocols::all(), call.arguments.at("files"), request_of(call),
+                                           output_file(call, "out")));
 }
 
 status run_solve(const invocation& call) {
@@ -38,7 +54,7 @@ status run_solve(const invocation& call) {
 
 status run_risk(const invocation& call) {
   const outputs files(call, {"trace"});
-  return files.deliver(protocols::default_protocol().risk_task()->run(request_of(call)));
+  return files.deliver(call.about->risk_task()->run(request_of(call)));
 }
 
 status run_export(const invocation& call) {
@@ -58,7 +74,7 @@ status run_replay(const invocation& call) {
   const nlohmann::json trace = replay::read_trace_document(file);
   if (custom::is_model_trace(trace))
     return files.deliver(custom::replay_model_trace(trace, file, request_of(call)));
-  return files.deliver(protocols::default_protocol().replay(trace, file, request_of(call)));
+  return files.deliver(protocol_of(trace, file).replay(trace, file, request_of(call)));
 }
 
 } // namespace tdmacheck::cli

@@ -5,6 +5,25 @@
 #include <nlohmann/json.hpp>
 
 namespace tdmacheck::protocol {
+namespace {
+
+[[noreturn]] void not_monotone(std::string_view name) {
+  throw std::logic_error(fmt::format("the parameter {} is not monotone", name));
+}
+
+} // namespace
+
+configuration_ref configuration::with_value(std::string_view name, decimal /*value*/) const {
+  not_monotone(name);
+}
+
+std::int64_t configuration::least_value_of(std::string_view name) const { not_monotone(name); }
+
+valid_values configuration::values_of(std::string_view name, int /*places*/, const budget& /*limits*/) const {
+  not_monotone(name);
+}
+
+std::string configuration::with_unit(std::string_view name, decimal /*value*/) const { not_monotone(name); }
 
 void add_assumptions(document::result& out, const std::vector<std::string>& assumed, const notes& remarks) {
   out.add_fact("Assumes", join(assumed, "; "));

@@ -41,13 +41,16 @@ public:
 
   /// The same with the numbers in `given`. It keeps what took long to read, such as the topology.
   [[nodiscard]] virtual configuration_ref with(const settings& given, notes& remarks) const = 0;
-  /// For a monotone parameter, whose steps are 10^-places.
-  [[nodiscard]] virtual configuration_ref with_value(std::string_view name, decimal value) const = 0;
+
+  // ---- For a protocol that lists monotone parameters; no other is asked
+
+  /// The steps of the value are 10^-places.
+  [[nodiscard]] virtual configuration_ref with_value(std::string_view name, decimal value) const;
   /// The least whole value that the other parameters allow.
-  [[nodiscard]] virtual std::int64_t least_value_of(std::string_view name) const = 0;
+  [[nodiscard]] virtual std::int64_t least_value_of(std::string_view name) const;
   /// Only for a configuration that breaks no rule.
-  [[nodiscard]] virtual valid_values values_of(std::string_view name, int places,
-                                               const budget& limits) const = 0;
+  [[nodiscard]] virtual valid_values values_of(std::string_view name, int places, const budget& limits) const;
+  [[nodiscard]] virtual std::string with_unit(std::string_view name, decimal value) const;
 
   // ---- Deciding it
 
@@ -90,15 +93,13 @@ public:
 
   /// What the verdict says of it, to follow "safe: ".
   [[nodiscard]] virtual std::string meaning_of(verdict answer) const = 0;
-  /// A value of a monotone parameter, with its unit.
-  [[nodiscard]] virtual std::string with_unit(std::string_view name, decimal value) const = 0;
   [[nodiscard]] virtual std::vector<std::string> assumptions() const = 0;
   /// Adds its facts, its data as `config`, and its part of the inputs.
   virtual void describe(document::result& out) const = 0;
   /// Adds what is so whatever the model, such as the network's size and parts.
   virtual void add_structure(document::result& out, document::demand wanted) const = 0;
   /// For a safe one: adds how it would fare if more went wrong than it assumes.
-  virtual void add_reserve(document::result& out, const budget& limits) const = 0;
+  virtual void add_reserve(document::result& /*out*/, const budget& /*limits*/) const {}
   /// Adds where the protocol's own theory finds it weakest.
   virtual void add_margins(document::result& out, const finding& found, document::demand wanted,
                            const budget& limits) const = 0;

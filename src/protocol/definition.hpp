@@ -21,6 +21,7 @@ struct parameter {
     length,      ///< whole numbers, or times if the tick rate is known
     fraction,    ///< any decimals
     period,      ///< any decimals, or times whatever the tick rate
+    time,        ///< times; a bare number is whatever the protocol makes of it
     probability, ///< decimals or percentages from 0 to 1, on which only the risk depends
   };
 
@@ -28,6 +29,18 @@ struct parameter {
   quantity swept_as = quantity::none;
   /// Of an optional number: the value, as a sweep writes it, that is the same as leaving it out.
   std::string default_value{};
+  /// The words that its value may be, for a shell to complete.
+  std::vector<std::string> choices{};
+};
+
+/// What the help and a shell's completion say of a protocol.
+struct introduction {
+  /// Its name in a sentence.
+  std::string title;
+  /// By command: the arguments of some typical calls.
+  std::map<std::string, std::vector<std::string>> examples{};
+  /// The names of its shipped proofs. Without any, `prove` does not apply to it.
+  std::vector<std::string> proofs{};
 };
 
 /// A parameter whose safe values are an interval, so that a search may bisect.
@@ -69,11 +82,13 @@ class definition {
 public:
   virtual ~definition() = default;
 
+  /// As --protocol and a trace have it.
   [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual introduction introduced() const = 0;
   /// A sweep varies the numbers in this order, the last fastest.
   [[nodiscard]] virtual std::span<const parameter> parameters() const = 0;
-  [[nodiscard]] virtual std::span<const monotone_parameter> monotone_parameters() const = 0;
-  [[nodiscard]] virtual std::span<const design_task> design_tasks() const = 0;
+  [[nodiscard]] virtual std::span<const monotone_parameter> monotone_parameters() const { return {}; }
+  [[nodiscard]] virtual std::span<const design_task> design_tasks() const { return {}; }
   /// The command `risk`, if the protocol has one.
   [[nodiscard]] virtual const design_task* risk_task() const { return nullptr; }
   [[nodiscard]] virtual const sweep_scheme& sweeps() const = 0;
@@ -87,7 +102,7 @@ public:
   /// What a result calls them.
   [[nodiscard]] virtual std::string model_title() const { return "the shipped model"; }
   /// A user's copy of them, in the form whose constants a configuration sets.
-  [[nodiscard]] virtual language::source adopt(language::source copy) const = 0;
+  [[nodiscard]] virtual language::source adopt(language::source copy) const { return copy; }
 
   /// What it adds to the prover, if anything.
   [[nodiscard]] virtual const proof::extension& proof_extension() const { return proof::no_extension(); }
@@ -98,6 +113,8 @@ public:
   [[nodiscard]] virtual answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
                                       const request& asked) const = 0;
 };
+
+using definitions = std::span<const definition* const>;
 
 /// Refuses a configuration that breaks a side condition.
 configuration_ref resolve_valid(const definition& protocol, const settings& given, notes& remarks);

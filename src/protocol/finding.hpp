@@ -55,6 +55,8 @@ struct finding {
   /// With `unsafe`, or with a run-time error.
   std::shared_ptr<const counterexample> run{};
   sides affects{};
+  /// By measured column of the protocol's sweeps, and infinite where there is no bound. Empty if not known.
+  std::vector<double> measures{};
   vacuity vacuous = vacuity::none;
   /// Set if `run` ends in a run-time error of the model, which makes the model bad input.
   std::optional<std::string> run_time_error{};

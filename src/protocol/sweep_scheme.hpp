@@ -15,16 +15,22 @@ struct published_constraints {
   std::string scope{};
   /// On fewer nodes they are not claimed to be exact.
   std::int64_t least_nodes = 0;
+
+  [[nodiscard]] bool exist() const { return !names.empty(); }
 };
 
 /// What a sweep must know of a protocol beside its parameters. Stored results depend on all of it.
 struct sweep_scheme {
+  /// The word by which a results file names the protocol. One protocol's files may have none.
+  std::string mark{};
   /// The parameters that every row has as whole numbers, however they were given. The first counts the nodes.
   std::vector<std::string> resolved_columns{};
   /// Those that every row has as they were given, or empty. Any other number has a column only if it is
   /// given.
   std::vector<std::string> given_columns{};
-  /// The parameter without which a length cannot be a time.
+  /// What a check finds beside its verdict, such as the worst case of some quantity.
+  std::vector<std::string> measured_columns{};
+  /// The parameter without which a length cannot be a time, if there is one.
   std::string tick_rate{};
   /// The share of the time for which the radio is on, from the resolved columns. Null if they do not tell.
   double (*duty_cycle)(const std::vector<std::int64_t>& values) = nullptr;

@@ -88,12 +88,12 @@ void read_trace(const std::string& input) {
 
 void read_sweep(const std::string& input) {
   const std::string file = saved(input);
-  sweep::merge(gmac::definition(), {&file, 1}, std::nullopt, {});
+  sweep::merge(std::array{&gmac::definition()}, {&file, 1}, std::nullopt, {});
   insist([&] {
     const std::string once = saved("", "once");
     const std::string twice = saved("", "twice");
-    sweep::merge(gmac::definition(), {&file, 1}, once, {});
-    sweep::merge(gmac::definition(), {&once, 1}, twice, {});
+    sweep::merge(std::array{&gmac::definition()}, {&file, 1}, once, {});
+    sweep::merge(std::array{&gmac::definition()}, {&once, 1}, twice, {});
     if (read_text(once) != read_text(twice))
       throw std::logic_error("merged results change when they are merged again");
   });

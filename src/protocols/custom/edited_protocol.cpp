@@ -20,15 +20,6 @@ public:
   configuration_ref with(const settings& given, notes& remarks) const override {
     return std::make_shared<edited_configuration>(original_->with(given, remarks), model_);
   }
-  configuration_ref with_value(std::string_view name, decimal value) const override {
-    return std::make_shared<edited_configuration>(original_->with_value(name, value), model_);
-  }
-  std::int64_t least_value_of(std::string_view name) const override {
-    return original_->least_value_of(name);
-  }
-  protocol::valid_values values_of(std::string_view name, int places, const budget& limits) const override {
-    return original_->values_of(name, places, limits);
-  }
 
   std::optional<std::string> broken_rule() const override { return original_->broken_rule(); }
   protocol::finding check(const protocol::check_options& options, const budget& limits) const override {
@@ -57,9 +48,6 @@ public:
   }
 
   std::string meaning_of(verdict answer) const override { return original_->meaning_of(answer); }
-  std::string with_unit(std::string_view name, decimal value) const override {
-    return original_->with_unit(name, value);
-  }
   std::vector<std::string> assumptions() const override {
     std::vector<std::string> assumed = original_->assumptions_in_a_copy();
     assumed.insert(assumed.begin(), "the model as written");
@@ -75,7 +63,6 @@ public:
     wanted.prose = false; // It would speak of the original's theory.
     original_->add_structure(out, wanted);
   }
-  void add_reserve(document::result&, const budget&) const override {}
   void add_margins(document::result&, const protocol::finding&, document::demand,
                    const budget&) const override {}
   void add_picture(document::result& out, const protocol::picture_request&,

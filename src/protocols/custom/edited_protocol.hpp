@@ -13,13 +13,10 @@ public:
   edited_protocol(const protocol::definition& original, const std::filesystem::path& file);
 
   [[nodiscard]] std::string name() const override { return model_.text.name; }
+  [[nodiscard]] protocol::introduction introduced() const override { return original_.introduced(); }
   [[nodiscard]] std::span<const protocol::parameter> parameters() const override {
     return original_.parameters();
   }
-  [[nodiscard]] std::span<const protocol::monotone_parameter> monotone_parameters() const override {
-    return {};
-  }
-  [[nodiscard]] std::span<const protocol::design_task> design_tasks() const override { return {}; }
   [[nodiscard]] const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
   [[nodiscard]] protocol::configuration_ref resolve(const settings& given, notes& remarks) const override;
   [[nodiscard]] const protocol::model_file& model() const override { return model_; }

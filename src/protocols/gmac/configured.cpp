@@ -239,9 +239,9 @@ void configured::add_picture(document::result& out, const protocol::picture_requ
 }
 
 void configured::add_picture(document::result& out, const protocol::picture_request& known,
-                             const marked_links& singled_out, const budget& limits) const {
+                             const drawing::marked_links& singled_out, const budget& limits) const {
   network_marks marks{.singled_out = singled_out};
-  if (known.with_margins && fits_in_a_picture(values_.graph()))
+  if (known.with_margins && drawing::fits_in_a_picture(values_.graph()))
     marks.margins = margins(limits);
   if (known.with_margins) {
     marks.critical = critical(known.answer, limits);

@@ -5,6 +5,10 @@
 
 #include <atomic>
 
+namespace tdmacheck::drawing {
+struct marked_links;
+}
+
 namespace tdmacheck::gmac {
 
 namespace lineage {
@@ -15,7 +19,6 @@ struct survey;
 namespace risk {
 class model_cache;
 }
-struct marked_links;
 
 /// A configuration as the commands see it.
 class configured final : public protocol::configuration {
@@ -63,7 +66,7 @@ public:
                    const budget& limits) const override;
   /// The same with some links singled out, such as the riskiest.
   void add_picture(document::result& out, const protocol::picture_request& known,
-                   const marked_links& singled_out, const budget& limits) const;
+                   const drawing::marked_links& singled_out, const budget& limits) const;
 
 private:
   /// Nothing if there are faults and a limit is reached.

@@ -14,9 +14,26 @@
 namespace tdmacheck::gmac {
 namespace {
 
+protocol::introduction introduction() {
+  protocol::introduction said{.title = "gMAC", .proofs = {"gmac-clique"}};
+  said.examples["check"] = {"deployment.toml --nodes 5 --losses 1 --failures 1",
+                            "deployment.toml --guard 2 --trace run.json"};
+  said.examples["sweep"] = {"deployment.toml --guard 1..26 --ppm 10..100:5 --out grid.csv",
+                            "deployment.toml --nodes 2,4,8 --frame 100..2000 --shard 1/4 --out part-1.csv"};
+  said.examples["solve"] = {"guard deployment.toml",
+                            "slots deployment.toml --topology grid:5x5 --out slots.csv"};
+  said.examples["risk"] = {"multi-hop.toml --loss 1% --guard 30 --tail 30 --mission 5y",
+                           "multi-hop.toml --loss 1% --guard 30 --tail 30 --risk 1e-9 --report risk.html"};
+  said.examples["prove"] = {"gmac-clique --without C2", "mine.proof small-clique.toml --reachable"};
+  said.examples["export"] = {"small-clique.toml --to uppaal --out gmac.xml",
+                             "small-clique.toml --to tchecker --out gmac.tck"};
+  return said;
+}
+
 class gmac_definition final : public protocol::definition {
 public:
   std::string name() const override { return "gmac"; }
+  protocol::introduction introduced() const override { return introduction(); }
   std::span<const protocol::parameter> parameters() const override { return all_parameters(); }
   std::span<const protocol::monotone_parameter> monotone_parameters() const override {
     return all_monotone();

@@ -23,6 +23,8 @@ axis::notation axis::notation_of(const std::string& item) const {
     return item.find('%') == std::string::npos ? notation::plain : notation::percentage;
   if (seconds_of({.key = key(), .text = item.substr(0, item.find(".."))}))
     return notation::time;
+  if (kind_ == quantity::time && item.starts_with("0..") && item.ends_with('s'))
+    return notation::time;
   return notation::plain;
 }
 
@@ -51,6 +53,8 @@ void axis::check_probabilities(decimal first, decimal last, notation used) const
 decimal axis::read_number(std::string_view text, notation used) const {
   if (used == notation::percentage)
     return read_percentage(trim(text));
+  if (kind_ == quantity::time && trim(text) == "0")
+    return {};
   const bool is_time = used == notation::time;
   const setting value{.key = key(), .text = std::string(trim(text))};
   const std::optional<decimal> number = is_time ? seconds_of(value) : parse_decimal(value.text);

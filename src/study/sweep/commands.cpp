@@ -39,10 +39,7 @@ void describe(document::result& out, const sweep::grid& points) {
     out.add_fact(each.key(), each.written().text, reviewer);
   out.add_fact("Model", scheme.model_title, reviewer);
   std::string assumed = join(points.sample().assumptions(), "; ");
-  std::vector<std::string> at_defaults = points.format().optional_columns(); // In the sample.
-  std::erase_if(at_defaults, [&](const std::string& name) {
-    return points.axis_of(name)->kind() == protocol::parameter::quantity::probability;
-  });
+  const std::vector<std::string> at_defaults = points.format().columns_with_defaults(); // In the sample.
   if (!at_defaults.empty())
     assumed += fmt::format(" (except as set by {})", enumerate(at_defaults));
   if (points.format().has_risk())
@@ -112,10 +109,10 @@ protocol::answer sweep_grid(const protocol::definition& swept, const protocol::r
   return result;
 }
 
-protocol::answer merge_shards(const protocol::definition& swept, std::span<const std::string> files,
+protocol::answer merge_shards(protocol::definitions known, std::span<const std::string> files,
                               const protocol::request& asked,
                               const std::optional<std::filesystem::path>& out) {
-  const sweep::summary sum = sweep::merge(swept, files, out, asked.limits);
+  const sweep::summary sum = sweep::merge(known, files, out, asked.limits);
   protocol::answer result{.shown = document::result("merge", asked.wanted), .ends_in = status_of(sum)};
   add_findings(result.shown, sum, {});
   return result;

@@ -9,8 +9,8 @@ namespace tdmacheck::study {
 protocol::answer sweep_grid(const protocol::definition& swept, const protocol::request& asked,
                             const settings& in_file, const std::optional<std::filesystem::path>& out);
 
-/// The same answer from the results of every shard.
-protocol::answer merge_shards(const protocol::definition& swept, std::span<const std::string> files,
+/// The same answer from the results of every shard, which name one of the `known` protocols.
+protocol::answer merge_shards(protocol::definitions known, std::span<const std::string> files,
                               const protocol::request& asked,
                               const std::optional<std::filesystem::path>& out);
 

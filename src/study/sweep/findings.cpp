@@ -228,8 +228,16 @@ void add_risk_data(value& data, const summary& sum) {
     data["risk_acceptable"] = sum.acceptable.count;
 }
 
-void add_data(value& data, const summary& sum, const notes& remarks) {
+void add_constraint_data(value& data, const summary& sum) {
   const std::string networks = sum.format.constraints().scope + "s";
+  data["contradictions"] = sum.contradictions.count;
+  data[networks + "_without_evidence"] = sum.without_evidence;
+  data[networks] = value::array();
+  for (const auto& [nodes, found] : sum.evidence_by_nodes)
+    data[networks].push_back(data_of(nodes, found, sum.format));
+}
+
+void add_data(value& data, const summary& sum, const notes& remarks) {
   data["points"] = sum.points;
   data["safe"] = sum.safe;
   data["unsafe"] = sum.unsafe;
@@ -237,14 +245,12 @@ void add_data(value& data, const summary& sum, const notes& remarks) {
   data["skipped"] = sum.skipped;
   data["pending"] = sum.pending();
   data["resumed"] = sum.resumed;
-  data["duty_cycle"] = data_of(sum.duty_cycle);
+  if (sum.format.scheme().duty_cycle != nullptr)
+    data["duty_cycle"] = data_of(sum.duty_cycle);
   if (sum.format.has_risk())
     add_risk_data(data, sum);
-  data["contradictions"] = sum.contradictions.count;
-  data[networks + "_without_evidence"] = sum.without_evidence;
-  data[networks] = value::array();
-  for (const auto& [nodes, found] : sum.evidence_by_nodes)
-    data[networks].push_back(data_of(nodes, found, sum.format));
+  if (sum.format.constraints().exist())
+    add_constraint_data(data, sum);
   data["notes"] = remarks;
   for (const std::string& rounding : sum.roundings)
     data["notes"].push_back(rounding);

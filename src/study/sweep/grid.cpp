@@ -16,6 +16,8 @@ grid::grid(const protocol::definition& swept, settings given, notes& remarks)
     const setting* written = given_.find(each.flag.name);
     if (written == nullptr || each.swept_as == quantity::none)
       continue;
+    if (std::ranges::count(each.choices, lower_case(written->text)) != 0) // A word in the place of a number.
+      continue;
     add_axis(*written, each.swept_as);
     format_.add_if_optional(each.flag.name);
   }
@@ -35,32 +37,50 @@ void grid::add_axis(const setting& written, quantity kind) {
     throw input_error("the grid has more than the limit of {} points", with_thousands(max_points));
   size_ *= added.size();
   const std::string& tick_rate = format_.scheme().tick_rate;
-  if (seconds_of(added.at(0)) && kind != quantity::period && given_.find(tick_rate) == nullptr)
+  if (seconds_of(added.at(0)) && kind != quantity::period && !tick_rate.empty() &&
+      given_.find(tick_rate) == nullptr)
     written.refuse("a time needs the tick rate, as in --{} 32768Hz", tick_rate);
 }
 
 /// What is wrong whatever the values are must be an error, not a grid of skipped points. So the settings are
-/// read once with harmless numbers. No node count is harmless to every network, so those of the grid are
-/// tried.
+/// read once with harmless numbers. No node count is harmless to every network, and no value is known to be
+/// harmless for an optional number without a default, so those of the grid are tried.
 void grid::resolve_sample(const protocol::definition& swept, notes& remarks) {
   constexpr std::int64_t most_tried = 100;
-  settings harmless = given_;
-  for (const axis& each : axes_)
-    harmless.set({.key = each.key(), .text = "2", .origin = each.written().origin});
-  for (const std::string& name : format_.optional_columns())
-    harmless.erase(name);
-  for (const axis& each : axes_)
-    if (each.kind() == quantity::probability) // Its axis has checked the values.
-      harmless.set(each.at(0));
-
   const axis* nodes = axis_of(format_.nodes_column());
-  for (std::int64_t index = 0; !sample_; ++index) {
+  const std::vector<std::string> with_defaults = format_.columns_with_defaults();
+  settings harmless = given_;
+  std::vector<const axis*> tried;
+  std::int64_t tries = 1;
+  for (const axis& each : axes_) {
+    if (std::ranges::count(with_defaults, each.key()) != 0) {
+      harmless.erase(each.key());
+    } else if (each.kind() == quantity::probability) { // Its axis has checked the values.
+      harmless.set(each.at(0));
+    } else if (std::ranges::count(format_.optional_columns(), each.key()) != 0) {
+      tried.push_back(&each);
+      tries = std::clamp(each.size(), tries, most_tried);
+    } else {
+      harmless.set({.key = each.key(), .text = "2", .origin = each.written().origin});
+    }
+  }
+
+  std::int64_t networks_failed = 0;
+  std::int64_t values_failed = 0;
+  while (!sample_) {
     if (nodes != nullptr)
-      harmless.set(nodes->at(index));
+      harmless.set(nodes->at(networks_failed));
+    for (const axis* each : tried)
+      harmless.set(each->at(values_failed * each->size() / tries));
     try {
-      sample_ = swept.resolve(harmless, remarks);
+      notes made;
+      sample_ = swept.resolve(harmless, made);
+      remarks.insert(remarks.end(), made.begin(), made.end());
     } catch (const protocol::network_error&) {
-      if (nodes == nullptr || index + 1 == std::min(nodes->size(), most_tried))
+      if (nodes == nullptr || ++networks_failed == std::min(nodes->size(), most_tried))
+        throw;
+    } catch (const input_error&) {
+      if (++values_failed == tries)
         throw;
     }
   }

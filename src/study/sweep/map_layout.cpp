@@ -24,12 +24,19 @@ constexpr double map_width = 770;
 
 void write(document::picture& out, label words) { out.shapes.push_back({.outline = std::move(words)}); }
 
-/// A probability reads best as a percentage.
+/// A probability reads best as a percentage, and a short time in microseconds.
 std::string text_of(const axis& values, std::int64_t index) {
   constexpr double percent = 100;
   const setting value = values.at(index);
   if (values.kind() == protocol::parameter::quantity::probability)
     return fmt::format("{:g}%", percent * value.number().approximate());
+  if (values.kind() != protocol::parameter::quantity::time)
+    return value.text;
+  constexpr double short_below = 0.1;
+  constexpr double microseconds_a_second = 1e6;
+  if (const std::optional<decimal> seconds = seconds_of(value);
+      seconds && seconds->approximate() < short_below)
+    return fmt::format("{:g}µs", microseconds_a_second * seconds->approximate());
   return value.text;
 }
 

@@ -51,7 +51,8 @@ void check_cover(const std::vector<shard_file>& inputs) {
   std::vector<const shard_file*> owners(static_cast<std::size_t>(first.part.count));
   for (const shard_file& in : inputs) {
     const file_header& header = in.rows.header();
-    if (header.grid != first.grid || header.points != first.points || !header.has_claims_of(first) ||
+    if (&header.format.swept() != &first.format.swept() || header.grid != first.grid ||
+        header.points != first.points || !header.has_claims_of(first) ||
         header.format.extra_columns() != first.format.extra_columns())
       throw input_error("{} and {} are results of different grids", inputs[0].name, in.name);
     if (header.part.count != first.part.count)
@@ -73,11 +74,11 @@ void check_cover(const std::vector<shard_file>& inputs) {
     throw input_error("a gap: the file of shard {} is missing", enumerate(missing));
 }
 
-void check_nothing_is_lost(const protocol::definition& swept, const std::filesystem::path& out,
+void check_nothing_is_lost(protocol::definitions known, const std::filesystem::path& out,
                            const std::string& grid) {
   if (!std::filesystem::exists(out) || std::filesystem::is_empty(out))
     return;
-  const reader old(swept, out);
+  const reader old(known, out);
   if (old.header().grid != grid && old.header().grid + std::string(users_model_mark) != grid)
     throw input_error("{}: the file has results of another grid, and is left as it is; choose another --out",
                       out.string());
@@ -114,13 +115,13 @@ void interleave(std::vector<shard_file>& inputs, summary& sum, std::optional<wri
 
 } // namespace
 
-summary merge(const protocol::definition& swept, std::span<const std::string> files,
+summary merge(protocol::definitions known, std::span<const std::string> files,
               const std::optional<std::filesystem::path>& out, const budget& limits) {
   assert(!files.empty());
   allow_many_open_files();
   std::vector<shard_file> inputs;
   for (const std::string& file : files)
-    inputs.push_back({.name = file, .rows = reader(swept, file)});
+    inputs.push_back({.name = file, .rows = reader(known, file)});
   check_cover(inputs);
 
   file_header whole = inputs[0].rows.header();
@@ -130,7 +131,7 @@ summary merge(const protocol::definition& swept, std::span<const std::string> fi
   if (out) {
     joined.emplace(*out, whole);
     if (!joined->is_stream())
-      check_nothing_is_lost(swept, *out, whole.grid);
+      check_nothing_is_lost(known, *out, whole.grid);
   }
 
   summary sum{.format = whole.format, .points = whole.points, .claims = whole.claims};

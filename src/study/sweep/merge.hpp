@@ -5,7 +5,7 @@
 namespace tdmacheck::sweep {
 
 /// Joins complete shards into the file that one run would have written.
-summary merge(const protocol::definition& swept, std::span<const std::string> files,
+summary merge(protocol::definitions known, std::span<const std::string> files,
               const std::optional<std::filesystem::path>& out, const budget& limits);
 
 } // namespace tdmacheck::sweep

@@ -31,17 +31,16 @@ constexpr std::size_t grid = 4;
 constexpr std::size_t points = 6;
 constexpr std::size_t shard = 8;
 constexpr std::size_t rows = 10;
-constexpr std::size_t with = 11;
 } // namespace word
 
 } // namespace
 
-reader::reader(const protocol::definition& swept, std::filesystem::path file)
-    : records_(std::move(file)), header_{.format = row_format(swept)} {
+reader::reader(protocol::definitions known, std::filesystem::path file)
+    : records_(std::move(file)), header_{.format = row_format(*known.front())} {
   constexpr int most_tried = 12; // Users put a title or notes above the header.
   for (int tried = 0; tried < most_tried && records_.advance(); ++tried)
     for (const char separator : {',', ';', '\t', '|'})
-      if (take_header(separator))
+      if (take_header(separator, known))
         return;
   throw input_error("{}: this is not a results file of 'tdmacheck sweep' in UTF-8, or the cell of its header "
                     "that begins with 'sweep format' is gone",
@@ -57,7 +56,7 @@ void reader::check_replaceable() const {
       records_.file_name(), is_one ? "column" : "columns", enumerate(added_names_), is_one ? "it" : "them");
 }
 
-bool reader::take_header(char separator) {
+bool reader::take_header(char separator, protocol::definitions known) {
   const std::optional<std::vector<std::string>> names = cells_of(records_.text(), separator);
   if (!names || names->size() == 1)
     return false;
@@ -65,14 +64,14 @@ bool reader::take_header(char separator) {
       *names, [](const std::string& cell) { return lower_case(cell).starts_with("sweep format "); });
   if (mark == names->end())
     return false;
-  read_mark(*mark);
+  read_mark(*mark, known);
   separator_ = separator;
   mark_is_last_ = mark + 1 == names->end();
   find_columns(*names, static_cast<std::size_t>(mark - names->begin()));
   return true;
 }
 
-void reader::read_mark(const std::string& cell) {
+void reader::read_mark(const std::string& cell, protocol::definitions known) {
   const auto changed = [&] {
     return input_error("{}: the header's cell that begins with 'sweep format' has been changed", where());
   };
@@ -82,9 +81,22 @@ void reader::read_mark(const std::string& cell) {
   if (parse_integer(words[word::format]) != file_format)
     throw input_error("{}: the file has format {}, and this version reads format {}", where(),
                       words[word::format], file_format);
-  const bool has_optional_columns = words.size() > word::with + 1 && words[word::with] == "with";
-  if (words.size() != word::rows + 1 && !has_optional_columns)
+  std::size_t next = word::rows + 1;
+  const auto continues_with = [&](std::string_view key) {
+    return words.size() > next + 1 && words[next] == key;
+  };
+  std::string mark;
+  if (continues_with("of")) {
+    mark = words[next + 1];
+    next += 2;
+  }
+  if (words.size() != next && !continues_with("with"))
     throw changed();
+  const auto swept =
+      std::ranges::find(known, mark, [](const protocol::definition* each) { return each->sweeps().mark; });
+  if (swept == known.end())
+    throw input_error("{}: the file has results of another protocol, and is left as it is", where());
+  header_.format = row_format(**swept);
   const std::optional<shard> part = shard::parse(words[word::shard]);
   header_.grid = words[word::grid];
   header_.points = parse_integer(words[word::points]).value_or(0);
@@ -92,7 +104,7 @@ void reader::read_mark(const std::string& cell) {
   if (header_.points < 1 || header_.points > max_points || !part || !is_identifier(header_.grid))
     throw changed();
   header_.part = *part;
-  for (std::size_t k = word::with + 1; k < words.size(); ++k)
+  for (std::size_t k = next + 1; k < words.size(); ++k)
     if (words[k] == risk_column)
       header_.format.add_risk();
     else if (!header_.format.add_if_optional(words[k]))

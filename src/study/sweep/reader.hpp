@@ -8,7 +8,10 @@ namespace tdmacheck::sweep {
 /// Reads a results file row by row, in constant memory, also after a spreadsheet has saved it.
 class reader {
 public:
-  reader(const protocol::definition& swept, std::filesystem::path file);
+  /// Refuses a file of any other protocol than the `known` ones, which must outlive it.
+  reader(protocol::definitions known, std::filesystem::path file);
+  reader(const protocol::definition& swept, std::filesystem::path file)
+      : reader(std::array{&swept}, std::move(file)) {}
 
   [[nodiscard]] const file_header& header() const { return header_; }
   /// A last line that was cut off counts as absent.
@@ -19,8 +22,8 @@ public:
 
 private:
   /// False if the record is no header with this separator.
-  bool take_header(char separator);
-  void read_mark(const std::string& cell);
+  bool take_header(char separator, protocol::definitions known);
+  void read_mark(const std::string& cell, protocol::definitions known);
   void find_columns(const std::vector<std::string>& names, std::size_t mark);
   void find_claims(const std::vector<std::string>& names, std::size_t mark);
   [[nodiscard]] std::vector<std::string> own_cells() const;

@@ -5,6 +5,7 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tdmacheck::sweep {
 
@@ -28,6 +29,8 @@ std::string file_header::line() const {
   const std::string count = rows ? fmt::format("{:011}", *rows) : "in-progress";
   text += fmt::format(",sweep format {} grid {} points {} shard {}/{} rows {}", file_format, grid, points,
                       part.index, part.count, count);
+  if (!format.scheme().mark.empty())
+    text += " of " + format.scheme().mark;
   if (!format.extra_columns().empty())
     text += " with " + join(format.extra_columns(), " ");
   return text + "\n";
@@ -47,8 +50,17 @@ std::string line_of(const row& result, const row_format& format) {
   add(name_of(result.used));
   std::ranges::for_each(result.config.slack, add);
   std::ranges::for_each(result.given, add);
-  add(result.config.in_scope);
+  if (format.constraints().exist())
+    add(result.config.in_scope);
   std::ranges::for_each(result.optional, add);
+  for (std::size_t k = 0; k < format.scheme().measured_columns.size(); ++k) {
+    if (result.measures.empty())
+      add(name_of(verdict::unknown));
+    else if (std::isinf(result.measures.at(k)))
+      add(unbounded_cell);
+    else
+      add(result.measures[k]);
+  }
   if (result.risk)
     add(risk_cell(*result.risk));
   else if (format.has_risk())

@@ -25,7 +25,7 @@ struct shard {
 /// What a results file is a part of. It stands in the header as the name of a last, empty column, so that the
 /// file is plain CSV and still says all that resuming and merging need:
 ///
-///     sweep format 1 grid DIGEST points 780 shard 2/8 rows 00000000091 [with EXTRA-COLUMN...]
+///     sweep format 1 grid DIGEST points 780 shard 2/8 rows 00000000091 [of MARK] [with EXTRA-COLUMN...]
 struct file_header {
   row_format format;
   std::string grid{};

@@ -33,6 +33,14 @@ bool row_format::add_if_optional(const std::string& parameter) {
   return false;
 }
 
+std::vector<std::string> row_format::columns_with_defaults() const {
+  std::vector<std::string> names;
+  for (const protocol::parameter* each : optional_parameters_)
+    if (!each->default_value.empty())
+      names.push_back(each->flag.name);
+  return names;
+}
+
 std::vector<std::string> row_format::extra_columns() const {
   std::vector<std::string> names = optional_columns_;
   if (has_risk_)
@@ -49,8 +57,12 @@ std::vector<std::string> row_format::column_names() const {
   for (const std::string& constraint : constraints().names)
     names.push_back(lower_case(constraint) + "_slack");
   std::ranges::copy(scheme().given_columns, std::back_inserter(names));
-  names.push_back(constraints().scope);
-  std::ranges::copy(extra_columns(), std::back_inserter(names));
+  if (constraints().exist())
+    names.push_back(constraints().scope);
+  std::ranges::copy(optional_columns_, std::back_inserter(names));
+  std::ranges::copy(scheme().measured_columns, std::back_inserter(names));
+  if (has_risk_)
+    names.emplace_back(risk_column);
   names.emplace_back("point");
   return names;
 }

@@ -14,6 +14,8 @@ struct row {
   std::vector<std::string> optional{};
   verdict answer = verdict::unknown;
   protocol::engine used = protocol::engine::zones;
+  /// By measured column of the scheme, or empty if they are not known.
+  std::vector<double> measures{};
   /// In a sweep with risk: its upper bound for a frame, as it is written. Nothing if a limit left it unknown.
   std::optional<double> risk{};
   /// With --lemmas: whether each invariant and lemma holds, where that is known.
@@ -31,6 +33,9 @@ struct row {
 /// Its column, and its word in the header's last cell.
 inline constexpr std::string_view risk_column = "risk";
 
+/// The cell of a measure that is infinite.
+inline constexpr std::string_view unbounded_cell = "unbounded";
+
 /// The least number of three digits that is at least `risk`.
 double rounded_up(double risk);
 /// Of one that is rounded up. Spreadsheets keep this form as it is.
@@ -38,7 +43,8 @@ std::string risk_cell(double risk);
 
 /// The columns of one sweep's rows, which are, in this order:
 ///
-///     resolved..., constraints..., verdict, engine, slacks..., given..., scope, optional..., [risk,] point
+///     resolved..., constraints..., verdict, engine, slacks..., given..., [scope,] optional..., measured...,
+///     [risk,] point
 ///
 /// A number that the scheme does not list is optional. It has a column only in a sweep that is given it, so a
 /// protocol can gain parameters while the files that users keep stay valid.
@@ -56,6 +62,8 @@ public:
   [[nodiscard]] const protocol::published_constraints& constraints() const { return scheme().constraints; }
   [[nodiscard]] const std::string& nodes_column() const { return scheme().resolved_columns.at(0); }
   [[nodiscard]] const std::vector<std::string>& optional_columns() const { return optional_columns_; }
+  /// The optional ones that can be left out whatever else is given.
+  [[nodiscard]] std::vector<std::string> columns_with_defaults() const;
   [[nodiscard]] bool has_risk() const { return has_risk_; }
   /// Those that only some sweeps have: the optional ones, and the risk.
   [[nodiscard]] std::vector<std::string> extra_columns() const;

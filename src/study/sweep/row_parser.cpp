@@ -61,18 +61,30 @@ struct cell {
     return number->text();
   }
 
-  [[nodiscard]] std::optional<double> risk_if_known() const {
-    constexpr double beyond_any_risk = 1e100;
-    if (lower_case(text) == name_of(verdict::unknown))
-      return std::nullopt;
+  [[nodiscard]] double magnitude(std::string_view expected) const {
+    constexpr double beyond_any = 1e100;
     const std::string plain = with_decimal_point(text);
     const char* last = plain.data() + plain.size();
-    double risk = 0;
-    const auto [end, error] = std::from_chars(plain.data(), last, risk);
-    if (error != std::errc() || end != last || std::signbit(risk) || (risk != 0 && !std::isnormal(risk)) ||
-        risk > beyond_any_risk)
-      refuse("a number such as 1.25e-06, or unknown");
-    return rounded_up(risk);
+    double number = 0;
+    const auto [end, error] = std::from_chars(plain.data(), last, number);
+    if (error != std::errc() || end != last || std::signbit(number) ||
+        (number != 0 && !std::isnormal(number)) || number > beyond_any)
+      refuse(expected);
+    return number;
+  }
+
+  [[nodiscard]] bool is_unknown() const { return lower_case(text) == name_of(verdict::unknown); }
+
+  [[nodiscard]] std::optional<double> risk_if_known() const {
+    if (is_unknown())
+      return std::nullopt;
+    return rounded_up(magnitude("a number such as 1.25e-06, or unknown"));
+  }
+
+  [[nodiscard]] double measure() const {
+    if (lower_case(text) == unbounded_cell)
+      return HUGE_VAL;
+    return magnitude("a number, unbounded or unknown");
   }
 
   /// As an axis spells it.
@@ -129,10 +141,16 @@ row parse_row(const file_header& header, std::span<const std::string> names,
   result.given.resize(scheme.given_columns.size());
   for (std::string& value : result.given)
     value = next().number_or_nothing();
-  result.config.in_scope = next().truth();
+  if (scheme.constraints.exist())
+    result.config.in_scope = next().truth();
   result.optional.resize(header.format.optional_columns().size());
   for (std::string& value : result.optional)
     value = next().number_or_time();
+  for (std::size_t k = 0; k < scheme.measured_columns.size(); ++k)
+    if (const cell measured = next(); !measured.is_unknown())
+      result.measures.push_back(measured.measure());
+  if (result.measures.size() != scheme.measured_columns.size())
+    result.measures.clear();
   if (header.format.has_risk())
     result.risk = next().risk_if_known();
   result.point = next().natural();

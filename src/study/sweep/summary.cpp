@@ -10,6 +10,8 @@ namespace {
 
 std::string case_of(const row& result, const row_format& format) {
   const protocol::published_constraints& constraints = format.constraints();
+  if (!constraints.exist())
+    return "all points";
   if (!result.config.in_scope)
     return "not a " + constraints.scope;
   if (const std::vector<std::string> departures = format.departures_of(result); !departures.empty())

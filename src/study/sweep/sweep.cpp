@@ -198,6 +198,7 @@ private:
   void take_over(row& result, const row& known) const {
     result.answer = known.answer;
     result.used = known.used;
+    result.measures = known.measures;
     result.risk = known.risk;
     result.claims = known.claims;
     result.break_first = known.break_first;
@@ -218,6 +219,7 @@ private:
       return false;
     result.answer = found.answer;
     result.used = found.used;
+    result.measures = found.measures;
     if (found.vacuous == protocol::vacuity::time_lock)
       result.vacuous_because = "time can stop for good";
     if (found.vacuous == protocol::vacuity::inactive)

@@ -79,10 +79,12 @@ std::vector<document::legend_entry> verdict_map::legend() const {
 }
 
 void verdict_map::show(document::result& out, const shipping_mark& mark) const {
-  if (layout_.has_shared_cells())
-    out.add_sentence("A cell stands for several points. It is safe or unsafe only if all of them are, and a "
-                     "constraint holds in it only if it holds at all of them.",
-                     document::audience::reviewer);
+  if (layout_.has_shared_cells()) {
+    std::string text = "A cell stands for several points. It is safe or unsafe only if all of them are";
+    if (format_.constraints().exist())
+      text += ", and a constraint holds in it only if it holds at all of them";
+    out.add_sentence(text + ".", document::audience::reviewer);
+  }
   for (std::int64_t panel = 0; panel < layout_.panels(); ++panel) {
     document::picture drawn =
         layout_.draw(panel, "the map of verdicts", [&](cell_id id) { return cells_[id].fill(); });

@@ -21,15 +21,13 @@ public:
   }
 
   std::string name() const override { return "retrying"; }
+  protocol::introduction introduced() const override { return {.title = "gMAC with retries"}; }
   std::span<const protocol::parameter> parameters() const override { return parameters_; }
-  std::span<const protocol::monotone_parameter> monotone_parameters() const override { return {}; }
-  std::span<const protocol::design_task> design_tasks() const override { return {}; }
   const protocol::sweep_scheme& sweeps() const override { return original_.sweeps(); }
   protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {
     return original_.resolve(given, remarks);
   }
   const protocol::model_file& model() const override { return original_.model(); }
-  language::source adopt(language::source copy) const override { return copy; }
   protocol::answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
                           const protocol::request& asked) const override {
     return original_.replay(trace, file, asked);
@@ -95,8 +93,8 @@ TEST_CASE("an optional parameter that is given is an axis with a column, which r
   const std::vector<std::string> shards{here.path("1.csv"), here.path("2.csv")};
   swept(protocol, flags, {.part = {.index = 1, .count = 2}, .out = shards[0]});
   swept(protocol, flags, {.part = {.index = 2, .count = 2}, .out = shards[1]});
-  sweep::merge(protocol, shards, here.path("joined.csv"), {});
+  sweep::merge(std::array<const protocol::definition*, 1>{&protocol}, shards, here.path("joined.csv"), {});
   CHECK(here.read("joined.csv") == here.read("whole.csv"));
-  CHECK_THROWS_WITH(sweep::merge(gmac::definition(), shards, std::nullopt, {}),
+  CHECK_THROWS_WITH(sweep::merge(std::array{&gmac::definition()}, shards, std::nullopt, {}),
                     doctest::Contains("'retries'"));
 }

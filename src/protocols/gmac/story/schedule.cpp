@@ -1,47 +1,15 @@
 #include "protocols/gmac/story/schedule.hpp"
 
+#include "drawing/node_table.hpp"
+#include "protocols/gmac/pictures/network_picture.hpp"
 #include "protocols/gmac/story/times.hpp"
 #include "support/text.hpp"
-
-#include <numeric>
 
 namespace tdmacheck::gmac {
 namespace {
 
-/// A browser takes minutes to lay out more.
-constexpr node_id most_rows = 100'000;
-
-/// Has a row for each node, and grows by columns.
-class node_table {
-public:
-  explicit node_table(const layout& net) {
-    std::vector<node_id> order(net.graph.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](node_id node) { return net.tsn[node]; });
-    cells_.rows.resize(order.size());
-    for (const node_id node : order)
-      cells_.subjects.push_back({node});
-    add({.title = "node"}, [&](node_id node) { return net.graph.names[node]; });
-    add({.title = "slot", .holds_numbers = true},
-        [&](node_id node) { return std::to_string(net.tsn[node]); });
-    add({.title = "neighbours", .holds_numbers = true},
-        [&](node_id node) { return std::to_string(net.graph.neighbours[node].size()); });
-  }
-
-  template <class CellOf>
-  void add(document::table::column column, const CellOf& cell_of) {
-    cells_.columns.push_back(std::move(column));
-    for (std::size_t k = 0; k < cells_.rows.size(); ++k)
-      cells_.rows[k].emplace_back(cell_of(cells_.subjects[k].front()));
-  }
-
-  void append_to(document::result& out, const std::string& caption) && {
-    out.add_appendix("The schedule", caption, std::move(cells_));
-  }
-
-private:
-  document::table cells_;
-};
+using drawing::most_rows;
+using drawing::node_table;
 
 /// Says so if it does not.
 bool fits_in_a_table(document::result& out, const topology& graph) {
@@ -56,23 +24,11 @@ bool fits_in_a_table(document::result& out, const topology& graph) {
 }
 
 void add_tightest_links(node_table& table, const configuration& config, const lineage::diagnosis& margins) {
-  struct tightest {
-    double margin;
-    node_id other;
-  };
-  std::vector<std::optional<tightest>> of_node(config.graph().size());
-  for (const lineage::link_margins& each : margins.links) {
-    const double margin = lineage::overall_margin(each);
-    for (const auto& [node, other] : {link{each.sender, each.listener}, link{each.listener, each.sender}})
-      if (!of_node[node] || margin < of_node[node]->margin)
-        of_node[node] = {.margin = margin, .other = other};
-  }
-  table.add({.title = "least margin", .holds_numbers = true}, [&](node_id node) -> std::string {
-    return of_node[node] ? margin_text(of_node[node]->margin, config) : "";
-  });
-  table.add({.title = "on the link with"}, [&](node_id node) -> std::string {
-    return of_node[node] ? config.graph().names[of_node[node]->other] : "";
-  });
+  std::vector<drawing::ranked_link> links;
+  links.reserve(margins.links.size());
+  for (const lineage::link_margins& each : margins.links)
+    links.push_back({.way = {each.sender, each.listener}, .margin = lineage::overall_margin(each)});
+  table.add_tightest_links(links, margin_scale_of(config));
 }
 
 void add_critical(node_table& table, const lineage::critical_nodes& critical) {
@@ -89,7 +45,8 @@ void add_critical(node_table& table, const lineage::critical_nodes& critical) {
 
 void add_slots(document::result& out, const layout& net) {
   if (fits_in_a_table(out, net.graph))
-    node_table(net).append_to(out, fmt::format("{}, by slot.", counted(net.graph.size(), "node")));
+    node_table(net.graph, "slot", net.tsn)
+        .append_to(out, "The schedule", fmt::format("{}, by slot.", counted(net.graph.size(), "node")));
 }
 
 void add_schedule(document::result& out, const configuration& config, const lineage::diagnosis* margins,
@@ -97,7 +54,7 @@ void add_schedule(document::result& out, const configuration& config, const line
   if (!fits_in_a_table(out, config.graph()))
     return;
   const timing& time = config.time;
-  node_table table(*config.net);
+  node_table table(config.graph(), "slot", config.net->tsn);
   table.add({.title = config.clock ? "sends at (ms)" : "sends at (ticks)", .holds_numbers = true},
             [&](node_id node) {
               const ticks count = config.net->tsn[node] * time.k0 + time.guard;
@@ -113,9 +70,10 @@ void add_schedule(document::result& out, const configuration& config, const line
   if (critical != nullptr)
     add_critical(table, *critical);
   std::move(table).append_to(
-      out, fmt::format("{}, by slot. A message lasts {}, and its time counts from the start of the frame.",
-                       counted(config.graph().size(), "node"),
-                       length_text(time.k0 - time.guard - time.tail, config)));
+      out, "The schedule",
+      fmt::format("{}, by slot. A message lasts {}, and its time counts from the start of the frame.",
+                  counted(config.graph().size(), "node"),
+                  length_text(time.k0 - time.guard - time.tail, config)));
 }
 
 } // namespace tdmacheck::gmac

@@ -29,7 +29,7 @@ std::vector<protocol::parameter> listed_parameters() {
   std::vector<protocol::parameter> all;
   const auto add = [&](quantity swept_as, option flag) { all.push_back({std::move(flag), swept_as}); };
   const auto add_time = [&](const char* name, const char* help, decltype(option::drop_replaced) drop) {
-    add(quantity::period, {.name = name, .value = "TIME", .help = help, .drop_replaced = drop});
+    add(quantity::time, {.name = name, .value = "TIME", .help = help, .drop_replaced = drop});
   };
   for (const option& flag : network::topology_flags())
     add(flag.name == "nodes" ? quantity::count : quantity::none, flag);
@@ -57,10 +57,11 @@ std::vector<protocol::parameter> listed_parameters() {
   add_time("preamble", "the preamble and start-of-frame delimiter, 160us at 2.4 GHz", drop_sides);
   add_time("sync-error", "the most that a correction is off (default: the preset's, or 0us)", nullptr);
   add_time("clamp", "what a correction may be cut to, or none (default: the preset's, or none)", nullptr);
-  add(quantity::period, {.name = "sync-period",
-                         .value = "TIME|SLOTS",
-                         .help = "a node takes a correction at least this often",
-                         .drop_replaced = drop_keepalive});
+  all.back().choices = {"none"};
+  add(quantity::time, {.name = "sync-period",
+                       .value = "TIME|SLOTS",
+                       .help = "a node takes a correction at least this often",
+                       .drop_replaced = drop_keepalive});
   add_time("keepalive", "instead of --sync-period: the keep-alive timeout, such as 12s", drop_period);
   all.push_back({.flag = {.name = "losses",
                           .value = "L",

@@ -1,6 +1,5 @@
 #include "common/cases.hpp"
 #include "protocols/gmac/configured.hpp"
-#include "protocols/gmac/pictures/link_classes.hpp"
 #include "protocols/gmac/pictures/network_picture.hpp"
 
 #include <doctest/doctest.h>
@@ -14,10 +13,11 @@ const std::string grid = "--topology grid:5x4 --frame 1129 --k0 200 --guard 30 -
 } // namespace
 
 TEST_CASE("among many tight links only the tightest are bold, and equals are drawn alike") {
-  std::vector<gmac::ranked_link> ranked(1000, {.way = {0, 1}, .margin = 0.5});
+  std::vector<drawing::ranked_link> ranked(1000, {.way = {0, 1}, .margin = 0.5});
   ranked[0].margin = 0;
   ranked[1].margin = 0.25;
-  const std::vector<gmac::link_class> classes = gmac::classes_of(ranked, test::configured(grid));
+  const std::vector<drawing::link_class> classes =
+      drawing::classes_of(ranked, gmac::margin_scale_of(test::configured(grid)));
   REQUIRE(classes.size() == 3);
   CHECK(classes[0].meaning == "1 link with no margin");
   CHECK(classes[1].meaning == "1 link with a margin of +0.25 ticks");

@@ -4,7 +4,7 @@
 
 #include <span>
 
-namespace tdmacheck::gmac {
+namespace tdmacheck::drawing {
 
 /// The names without a long beginning that all of them share, as hardware addresses do.
 std::vector<std::string> short_names(std::span<const std::string> names);
@@ -35,4 +35,4 @@ private:
   std::vector<box> taken_;
 };
 
-} // namespace tdmacheck::gmac
+} // namespace tdmacheck::drawing

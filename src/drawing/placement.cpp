@@ -1,11 +1,11 @@
-#include "protocols/gmac/pictures/placement.hpp"
+#include "drawing/placement.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <random>
 
-namespace tdmacheck::gmac {
+namespace tdmacheck::drawing {
 
 using network::node_id;
 using network::topology;
@@ -98,4 +98,4 @@ std::vector<place> places_of(const topology& graph) {
   return places;
 }
 
-} // namespace tdmacheck::gmac
+} // namespace tdmacheck::drawing

@@ -1,4 +1,4 @@
-#include "protocols/gmac/pictures/labels.hpp"
+#include "drawing/labels.hpp"
 
 #include "support/text.hpp"
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-namespace tdmacheck::gmac {
+namespace tdmacheck::drawing {
 namespace {
 
 using document::point;
@@ -103,4 +103,4 @@ std::optional<document::label> label_layout::label_for(std::string_view name, st
   return take(beside(centre, directions.front(), text), text);
 }
 
-} // namespace tdmacheck::gmac
+} // namespace tdmacheck::drawing

@@ -1,0 +1,54 @@
+#include "protocols/tsch/tsch.hpp"
+
+#include "protocols/tsch/configured.hpp"
+
+namespace tdmacheck::tsch {
+namespace {
+
+protocol::introduction introduction() {
+  const std::string floor = "--protocol tsch --preset contiki-ng/cc2538 --topology grid:4x4 --root 0";
+  protocol::introduction said{.title = "TSCH"};
+  said.examples["check"] = {floor + " --ppm 20 --keepalive 12s"};
+  said.examples["sweep"] = {floor + " --ppm 5,10,20 --keepalive 1s..12s:1s --out grid.csv"};
+  return said;
+}
+
+class tsch_definition final : public protocol::definition {
+public:
+  std::string name() const override { return "tsch"; }
+  protocol::introduction introduced() const override { return introduction(); }
+  std::span<const protocol::parameter> parameters() const override { return all_parameters(); }
+  const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
+
+  protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {
+    std::shared_ptr<const layout> net;
+    try {
+      net = resolve_layout(given, remarks);
+    } catch (const input_error& cause) {
+      throw protocol::network_error(cause);
+    }
+    return std::make_shared<configured>(resolve_deployment(given, std::move(net), remarks));
+  }
+
+  const protocol::model_file& model() const override { throw input_error("TSCH has no timed automata"); }
+
+  protocol::answer replay(const nlohmann::json& /*trace*/, const std::filesystem::path& file,
+                          const protocol::request& /*asked*/) const override {
+    throw input_error("{}: 'replay' cannot show a trace of TSCH", file.string());
+  }
+
+private:
+  protocol::sweep_scheme sweeps_{.mark = "tsch",
+                                 .resolved_columns = {"nodes"},
+                                 .measured_columns = {"widest_offset_us"},
+                                 .model_title = "TSCH, as shipped"};
+};
+
+} // namespace
+
+const protocol::definition& definition() {
+  static const tsch_definition only;
+  return only;
+}
+
+} // namespace tdmacheck::tsch
