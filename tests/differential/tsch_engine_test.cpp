@@ -13,11 +13,28 @@ namespace {
 
 /// The states grow with a power of the nodes, so larger networks have smaller numbers.
 test::tsch_sizes sizes_for(test::random& draw) {
-  if (draw.one_in(8))
-    return {.nodes = 4, .period = 2, .drift = 1, .sync_error = draw.one_in(4) ? 1 : 0};
+  if (draw.one_in(10))
+    return {.nodes = 4, .period = 2, .drift = 1, .sync_error = draw.one_in(8) ? 1 : 0};
   if (draw.one_in(6))
     return {.nodes = 2, .period = 8, .drift = 4, .sync_error = 3};
   return {.nodes = 3, .period = 4, .drift = 2, .sync_error = 1};
+}
+
+/// What the engine finds if there is no clamp.
+duration widest_without_clamp(configuration config) {
+  config.clamp.reset();
+  return static_cast<duration>(survey_of(config, {}).widest().value());
+}
+
+/// A clamp seldom widens an offset that it keeps bounded, so some cases are drawn until the engine says so.
+/// The others would show where it wrongly denies that.
+configuration drawn_case(test::random& draw) {
+  const bool must_widen = draw.one_in(8);
+  for (;;) {
+    configuration config = test::random_tsch(draw, sizes_for(draw));
+    if (!must_widen || survey_of(config, {}).widest() > widest_without_clamp(config))
+      return config;
+  }
 }
 
 /// So that the automata have a unit to find.
@@ -54,16 +71,16 @@ TEST_CASE("TSCH: the engine's widest offset is the zone explorer's edge of safet
   for (std::uint64_t seed = first; seed < first + cases; ++seed) {
     CAPTURE(seed);
     test::random draw(seed);
-    configuration config = test::random_tsch(draw, sizes_for(draw));
+    configuration config = drawn_case(draw);
     const duration factor = draw.between(1, 3);
     multiply(config, factor);
     const survey known = survey_of(config, {});
-    configuration unclamped = config;
-    unclamped.clamp.reset();
-    const auto without_clamp = static_cast<duration>(survey_of(unclamped, {}).widest().value());
+    const duration without_clamp = widest_without_clamp(config);
     if (!known.widest()) {
       ++unbounded;
-      require_verdict(with_window(config, 2 * without_clamp + factor, draw), known, verdict::unsafe);
+      // No search shows that there is no bound, and only two nodes can be followed far in a short time.
+      const duration beyond = config.graph().size() == 2 ? 30 : 1;
+      require_verdict(with_window(config, without_clamp + beyond * factor, draw), known, verdict::unsafe);
       continue;
     }
     const auto widest = static_cast<duration>(*known.widest());

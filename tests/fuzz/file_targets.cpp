@@ -4,6 +4,7 @@
 #include "protocols/gmac/runs/replay.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
 #include "protocols/gmac/slots/table.hpp"
+#include "protocols/tsch/runs/violation.hpp"
 #include "render/html/page.hpp"
 #include "replay/trace_document.hpp"
 #include "study/sweep/grid.hpp"
@@ -82,6 +83,8 @@ void read_trace(const std::string& input) {
     return document.contains("config") && document["config"].contains(key) ? document["config"][key].dump()
                                                                            : "";
   };
+  if (text_of("protocol") == R"("tsch")")
+    return check_markup(render::as_html(tsch::replay_trace(document, file, asked).shown));
   if (is_modest(text_of("topology"), text_of("nodes"), text_of("tsn")))
     check_markup(render::as_html(gmac::definition().replay(document, file, asked).shown));
 }
