@@ -63,7 +63,7 @@ add_part(protocols/custom PUBLIC tdmacheck::protocol)
 file(READ ${PROJECT_SOURCE_DIR}/models/tsch.xta tsch_model)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../models/tsch.xta)
 configure_file(protocols/tsch/automata/shipped.cpp.in tsch_shipped.cpp @ONLY)
-add_part(protocols/tsch PUBLIC tdmacheck::protocol tdmacheck::drawing tsl::robin_map PRIVATE tdmacheck::custom)
+add_part(protocols/tsch PUBLIC tdmacheck::protocol tdmacheck::drawing tsl::robin_map)
 target_sources(tdmacheck_tsch PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tsch_shipped.cpp)
 add_part(study PUBLIC tdmacheck::protocol)
 

@@ -1,38 +1,18 @@
 #include "protocols/tsch/configured.hpp"
 
-#include "protocols/custom/model_check.hpp"
+#include "protocols/tsch/automata/automata.hpp"
+#include "protocols/tsch/automata/zone_engine.hpp"
 #include "protocols/tsch/runs/configuration_data.hpp"
-#include "protocols/tsch/runs/replay.hpp"
-#include "protocols/tsch/runs/trace_file.hpp"
+#include "protocols/tsch/runs/violation.hpp"
 #include "protocols/tsch/story/listening.hpp"
 #include "protocols/tsch/story/margins.hpp"
 #include "protocols/tsch/story/overview.hpp"
-#include "protocols/tsch/tsch.hpp"
 #include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace tdmacheck::tsch {
 namespace {
-
-/// A run that has passed the replayer.
-class violation final : public protocol::counterexample {
-public:
-  explicit violation(trace run) : run_(std::move(run)) {}
-
-  [[nodiscard]] const trace& run() const { return run_; }
-  [[nodiscard]] std::string file_text() const override { return tsch::file_text(run_); }
-  std::vector<std::string> explain(document::result& out, int depth) const override {
-    const std::vector<std::string>& names = run_.config.graph().names;
-    std::string text = fmt::format("In slot {}, node {} misses the frame of node {}.", run_.miss.slot,
-                                   names[run_.miss.listener], names[run_.miss.sender]);
-    out.add(document::passage().add(text, depth));
-    return {std::move(text)};
-  }
-
-private:
-  trace run_;
-};
 
 /// What the files said, and not where they lay.
 std::string identity_of(const configuration& config) {
@@ -76,14 +56,9 @@ protocol::finding configured::check_by_game(const budget& limits) const {
       found.basis = "the exact worst offset of every link fits the window";
       return found;
     }
-    trace run = violating_run(config, *known, limits);
-    if (const replay_result replayed = replay(run, limits); !replayed.is_violation()) {
-      found.basis = "a defect in tdmacheck: the replayer rejects the engine's run: " + replayed.rejection;
-      return found;
-    }
+    found.run = std::make_shared<violation>(violating_run(config, *known, limits), limits);
     found.answer = verdict::unsafe;
     found.basis = "a run that passed the replayer";
-    found.run = std::make_shared<violation>(std::move(run));
   } catch (const limit_reached& limit) {
     found.basis = limit.what();
   }
@@ -93,7 +68,7 @@ protocol::finding configured::check_by_game(const budget& limits) const {
 protocol::finding configured::check(const protocol::check_options& options, const budget& limits) const {
   protocol::finding found;
   if (options.chosen == protocol::engine::zones)
-    found = custom::check_model(definition().model(), as_automata(), options.search, limits);
+    found = check_on_zones(values_.config, options.search, limits);
   else
     found = check_by_game(limits);
   if (found.answer == verdict::unknown)
@@ -103,10 +78,10 @@ protocol::finding configured::check(const protocol::check_options& options, cons
   return found;
 }
 
-protocol::automata configured::as_automata() const { throw input_error("TSCH has no timed automata"); }
+protocol::automata configured::as_automata() const { return automata_of(values_.config); }
 
 std::string configured::exported(protocol::checker to, const budget& limits) const {
-  return protocol::exported(definition().model(), as_automata(), to, limits);
+  return protocol::exported(shipped_model(), as_automata(), to, limits);
 }
 
 protocol::sweep_point configured::as_sweep_point() const {

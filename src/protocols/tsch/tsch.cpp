@@ -1,6 +1,8 @@
 #include "protocols/tsch/tsch.hpp"
 
+#include "protocols/tsch/automata/automata.hpp"
 #include "protocols/tsch/configured.hpp"
+#include "protocols/tsch/runs/violation.hpp"
 
 namespace tdmacheck::tsch {
 namespace {
@@ -30,11 +32,11 @@ public:
     return std::make_shared<configured>(resolve_deployment(given, std::move(net), remarks));
   }
 
-  const protocol::model_file& model() const override { throw input_error("TSCH has no timed automata"); }
+  const protocol::model_file& model() const override { return shipped_model(); }
 
-  protocol::answer replay(const nlohmann::json& /*trace*/, const std::filesystem::path& file,
-                          const protocol::request& /*asked*/) const override {
-    throw input_error("{}: 'replay' cannot show a trace of TSCH", file.string());
+  protocol::answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
+                          const protocol::request& asked) const override {
+    return replay_trace(trace, file, asked);
   }
 
 private:

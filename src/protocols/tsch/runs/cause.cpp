@@ -44,7 +44,11 @@ public:
 
 private:
   [[nodiscard]] std::string length(wide time) const { return time_text(time, config_.scale); }
-  [[nodiscard]] std::string moment(slots slot) const { return length(wide{slot} * config_.slot); }
+  [[nodiscard]] std::string moment(slots slot) const {
+    if (slot == 0)
+      return "the start";
+    return length(wide{slot} * config_.slot);
+  }
   [[nodiscard]] const std::string& name(node_id node) const { return config_.graph().names[node]; }
 
   void look_before(lineage& side, node_id node, slots slot) {
@@ -99,7 +103,8 @@ private:
     std::string text = fmt::format("Node {} last corrected at {} from node {}", name(side.end),
                                    moment(steps[0].slot), name(steps[0].source));
     for (std::size_t k = 1; k < std::min(steps.size(), most_told); ++k)
-      text += fmt::format(", which had at {} from node {}", moment(steps[k].slot), name(steps[k].source));
+      text +=
+          fmt::format(", which had done so at {} from node {}", moment(steps[k].slot), name(steps[k].source));
     if (steps.size() > most_told)
       text += fmt::format(", and so on through {}, back to node {} at {}",
                           counted(static_cast<std::int64_t>(steps.size() - most_told), "more hop"),
@@ -134,7 +139,7 @@ private:
       errors = -errors;
     const slots apart = run_.miss.slot - std::min(parting(sender_), parting(listener_));
     std::string text = fmt::format("Cause: the two ends go by crystals that have drifted apart for {}, by {}",
-                                   moment(apart), length(magnitude(gap_) - errors));
+                                   length(wide{apart} * config_.slot), length(magnitude(gap_) - errors));
     if (errors != 0)
       text += fmt::format(", and the errors of the corrections add {}", length(errors));
     text += ".";
