@@ -10,20 +10,6 @@ namespace {
 
 using shape = monotone_parameter::shape;
 
-/// The last distance in [from, to] that passes, given that `from` does. It gallops, to stay near what is
-/// known, since a check far beyond the boundary may need a long run.
-template <class Test>
-std::int64_t last_passing(std::int64_t from, std::int64_t to, const Test& passes) {
-  for (std::int64_t step = 1; from < to; step = std::min(2 * step, (to - from + 1) / 2)) {
-    const std::int64_t next = std::min(from + step, to);
-    if (passes(next))
-      from = next;
-    else
-      to = next - 1;
-  }
-  return from;
-}
-
 /// Finds one safe value and then both ends from there, in whole steps of 10^-places.
 class range_search {
 public:
@@ -168,14 +154,6 @@ private:
   safe_range result_;
 };
 
-document::value number_of(const std::optional<decimal>& number) {
-  if (!number)
-    return nullptr;
-  if (const auto unit = static_cast<std::int64_t>(power_of_ten(number->places)); number->digits % unit == 0)
-    return number->digits / unit;
-  return number->approximate();
-}
-
 void add_end(document::value& data, const char* safe_key, const char* unsafe_key,
              const std::optional<boundary>& end) {
   data[safe_key] = end ? number_of(end->safe) : nullptr;
@@ -213,6 +191,14 @@ void explain_end(document::result& out, const safe_range& found, const boundary&
 }
 
 } // namespace
+
+document::value number_of(const std::optional<decimal>& number) {
+  if (!number)
+    return nullptr;
+  if (const auto unit = static_cast<std::int64_t>(power_of_ten(number->places)); number->digits % unit == 0)
+    return number->digits / unit;
+  return number->approximate();
+}
 
 safe_range find_safe_range(const configuration_ref& config, const monotone_parameter& solved,
                            const check_options& options, const budget& limits) {

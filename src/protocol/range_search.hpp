@@ -4,6 +4,20 @@
 
 namespace tdmacheck::protocol {
 
+/// The last distance in [from, to] that passes, given that `from` does. It gallops, to stay near what is
+/// known, since a check far beyond the boundary may need a long run.
+template <class Test>
+std::int64_t last_passing(std::int64_t from, std::int64_t to, const Test& passes) {
+  for (std::int64_t step = 1; from < to; step = std::min(2 * step, (to - from + 1) / 2)) {
+    const std::int64_t next = std::min(from + step, to);
+    if (passes(next))
+      from = next;
+    else
+      to = next - 1;
+  }
+  return from;
+}
+
 /// One end of a safe range.
 struct boundary {
   /// The last value that is proved safe.
@@ -38,6 +52,8 @@ struct safe_range {
 safe_range find_safe_range(const configuration_ref& config, const monotone_parameter& solved,
                            const check_options& options, const budget& limits);
 
+/// A whole number as one, and nothing as null.
+document::value number_of(const std::optional<decimal>& number);
 /// Adds the ends of the range, as data.
 void add_range(document::result& out, const safe_range& found);
 /// The verdict, and the violations just past the ends or, with no safe value, the example.

@@ -99,6 +99,10 @@ std::string configured::grid_identity(const settings& given) const {
   for (node_id node = 0; node < graph.ppm.size(); ++node)
     if (graph.ppm[node])
       text += fmt::format(" {}:{}", node, graph.ppm[node]->text());
+  const network::sync_periods& periods = values_.config.net->own_periods;
+  for (node_id node = 0; node < periods.size(); ++node)
+    if (const std::optional<network::sync_period>& own = periods[node])
+      text += fmt::format(" {}/{}{}", node, own->amount.text(), own->in_seconds ? "s" : "");
   return text;
 }
 

@@ -3,6 +3,7 @@
 #include "protocols/tsch/automata/automata.hpp"
 #include "protocols/tsch/configured.hpp"
 #include "protocols/tsch/runs/violation.hpp"
+#include "protocols/tsch/design/tasks.hpp"
 
 namespace tdmacheck::tsch {
 namespace {
@@ -12,6 +13,7 @@ protocol::introduction introduction() {
   protocol::introduction said{.title = "TSCH"};
   said.examples["check"] = {floor + " --ppm 20 --keepalive 12s"};
   said.examples["sweep"] = {floor + " --ppm 5,10,20 --keepalive 1s..12s:1s --out grid.csv"};
+  said.examples["solve"] = {"keepalive " + floor + " --ppm 20"};
   return said;
 }
 
@@ -20,6 +22,7 @@ public:
   std::string name() const override { return "tsch"; }
   protocol::introduction introduced() const override { return introduction(); }
   std::span<const protocol::parameter> parameters() const override { return all_parameters(); }
+  std::span<const protocol::design_task> design_tasks() const override { return tasks_; }
   const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
 
   protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {
@@ -40,6 +43,7 @@ public:
   }
 
 private:
+  std::vector<protocol::design_task> tasks_ = tsch::design_tasks();
   protocol::sweep_scheme sweeps_{.mark = "tsch",
                                  .resolved_columns = {"nodes"},
                                  .measured_columns = {"widest_offset_us"},

@@ -59,10 +59,7 @@ deployment resolve_deployment(const settings& given, std::shared_ptr<const layou
 /// The first side condition that the values break together.
 std::optional<std::string> broken_rule(const deployment& values);
 
-/// Adds, as facts, what everything resolved to.
+/// Adds, as facts, what everything resolved to, and for Contiki-NG the #define lines that make it so.
 void describe(document::result& out, const deployment& values);
-
-/// The lines of a project-conf.h that make Contiki-NG keep to these values. None for another stack.
-std::vector<std::string> contiki_defines(const deployment& values);
 
 } // namespace tdmacheck::tsch

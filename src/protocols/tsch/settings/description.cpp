@@ -2,6 +2,8 @@
 #include "protocols/tsch/settings/exact_time.hpp"
 #include "support/text.hpp"
 
+#include <nlohmann/json.hpp>
+
 namespace tdmacheck::tsch {
 namespace {
 
@@ -20,7 +22,8 @@ std::string window_text(const deployment& values) {
 }
 
 std::string keepalive_text(const keepalive_plan& plan) {
-  const std::string timeout = time_text(plan.timeout.in_places(attosecond_places), second);
+  const std::string timeout =
+      "keep-alive after " + time_text(plan.timeout.in_places(attosecond_places), second);
   if (!plan.slotframe)
     return timeout + ", sent at once and never lost, since --slotframe is not given";
   std::string failures = "if no attempt fails (--losses 0)";
@@ -65,38 +68,7 @@ std::string clock_time_text(attoseconds time) {
   return fmt::format("({}UL * CLOCK_SECOND / 1000)", time / (second / 1000));
 }
 
-} // namespace
-
-void describe(document::result& out, const deployment& values) {
-  const configuration& config = values.config;
-  const layout& net = *config.net;
-  const auto text = [&](duration time) { return time_text(time, config.scale); };
-  out.add_fact("Network",
-               fmt::format("{}, {}, {} to hold", net.graph.description(), counted(net.graph.size(), "node"),
-                           counted(std::ssize(net.links), "link")));
-  out.add_fact("Root", fmt::format("node {}, with nodes down to depth {}", net.graph.names[net.root],
-                                   std::ranges::max(net.depth)));
-  if (values.base != nullptr)
-    out.add_fact("Preset", values.base->name);
-  out.add_fact("Slot", text(config.slot));
-  if (const std::optional<timeslot_template>& at = values.timeslot)
-    out.add_fact("Template",
-                 fmt::format("TxOffset {}, RxOffset {}, RxWait {}, preamble {}", text(at->tx_offset),
-                             text(at->rx_offset), text(at->rx_wait), text(at->preamble)));
-  out.add_fact("Window", window_text(values));
-  out.add_fact("Crystals", tolerance_text(config));
-  if (values.keepalive)
-    out.add_fact("Keep-alive", keepalive_text(*values.keepalive));
-  out.add_fact("Period", period_text(config));
-  std::string clamp = "no clamp";
-  if (config.clamp)
-    clamp = "clamp " + text(*config.clamp);
-  out.add_fact("Correction", fmt::format("off by up to {}, {}", text(config.sync_error), clamp));
-  if (values.keepalive && values.keepalive->is_stated)
-    for (const std::string& line : contiki_defines(values))
-      out.add_fact("Needs", line);
-}
-
+/// The lines of a project-conf.h that make Contiki-NG keep to these values. None for another stack.
 std::vector<std::string> contiki_defines(const deployment& values) {
   constexpr attoseconds usual_desync_threshold = 120 * second;
   std::vector<std::string> lines;
@@ -120,6 +92,41 @@ std::vector<std::string> contiki_defines(const deployment& values) {
     lines.push_back(
         fmt::format("#define TSCH_SCHEDULE_CONF_DEFAULT_LENGTH {}", values.keepalive->slotframe.value()));
   return lines;
+}
+
+} // namespace
+
+void describe(document::result& out, const deployment& values) {
+  const configuration& config = values.config;
+  const layout& net = *config.net;
+  const auto text = [&](duration time) { return time_text(time, config.scale); };
+  out.add_fact("Network",
+               fmt::format("{}, {}, {} to hold", net.graph.description(), counted(net.graph.size(), "node"),
+                           counted(std::ssize(net.links), "link")));
+  out.add_fact("Root", fmt::format("node {}, with nodes down to depth {}", net.graph.names[net.root],
+                                   std::ranges::max(net.depth)));
+  if (values.base != nullptr)
+    out.add_fact("Preset", values.base->name);
+  out.add_fact("Slot", text(config.slot));
+  if (const std::optional<timeslot_template>& at = values.timeslot)
+    out.add_fact("Template",
+                 fmt::format("TxOffset {}, RxOffset {}, RxWait {}, preamble {}", text(at->tx_offset),
+                             text(at->rx_offset), text(at->rx_wait), text(at->preamble)));
+  out.add_fact("Window", window_text(values));
+  out.add_fact("Crystals", tolerance_text(config));
+  if (values.keepalive)
+    out.add_fact("Timeout", keepalive_text(*values.keepalive));
+  out.add_fact("Period", period_text(config));
+  std::string clamp = "no clamp";
+  if (config.clamp)
+    clamp = "clamp " + text(*config.clamp);
+  out.add_fact("Error", fmt::format("a correction is off by up to {}, {}", text(config.sync_error), clamp));
+  const std::vector<std::string> defines = contiki_defines(values);
+  out.data()["defines"] = defines;
+  if (!defines.empty())
+    out.add(document::passage()
+                .add("That is Contiki-NG with these lines in project-conf.h:")
+                .add_all(defines, 1));
 }
 
 } // namespace tdmacheck::tsch
