@@ -40,11 +40,10 @@ source_lists nearer_neighbours(const topology& graph, node_id root) {
     if (node != root && hops[node] == 0)
       cut_off.push_back(node);
   if (!cut_off.empty())
-    throw input_error(
-        "{}: there is no way to the root {} from {}: {}; a time source must be heard over a link "
-        "that is not weak",
-        graph.description(), graph.names[root], counted(std::ssize(cut_off), "node"),
-        enumerate(graph.names_of(cut_off)));
+    throw input_error("{}: there is no way to the root {} from {}: {}; look for a link that is missing, weak "
+                      "or one-way, or a --range or --threshold that leaves it out",
+                      graph.description(), graph.names[root], counted(std::ssize(cut_off), "node"),
+                      enumerate(graph.names_of(cut_off)));
   source_lists sources(graph.size());
   for (const auto& [sender, listener] : arcs)
     if (hops[sender] < hops[listener])
@@ -92,7 +91,6 @@ std::shared_ptr<const layout> resolve_layout(const settings& given, notes& remar
   };
   if (file == nullptr) {
     topology graph = network::resolve_topology(given, {}, &periods, remarks);
-    network::check_connected(graph, given);
     source_lists sources = nearer_neighbours(graph, node_named(*root, graph));
     return finished(std::move(graph), std::move(sources));
   }
