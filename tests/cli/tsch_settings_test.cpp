@@ -141,6 +141,9 @@ TEST_CASE("TSCH: a table of sources is read as people save it") {
     CHECK(with_file("--sources", content) == "1<0/100 2<0,1/100");
     CHECK(with_file("--sources", content, "--topology line --nodes 3") == "1<0/100 2<0,1/100");
   }
+  CHECK(with_file("--sources", "node,source\n1.0,0.0\n2,1\n2.0,0\n") == "1<0/100 2<0,1/100");
+  CHECK(with_file("--sources", "node,source\nlab,r\nhall,Lab\n") == "lab<r/100 hall<lab/100");
+  CHECK(with_file("--sources", "node,source\nlab,r\nLab,r\n") == Contains("may be one node or two"));
   CHECK(with_file("--sources", "1,0\n2,1\n") == Contains("header node,source is missing"));
   CHECK(with_file("--sources", "node,source\na,r\nb,c\nc,b\n") == Contains("cycle among the nodes b and c"));
   CHECK(with_file("--sources", "node,source\na,r\nb,s\n") == Contains("r and s have no time source"));

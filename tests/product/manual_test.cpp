@@ -69,6 +69,6 @@ TEST_CASE("the manual's links lead somewhere, and it names every flag") {
     CHECK(help.find("Examples:\n  tdmacheck " + command) != std::string::npos);
     for (const std::string& word : split(help, " ,\n"))
       if (word.starts_with("--"))
-        CHECK_MESSAGE(manual.find(word.substr(0, word.find_first_of(";')"))) != std::string::npos, word);
+        CHECK_MESSAGE(manual.find(word.substr(0, word.find_first_of(".:;')"))) != std::string::npos, word);
   }
 }

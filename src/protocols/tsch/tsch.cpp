@@ -2,8 +2,8 @@
 
 #include "protocols/tsch/automata/automata.hpp"
 #include "protocols/tsch/configured.hpp"
-#include "protocols/tsch/runs/violation.hpp"
 #include "protocols/tsch/design/tasks.hpp"
+#include "protocols/tsch/runs/violation.hpp"
 
 namespace tdmacheck::tsch {
 namespace {

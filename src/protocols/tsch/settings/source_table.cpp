@@ -62,7 +62,6 @@ source_table::source_table(const setting& file, const settings& given)
   if (list_.body.empty())
     throw input_error("{}: there is no row below the header", file_);
   for (const table::row& r : list_.body) {
-    network::check_name(r.cell(node_column_), fields_.where(r.line));
     // A second source that was put beside the first would be lost.
     for (std::size_t k = 0; k < r.cells.size(); ++k) {
       const network::field& column = *list_.columns[k];
@@ -92,22 +91,31 @@ bool source_table::has_source(const table::row& r) const {
 }
 
 network::topology source_table::as_topology() const {
-  std::vector<std::string> names;
-  std::unordered_map<std::string, node_id> seen;
-  for (const table::row& r : list_.body)
-    if (seen.emplace(r.cell(node_column_), 0).second)
-      names.emplace_back(r.cell(node_column_));
-  // Only the root need not have a row. It comes first.
-  const network::node_finder listed(names);
+  // Nothing else lists the nodes, so two spellings of one name could silently become two nodes.
   std::vector<std::string> all;
-  for (const table::row& r : list_.body) {
-    const std::string source(r.cell(source_column_));
-    if (has_source(r) && !listed.find(source) && seen.emplace(network::loosely(source), 0).second) {
-      network::check_name(source, fields_.where(r.line));
-      all.push_back(source);
-    }
-  }
-  all.insert(all.end(), names.begin(), names.end());
+  std::unordered_map<std::string, std::size_t> places;
+  const auto add = [&](const table::row& r, std::size_t column) {
+    std::string name(r.cell(column));
+    network::check_name(name, fields_.where(r.line));
+    // pandas saves whole numbers as 1.0 in a column that has a gap.
+    if (name.ends_with(".0") && parse_integer(name.substr(0, name.size() - 2)))
+      name.resize(name.size() - 2);
+    const auto [entry, is_new] = places.try_emplace(network::loosely(name), all.size());
+    if (is_new)
+      all.push_back(name);
+    else if (column == node_column_ && all[entry->second] != name)
+      throw input_error(
+          "{}: '{}' and '{}' may be one node or two; spell them alike, or name the nodes in a --topology",
+          fields_.where(r.line), all[entry->second], name);
+  };
+  for (const table::row& r : list_.body)
+    add(r, node_column_);
+  // Only the root need not have a row. It comes first.
+  const auto with_rows = std::ssize(all);
+  for (const table::row& r : list_.body)
+    if (has_source(r))
+      add(r, source_column_);
+  std::ranges::rotate(all, all.begin() + with_rows);
   if (std::ssize(all) > network::max_nodes)
     throw input_error("{}: there are more than the limit of {} nodes", file_,
                       with_thousands(network::max_nodes));
@@ -119,8 +127,8 @@ network::topology source_table::as_topology() const {
   for (const table::row& r : list_.body) {
     const std::optional<node_id> node = finder.find(std::string(r.cell(node_column_)));
     const std::optional<node_id> source = finder.find(std::string(r.cell(source_column_)));
-    if (source && node != source)
-      links.emplace_back(node.value(), *source);
+    if (node && source && node != source)
+      links.emplace_back(*node, *source);
   }
   return {flag_.text, std::move(all), links};
 }
