@@ -42,8 +42,10 @@ command for_protocols(command plain, std::optional<flags> (*flags_for)(const def
   std::vector<std::string> names;
   for (const definition* each : protocols::all()) {
     std::optional<flags> own = flags_for(*each);
-    if (!own)
+    if (!own) {
+      plain.by_protocol.push_back({.of = each, .flags = flags_of(*each), .applies = false});
       continue;
+    }
     names.push_back(each->name());
     plain.by_protocol.push_back({.of = each, .flags = std::move(*own)});
     protocol::introduction said = each->introduced();

@@ -49,6 +49,8 @@ struct positional {
 struct protocol_flags {
   const protocol::definition* of;
   std::vector<option> flags;
+  /// If the command does not apply to it, its flags are known only to be refused with that cause.
+  bool applies = true;
 };
 
 struct command {
@@ -60,7 +62,7 @@ struct command {
   /// The arguments of some typical calls.
   std::vector<std::string> examples;
   status (*run)(const invocation&);
-  /// For each protocol that it applies to.
+  /// For each protocol, if it takes --protocol.
   std::vector<protocol_flags> by_protocol{};
 };
 

@@ -51,7 +51,9 @@ std::string for_bash(const std::vector<command>& commands) {
   for (const command& c : commands) {
     names += " " + c.name;
     flag_cases += "      " + c.name + ") words='--help --json";
-    for (const auto& [f, owners] : listed_flags(c)) {
+    for (const auto& [f, owners, is_hidden] : listed_flags(c)) {
+      if (is_hidden)
+        continue;
       flag_cases += " --" + f.name;
       value_cases["--" + f.name] = choices_for(f.name);
     }
@@ -75,7 +77,9 @@ std::string for_fish(const std::vector<command>& commands) {
     text += fmt::format("complete -c tdmacheck -f -n __fish_use_subcommand -a {} -d {}\n", c.name,
                         quoted(c.summary));
     text += fmt::format("{} -a '{}'\n{} -l json\n", within, choices_for(c), within);
-    for (const auto& [f, owners] : listed_flags(c)) {
+    for (const auto& [f, owners, is_hidden] : listed_flags(c)) {
+      if (is_hidden)
+        continue;
       text += fmt::format("{} -l {}", within, f.name);
       if (!f.value.empty())
         text += fmt::format(" -r -a '{}'", choices_for(f.name));

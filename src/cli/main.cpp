@@ -19,7 +19,7 @@ void declare(CLI::App& program, const command& c) {
     if (p.taken == positional::count::many)
       added->expected(1, -1)->allow_extra_args()->take_all();
   }
-  for (const auto& [f, owners] : listed_flags(c)) {
+  for (const auto& [f, owners, is_hidden] : listed_flags(c)) {
     std::string names = "--" + f.name;
     if (f.letter != 0)
       names = fmt::format("-{},{}", f.letter, names);
@@ -28,7 +28,9 @@ void declare(CLI::App& program, const command& c) {
       added = app->add_flag(names, f.help)->take_all();
     else
       added = app->add_option(names, f.help)->type_name(f.value)->take_all();
-    if (!owners.empty())
+    if (is_hidden)
+      added->group("");
+    else if (!owners.empty())
       added->group("For " + enumerate(owners));
   }
   app->add_flag("--json")->description("print the result as one JSON object");
@@ -48,9 +50,10 @@ invocation understand(const CLI::App& app, const command& c) {
   std::vector<std::string> keys;
   std::vector<option> known;
   settings flags;
-  for (const auto& [f, owners] : listed_flags(c)) {
+  for (const auto& [f, owners, is_hidden] : listed_flags(c)) {
     known.push_back(f);
-    keys.push_back(f.name);
+    if (!is_hidden)
+      keys.push_back(f.name);
     const std::vector<std::string>& values = app.get_option("--" + f.name)->results();
     if (f.repeats)
       call.repeated[f.name] = values;

@@ -17,7 +17,7 @@ listed_flag listing_of(const option& first, const command& listed) {
   bool differs = false;
   for (const protocol_flags& each : listed.by_protocol) {
     const auto own = std::ranges::find(each.flags, first.name, &option::name);
-    if (own == each.flags.end())
+    if (own == each.flags.end() || !each.applies)
       continue;
     made.owners.push_back(each.of->introduced().title);
     meanings.push_back(fmt::format("{}: {}", made.owners.back(), own->help));
@@ -25,6 +25,7 @@ listed_flag listing_of(const option& first, const command& listed) {
   }
   if (differs)
     made.flag.help = join(meanings, ". ");
+  made.is_hidden = made.owners.empty();
   return made;
 }
 
@@ -68,7 +69,7 @@ const protocol_flags& choose_protocol(const command& called, const settings& in_
       name->refuse("protocol must be one of {}", join(protocols::names(), ", "));
   }
   const auto chosen = std::ranges::find(called.by_protocol, wanted, &protocol_flags::of);
-  if (chosen == called.by_protocol.end())
+  if (!chosen->applies)
     throw input_error("'{}' does not apply to {}", called.name, wanted->introduced().title);
   for (const settings* source : {&flags, &in_file})
     for (const auto& [key, used] : source->all())

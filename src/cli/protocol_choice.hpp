@@ -9,6 +9,8 @@ struct listed_flag {
   option flag;
   /// The titles of the protocols that it belongs to. Empty if it is the command's own.
   std::vector<std::string> owners{};
+  /// It belongs only to protocols that the command does not apply to.
+  bool is_hidden = false;
 };
 
 /// The flags of all the command's protocols and then its own, each once.

@@ -107,7 +107,7 @@ double network_map::mark_size() const { return std::max(radius_ / 3, 1.5); }
 void network_map::mark_weak_and_one_way_links() {
   const pen ring{.fill = paint::white, .stroke = paint::slate, .width = mark_size() / 3};
   std::vector<arc> one_way;
-  for (const auto& [way, margin] : std::span(content_.ranked).first(links_drawn_)) {
+  for (const auto& [way, margin] : drawn_links()) {
     const arc back{way.listener, way.sender};
     if (graph_.is_weak(way) || graph_.is_weak(back))
       picture_.shapes.push_back({.outline = document::circle{along(way, 0.5), mark_size()},

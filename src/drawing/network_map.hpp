@@ -64,6 +64,10 @@ public:
   void stress(std::initializer_list<node_id> nodes) { essential_.insert(nodes); }
 
   [[nodiscard]] document::point centre_of(node_id node) const { return centres_[node]; }
+  /// In a dense network only the tightest are.
+  [[nodiscard]] std::span<const ranked_link> drawn_links() const {
+    return std::span(content_.ranked).first(links_drawn_);
+  }
   [[nodiscard]] double radius() const { return radius_; }
 
   /// Draws the nodes, and adds the map with its caption.

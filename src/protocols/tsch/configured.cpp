@@ -88,12 +88,10 @@ protocol::sweep_point configured::as_sweep_point() const {
   return {.values = {values_.config.graph().size()}};
 }
 
-std::string configured::grid_identity(const settings& given) const {
+std::string configured::grid_identity(const settings& /*given*/) const {
   std::string text = identity_of(values_.config);
   if (values_.base != nullptr)
     text += values_.base->name;
-  if (const setting* clamp = given.find("clamp"); clamp != nullptr && !values_.config.clamp)
-    text += " without a clamp";
   // A node's own value stays where the others' are swept.
   const topology& graph = values_.config.graph();
   for (node_id node = 0; node < graph.ppm.size(); ++node)

@@ -99,6 +99,8 @@ protocol::answer sweep_grid(const protocol::definition& swept, const protocol::r
     chosen.observe = [&](const sweep::row& result) { pictures->add(result); };
   }
   const sweep::summary sum = sweep::run(points, chosen, asked.limits);
+  std::erase_if(remarks,
+                [&](const std::string& each) { return std::ranges::count(sum.roundings, each) != 0; });
 
   protocol::answer result{.shown = document::result("sweep", asked.wanted), .ends_in = status_of(sum)};
   add_findings(result.shown, sum, remarks);

@@ -63,12 +63,10 @@ std::vector<protocol::parameter> listed_parameters() {
                        .help = "a node takes a correction at least this often",
                        .drop_replaced = drop_keepalive});
   add_time("keepalive", "instead of --sync-period: the keep-alive timeout, such as 12s", drop_period);
-  all.push_back({.flag = {.name = "losses",
-                          .value = "L",
-                          .help = "attempts at a keep-alive that may fail in a row (default: 0)",
-                          .drop_replaced = drop_period},
-                 .swept_as = quantity::count,
-                 .default_value = "0"});
+  add(quantity::count, {.name = "losses",
+                        .value = "L",
+                        .help = "attempts at a keep-alive that may fail in a row (default: 0)",
+                        .drop_replaced = drop_period});
   add(quantity::count, {.name = "slotframe",
                         .value = "SLOTS",
                         .help = "from one cell in which a keep-alive may go to the next",

@@ -50,9 +50,10 @@ std::vector<ranked_link> rank_links(const configuration& config, const survey* k
 
 void draw_sources(drawing::network_map& map, const layout& net) {
   std::vector<network::arc> ways;
-  for (node_id node = 0; node < net.graph.size(); ++node)
-    for (const node_id source : net.sources[node])
-      ways.push_back({node, source});
+  for (const auto& [way, margin] : map.drawn_links())
+    for (const auto& [node, other] : {link{way.sender, way.listener}, link{way.listener, way.sender}})
+      if (std::ranges::binary_search(net.sources[node], other))
+        ways.push_back({node, other});
   map.draw_arrows(ways, "source", "from a node to a possible time source");
 }
 
