@@ -122,4 +122,5 @@ TEST_CASE("the protocol is a flag or a key, and another protocol's settings are 
   w.write("other.json", R"({"format": 2, "config": {"protocol": "lora"}})");
   CHECK(w.run("replay other.json").says("must be one of gmac, tsch"));
   CHECK(w.run("completion bash").says("--protocol) words='gmac tsch'"));
+  CHECK(w.run("completion fish").says("contiki-ng/cc2538 "));
 }

@@ -70,7 +70,9 @@ std::string markup_of(const document::passage& text) {
 
 std::string markup_of(const document::table::cell& cell, const document::table::column& column) {
   std::string markup = "<td";
-  if (cell.shade)
+  if (cell.shade && column.holds_numbers)
+    markup += fmt::format(R"( class="{} number")", class_of(*cell.shade));
+  else if (cell.shade)
     markup += fmt::format(R"( class="{}")", class_of(*cell.shade));
   else if (column.holds_numbers)
     markup += R"( class="number")";

@@ -44,9 +44,11 @@ std::vector<protocol::parameter> listed_parameters() {
                        .drop_replaced = drop_sources});
   add(quantity::none,
       {.name = "links", .value = "all|sources", .help = "which links must hold (default: all)"});
+  all.back().choices = {"all", "sources"};
   add(quantity::none, {.name = "preset",
                        .value = "NAME",
                        .help = "a stack and radio, such as contiki-ng/cc2538; other flags override it"});
+  all.back().choices = preset_names();
   add_time("slot", "the length of a timeslot, such as 10ms", nullptr);
   add_time("early", "how early a frame may begin and be heard, such as 940us", drop_template);
   add_time("late", "how late a frame may begin and be heard", drop_template);

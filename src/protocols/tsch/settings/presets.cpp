@@ -96,15 +96,19 @@ std::vector<preset> listed_presets() {
 
 } // namespace
 
+std::vector<std::string> preset_names() {
+  std::vector<std::string> names;
+  for (const preset& each : listed_presets())
+    names.push_back(each.name);
+  return names;
+}
+
 const preset& preset_named(const setting& name) {
   static const std::vector<preset> all = listed_presets();
-  std::vector<std::string> names;
-  for (const preset& each : all) {
+  for (const preset& each : all)
     if (each.name == lower_case(name.text))
       return each;
-    names.push_back(each.name);
-  }
-  name.refuse("there is no such preset; there are {}", enumerate(names));
+  name.refuse("there is no such preset; there are {}", enumerate(preset_names()));
 }
 
 } // namespace tdmacheck::tsch

@@ -31,6 +31,8 @@ struct preset {
   std::int64_t retries = 0;
 };
 
+std::vector<std::string> preset_names();
+
 /// Refuses an unknown name, with the known ones.
 const preset& preset_named(const setting& name);
 
