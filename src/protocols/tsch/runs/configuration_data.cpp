@@ -142,6 +142,8 @@ configuration configuration_from(const json& written, const std::string& file) {
   if (written.contains("clamp") && !written.at("clamp").is_null())
     config.clamp = time_at("clamp", 0);
   config.clocks = clocks_from(written, config.graph().size(), file);
+  if (std::ranges::max(config.clocks, {}, &timekeeping::drift).drift > config.slot)
+    throw input_error(R"({}: a node's "drift" in a slot is longer than the "slot")", file);
   constexpr std::int64_t coarsest_scale = 1'000'000'000;
   wide power = coarsest_scale;
   while (power < config.scale)

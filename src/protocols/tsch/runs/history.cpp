@@ -1,6 +1,7 @@
 #include "protocols/tsch/runs/history.hpp"
 
 #include <cassert>
+#include <numeric>
 
 namespace tdmacheck::tsch {
 
@@ -23,9 +24,13 @@ wide history::drifted(node_id node, slots slot) const {
   return current.before + wide{current.each_slot} * (slot - current.slot);
 }
 
+std::vector<std::size_t>::const_iterator history::first_series_from(node_id node, slots slot) const {
+  return std::ranges::lower_bound(series_of_[node], slot, {},
+                                  [&](std::size_t each) { return run_.corrections[each].slot; });
+}
+
 std::optional<history::occurrence> history::last_before(node_id node, slots slot) const {
-  const auto later = std::ranges::lower_bound(series_of_[node], slot, {},
-                                              [&](std::size_t each) { return run_.corrections[each].slot; });
+  const auto later = first_series_from(node, slot);
   if (later == series_of_[node].begin())
     return std::nullopt;
   occurrence last{.series = *std::prev(later), .index = 0};
@@ -80,6 +85,91 @@ void history::append_shift(occurrence taken, wide shift) {
   known.push_back({.first = taken.index, .count = 1, .shift = shift, .step = 0});
 }
 
+history::pace history::pace_at(node_id node, slots slot) const {
+  const auto later = std::ranges::upper_bound(stretches_[node], slot, {}, &stretch::slot);
+  pace current{.each_slot = 0, .until = INT64_MAX};
+  if (later != stretches_[node].begin())
+    current.each_slot = std::prev(later)->each_slot;
+  if (later != stretches_[node].end())
+    current.until = later->slot;
+  return current;
+}
+
+/// Bounds a node's offset in the slots `first`, `first + every` and so on. While it follows a chain of series
+/// without a clamp up to a node that does not correct, it has that node's offset, and from each hop an error
+/// and the drift since that hop's last correction, whose age has a known range.
+std::optional<history::corridor> history::corridor_of(node_id node, slots first, slots every) const {
+  struct hop {
+    duration drift;
+    duration error;
+    slots least_age;
+    slots most_age;
+  };
+  std::vector<hop> hops;
+  slots until = INT64_MAX;
+  slots earliest = first; // The current node is read in this slot, and in some a multiple of `every` later.
+  std::optional<occurrence> last;
+  for (;;) {
+    if (const auto later = first_series_from(node, earliest); later != series_of_[node].end())
+      until = std::min(until, run_.corrections[*later].slot);
+    last = last_before(node, earliest);
+    if (!last || last->index == run_.corrections[last->series].times - 1)
+      break;
+    const trace::correction& series = run_.corrections[last->series];
+    if (series.clamped || series.every > max_period)
+      return std::nullopt;
+    const slots corrected = series.at(last->index).slot;
+    const pace drift = pace_at(node, corrected);
+    until = std::min({until, drift.until, series.at(series.times - 1).slot});
+    const slots grain = std::gcd(every, series.every);
+    const slots least_age = (earliest - corrected - 1) % grain + 1;
+    hops.push_back({.drift = drift.each_slot,
+                    .error = series.error,
+                    .least_age = least_age,
+                    .most_age = least_age + series.every - grain});
+    if (grain != series.every)
+      every = series.every;
+    earliest = corrected;
+    node = series.source;
+  }
+  const std::optional<wide> shift = last ? known_shift(*last) : 0;
+  if (!shift)
+    return std::nullopt;
+  const pace top = pace_at(node, earliest);
+  const wide line = *shift + drifted(node, earliest) + wide{top.each_slot} * (first - earliest);
+  corridor result{.low = line, .high = line, .slope = top.each_slot, .until = std::min(until, top.until)};
+  for (const hop& each : hops) {
+    const wide relative = each.drift - top.each_slot;
+    result.low += each.error + std::min(relative * each.least_age, relative * each.most_age);
+    result.high += each.error + std::max(relative * each.least_age, relative * each.most_age);
+  }
+  return result;
+}
+
+/// How many corrections from `next` on are all cut to `step`, as far as the source's corridor shows. While
+/// they are, the node's offset, which is `own` at the first, moves along a line too.
+std::int64_t history::surely_cut(occurrence next, wide own, wide step) const {
+  const trace::correction& series = run_.corrections[next.series];
+  const slots first = series.at(next.index).slot;
+  const std::optional<corridor> source = corridor_of(series.source, first, series.every);
+  const pace drift = pace_at(series.node, first);
+  if (!source || source->until < first)
+    return 0;
+  wide spare = own + step - (source->high + series.error);
+  wide growth = wide{series.every} * (drift.each_slot - source->slope) + step;
+  if (step > 0 || (step == 0 && spare < 0)) { // The node is below its source.
+    spare = source->low + series.error - (own + step);
+    growth = -growth;
+  }
+  if (spare < 0)
+    return 0;
+  wide count =
+      std::min(series.times - next.index, (std::min(source->until, drift.until) - first) / series.every + 1);
+  if (growth < 0)
+    count = std::min(count, spare / -growth + 1);
+  return static_cast<std::int64_t>(count);
+}
+
 /// Works out the wanted correction or, in a clamped series, the next on the way to it; or asks for what that
 /// needs. The node's own offset comes first, since nothing that its source depends on can displace it.
 void history::work_towards(occurrence wanted) {
@@ -91,6 +181,12 @@ void history::work_towards(occurrence wanted) {
     own = offset_or_ask(series.node, series.at(wanted.index).slot);
     if (!own)
       return;
+    const duration clamp = run_.config.clamp.value();
+    if (!known.empty() && (known.back().step == clamp || known.back().step == -clamp))
+      if (const std::int64_t count = surely_cut(wanted, *own, known.back().step); count > 0) {
+        known.back().count += count;
+        return;
+      }
   }
   const slots slot = series.at(wanted.index).slot;
   const std::optional<wide> source = offset_or_ask(series.source, slot);

@@ -43,6 +43,24 @@ private:
     wide step;
   };
 
+  /// A node's drift in one slot, and the last slot that it begins with that drift unchanged.
+  struct pace {
+    duration each_slot;
+    slots until;
+  };
+  /// In some slots up to `until`, an offset is from `low` to `high`, plus `slope` for each slot since the
+  /// first.
+  struct corridor {
+    wide low;
+    wide high;
+    duration slope;
+    slots until;
+  };
+
+  [[nodiscard]] pace pace_at(node_id node, slots slot) const;
+  [[nodiscard]] std::optional<corridor> corridor_of(node_id node, slots first, slots every) const;
+  [[nodiscard]] std::int64_t surely_cut(occurrence next, wide own, wide step) const;
+  [[nodiscard]] std::vector<std::size_t>::const_iterator first_series_from(node_id node, slots slot) const;
   [[nodiscard]] std::optional<occurrence> last_before(node_id node, slots slot) const;
   [[nodiscard]] std::optional<wide> known_shift(occurrence wanted) const;
   std::optional<wide> offset_or_ask(node_id node, slots slot);

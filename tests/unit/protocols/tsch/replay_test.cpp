@@ -78,6 +78,35 @@ trace altered(trace run, test::random& draw) {
   return run;
 }
 
+/// A legal run in which each node has a few long series, with any phases, and changes its drift now and then.
+trace drawn_series(const configuration& config, test::random& draw) {
+  constexpr slots length = 400;
+  const auto [sender, listener] =
+      config.net->links[draw.between<std::size_t>(0, std::ssize(config.net->links) - 1)];
+  trace run{.config = config};
+  run.miss = {.slot = draw.between(1, length), .sender = sender, .listener = listener};
+  for (node_id node = 0; node < config.graph().size(); ++node) {
+    const auto [most, period] = config.clocks[node];
+    for (slots slot = 0; slot < length; slot += draw.between(1, length))
+      run.drifts.push_back({.slot = slot, .node = node, .each_slot = draw.between(-most, most)});
+    const std::vector<node_id>& sources = config.net->sources[node];
+    for (slots last = -1; !sources.empty() && last < length;) {
+      const trace::correction series{.slot = last + draw.between(1, period),
+                                     .node = node,
+                                     .source = sources[draw.between<std::size_t>(0, std::ssize(sources) - 1)],
+                                     .error = draw.between(-config.sync_error, config.sync_error),
+                                     .clamped = draw.one_in(2),
+                                     .every = draw.between(1, period),
+                                     .times = draw.between(1, 60)};
+      run.corrections.push_back(series);
+      last = series.slot + series.every * (series.times - 1);
+    }
+  }
+  std::ranges::stable_sort(run.drifts, {}, &trace::drift::slot);
+  std::ranges::stable_sort(run.corrections, {}, &trace::correction::slot);
+  return run;
+}
+
 /// Returns whether the run is a violation.
 bool compare_replayers(const trace& run) {
   const std::optional<duration> plain = plain_offset(run);
@@ -127,6 +156,20 @@ TEST_CASE("TSCH: the replayer agrees with a plain one, on the engine's runs and 
   CHECK(altered_by_verdict[1] > cases / 2);
 }
 
+TEST_CASE("TSCH: the replayer agrees with a plain one on long series, over which it may leap") {
+  const std::uint64_t cases = test::number_from_environment("TDMACHECK_CASES", 5000);
+  for (std::uint64_t seed = 0; seed < cases; ++seed) {
+    CAPTURE(seed);
+    test::random draw(seed);
+    configuration config = test::random_tsch(
+        draw, {.nodes = draw.between<node_id>(2, 5), .period = 12, .drift = 5, .sync_error = 3});
+    config.clamp = draw.between(0, 15);
+    const trace run = drawn_series(config, draw);
+    REQUIRE(plain_offset(run));
+    compare_replayers(run);
+  }
+}
+
 TEST_CASE("TSCH: a trace by hand replays, and each broken rule is named") {
   // Node 2 takes node 1's 239,800 less the error, and then loses 240,000 while node 1 gains as much.
   const std::string real = test::edited(by_hand, "500000", "270199");
@@ -161,6 +204,7 @@ TEST_CASE("TSCH: what is not a trace is refused with its cause") {
       {"-30000", "-0.5", "must be an integer"},
       {R"("node": 0)", R"("node": 7)", "no node 7"},
       {R"(["1", "0"])", R"(["1", "2"])", "cycle"},
+      {R"("drift": 200, "sync)", R"("drift": 10000001, "sync)", "longer than the"},
       {"1000000000", "1000000001", "power of ten"},
       {R"("sync-period": 1200)", R"("sync-period": [2, 2])", "2 values for 3 nodes"}};
   for (const auto& row : refused)
@@ -169,15 +213,12 @@ TEST_CASE("TSCH: what is not a trace is refused with its cause") {
 }
 
 TEST_CASE("TSCH: a run too long to list keeps its series, and replays") {
-  configuration config = test::tsch_line(2, {.drift = 1, .period = max_period}, 0);
+  configuration config = test::tsch_line(2, {.drift = 1, .period = 1'000'000}, 100'000'000'000);
   SUBCASE("a line of 100,000 nodes that fails at its far end") {
     constexpr node_id nodes = 100'000;
     config = test::tsch_line(nodes, {.drift = 200, .period = 1200}, duration{480'000} * (nodes - 1) - 1);
   }
-  SUBCASE("a clamp that falls short by one unit in each of the longest periods") {
-    config.clamp = 2 * max_period - 1;
-    config.early = config.late = 2 * max_period + 2 * max_listed_steps;
-  }
+  SUBCASE("a clamp that falls short by one unit, for a hundred billion periods") { config.clamp = 1'999'999; }
   const trace run = read(file_text(violating_run(config, survey_of(config, {}), {})));
   CHECK(std::ssize(run.corrections) < max_listed_steps);
   CHECK(replay(run, {}).rejection == "");
