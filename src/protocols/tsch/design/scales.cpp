@@ -13,7 +13,7 @@ attoseconds slot_of(const deployment& values) { return values.config.slot * (sec
 
 /// The settings with one flag replaced, as if the user had typed it, so that `check` agrees with an answer.
 auto with_flag(const settings& given, const std::shared_ptr<const layout>& net, const char* key,
-               std::function<std::string(std::int64_t)> text_of) {
+               const std::function<std::string(std::int64_t)>& text_of) {
   std::vector<option> known;
   for (const protocol::parameter& each : all_parameters())
     known.push_back(each.flag);

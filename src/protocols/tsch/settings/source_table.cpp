@@ -115,7 +115,7 @@ network::topology source_table::as_topology() const {
   for (const table::row& r : list_.body)
     if (has_source(r))
       add(r, source_column_);
-  std::ranges::rotate(all, all.begin() + with_rows);
+  std::rotate(all.begin(), all.begin() + with_rows, all.end());
   if (std::ssize(all) > network::max_nodes)
     throw input_error("{}: there are more than the limit of {} nodes", file_,
                       with_thousands(network::max_nodes));
