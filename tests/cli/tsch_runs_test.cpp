@@ -19,10 +19,12 @@ const std::string unsafe_line = small_line + " --early 11.9us";
 TEST_CASE("TSCH: each engine's violation is explained, drawn and replayed") {
   const workspace here;
   const std::string model = " --model $ROOT/models/tsch.xta";
+  const std::string check_safe = "check" + safe_line;
+  const std::string check_unsafe = "check --trace run.json" + unsafe_line;
   for (const std::string& engine : {std::string(), std::string(" --engine zones"), model}) {
     CAPTURE(engine);
-    CHECK(here.run("check" + safe_line + engine).status == 0);
-    CHECK(here.run("check" + unsafe_line + engine + " --trace run.json").status == 1);
+    CHECK(here.run(check_safe + engine).status == 0);
+    CHECK(here.run(check_unsafe + engine).status == 1);
     const finished replayed = here.run("replay run.json --report run.html");
     CHECK(replayed.status == 0);
     if (engine == model)
