@@ -18,6 +18,10 @@ using protocol::definition;
 
 std::optional<flags> configuration_flags(const definition& about) { return flags_of(about); }
 
+std::optional<flags> check_flags(const definition& about) {
+  return flags_of(about) + about.simulation_flags();
+}
+
 std::optional<flags> solve_flags(const definition& about) {
   flags all = flags_of(about);
   for (const protocol::design_task& task : about.design_tasks())
@@ -109,7 +113,7 @@ std::vector<command> all_commands() {
                      flags{engine, model, trace, report} + search + limits,
                      {},
                      run_check},
-                    configuration_flags),
+                    check_flags),
       for_protocols(
           {"sweep",
            "Check a grid of configurations, and compare the verdicts with any published constraints. "

@@ -103,6 +103,11 @@ public:
   /// Adds where the protocol's own theory finds it weakest.
   virtual void add_margins(document::result& out, const finding& found, document::demand wanted,
                            const budget& limits) const = 0;
+  /// Runs and adds the simulation that `given` asks for.
+  virtual void add_simulation(document::result& /*out*/, const settings& given,
+                              const budget& /*limits*/) const {
+    given.required("simulate").refuse("this model cannot be simulated");
+  }
   /// Adds, for a reviewer, the network as a picture and node by node.
   virtual void add_picture(document::result& out, const picture_request& known,
                            const budget& limits) const = 0;

@@ -89,6 +89,8 @@ public:
   [[nodiscard]] virtual std::span<const parameter> parameters() const = 0;
   [[nodiscard]] virtual std::span<const monotone_parameter> monotone_parameters() const { return {}; }
   [[nodiscard]] virtual std::span<const design_task> design_tasks() const { return {}; }
+  /// The flags `simulate` and those that go with it, if `check` can simulate this protocol.
+  [[nodiscard]] virtual std::vector<option> simulation_flags() const { return {}; }
   /// The command `risk`, if the protocol has one.
   [[nodiscard]] virtual const design_task* risk_task() const { return nullptr; }
   [[nodiscard]] virtual const sweep_scheme& sweeps() const = 0;

@@ -4,6 +4,7 @@
 #include "protocols/tsch/automata/zone_engine.hpp"
 #include "protocols/tsch/runs/configuration_data.hpp"
 #include "protocols/tsch/runs/violation.hpp"
+#include "protocols/tsch/sampling/summary.hpp"
 #include "protocols/tsch/story/listening.hpp"
 #include "protocols/tsch/story/margins.hpp"
 #include "protocols/tsch/story/overview.hpp"
@@ -157,6 +158,10 @@ void configured::add_margins(document::result& out, const protocol::finding& fou
     return;
   if (const std::shared_ptr<const survey> known = offsets_if_known(limits))
     tsch::add_margins(out, values_.config, *known, wanted);
+}
+
+void configured::add_simulation(document::result& out, const settings& given, const budget& limits) const {
+  tsch::add_simulation(out, values_.config, offsets_.load().get(), given, limits);
 }
 
 void configured::add_picture(document::result& out, const protocol::picture_request& known,

@@ -33,6 +33,7 @@ public:
   void add_structure(document::result& out, document::demand wanted) const override;
   void add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
                    const budget& limits) const override;
+  void add_simulation(document::result& out, const settings& given, const budget& limits) const override;
   void add_picture(document::result& out, const protocol::picture_request& known,
                    const budget& limits) const override;
 

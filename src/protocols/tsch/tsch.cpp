@@ -4,6 +4,7 @@
 #include "protocols/tsch/configured.hpp"
 #include "protocols/tsch/design/tasks.hpp"
 #include "protocols/tsch/runs/violation.hpp"
+#include "protocols/tsch/sampling/summary.hpp"
 
 namespace tdmacheck::tsch {
 namespace {
@@ -23,6 +24,7 @@ public:
   protocol::introduction introduced() const override { return introduction(); }
   std::span<const protocol::parameter> parameters() const override { return all_parameters(); }
   std::span<const protocol::design_task> design_tasks() const override { return tasks_; }
+  std::vector<option> simulation_flags() const override { return tsch::simulation_flags(); }
   const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
 
   protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t indent = 2;
 constexpr std::size_t column_gap = 2;
-constexpr std::size_t fact_name_width = 8;
+constexpr std::size_t least_fact_name_width = 8;
 
 std::size_t letters_in(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(text, begins_letter));
@@ -70,6 +70,10 @@ std::string as_text(const document::result& shown) {
     if (!out.empty())
       out += '\n';
   };
+  std::size_t fact_name_width = least_fact_name_width;
+  for (const document::fact& each : shown.facts)
+    if (each.shown_to != document::audience::reviewer)
+      fact_name_width = std::max(fact_name_width, letters_in(each.name));
   bool is_first_fact = true;
   for (const document::fact& each : shown.facts) {
     if (each.shown_to == document::audience::reviewer)

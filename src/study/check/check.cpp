@@ -77,6 +77,8 @@ protocol::answer check(const protocol::definition& checked, const protocol::requ
   config->add_margins(out, found, asked.wanted, asked.limits);
   config->add_structure(out, asked.wanted);
   config->add_risk(out, asked.limits);
+  if (asked.given.find("simulate") != nullptr)
+    config->add_simulation(out, asked.given, asked.limits);
   if (found.run_time_error) {
     result.complaints.push_back(*found.run_time_error);
     result.ends_in = protocol::status::bad_input;
