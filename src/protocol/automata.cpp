@@ -38,9 +38,12 @@ std::string to_tchecker(const model_file& model, const automata& configured, con
 
 } // namespace
 
-model_file::model_file(language::source source)
-    : text(std::move(source)), written(language::read_model(text).written),
-      resolved(language::resolve(written)) {}
+model_file::model_file(language::source source) : text(std::move(source)) {
+  language::model_file read = language::read_model(text);
+  written = std::move(read.written);
+  queries = std::move(read.queries);
+  resolved = language::resolve(written);
+}
 
 model::formula violation(model::instance& system, const std::string& invariant,
                          const std::string& model_name) {

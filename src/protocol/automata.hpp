@@ -12,6 +12,8 @@ struct model_file {
   language::source text;
   language::syntax::document written;
   language::typed::document resolved;
+  /// Those that the file itself holds.
+  std::vector<language::source> queries;
 };
 
 /// Something that must happen in a model, or its invariant would hold for no good reason.

@@ -54,6 +54,8 @@ struct monotone_parameter {
   /// It is found to this many decimal places, or to as many more as give three digits, up to the finest.
   int places = 0;
   int finest_places = 0;
+  /// It has so few valid values that, for a user's copy of the model, each can be tried.
+  bool has_few_values = false;
 };
 
 /// What a command is given, beside its own arguments.
@@ -103,6 +105,8 @@ public:
   [[nodiscard]] virtual const model_file& model() const = 0;
   /// What a result calls them.
   [[nodiscard]] virtual std::string model_title() const { return "the shipped model"; }
+  /// For each of their constants that a configuration sets, the flag that decides it.
+  [[nodiscard]] virtual std::map<std::string, std::string> flags_by_constant() const { return {}; }
   /// A user's copy of them, in the form whose constants a configuration sets.
   [[nodiscard]] virtual language::source adopt(language::source copy) const { return copy; }
 

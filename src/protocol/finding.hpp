@@ -45,6 +45,9 @@ enum class vacuity : std::uint8_t {
   inactive,  ///< what the invariant speaks of never happens; no run shows that, so the verdict is `unknown`
 };
 
+/// What became of one of the queries about a user's own model.
+enum class query_answer : std::uint8_t { satisfied, violated, unknown, error };
+
 /// What a check of one configuration found.
 struct finding {
   verdict answer = verdict::unknown;
@@ -57,6 +60,8 @@ struct finding {
   sides affects{};
   /// By measured column of the protocol's sweeps, and infinite where there is no bound. Empty if not known.
   std::vector<double> measures{};
+  /// By query of the protocol's sweeps.
+  std::vector<query_answer> by_query{};
   vacuity vacuous = vacuity::none;
   /// Set if `run` ends in a run-time error of the model, which makes the model bad input.
   std::optional<std::string> run_time_error{};

@@ -23,6 +23,8 @@ struct published_constraints {
 struct sweep_scheme {
   /// The word by which a results file names the protocol. One protocol's files may have none.
   std::string mark{};
+  /// Of a user's own model, which is `safe` where it satisfies them all. It has no nodes and no engines.
+  std::vector<std::string> queries{};
   /// The parameters that every row has as whole numbers, however they were given. The first counts the nodes.
   std::vector<std::string> resolved_columns{};
   /// Those that every row has as they were given, or empty. Any other number has a column only if it is

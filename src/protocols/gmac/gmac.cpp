@@ -52,6 +52,12 @@ public:
     return std::make_shared<configured>(resolve_timing(given, std::move(net), remarks));
   }
 
+  std::map<std::string, std::string> flags_by_constant() const override {
+    return {{"N", "nodes"},          {"C", "frame"},       {"n", "active"},      {"k0", "k0"},
+            {"g", "guard"},          {"t", "tail"},        {"min", "min"},       {"max", "max"},
+            {"tsn", "tsn"},          {"link", "topology"}, {"losses", "losses"}, {"weak", "weak-range"},
+            {"may_fail", "failures"}};
+  }
   const protocol::model_file& model() const override { return shipped_model(); }
   language::source adopt(language::source copy) const override { return without_lists(std::move(copy)); }
   const proof::extension& proof_extension() const override { return gmac::proof_extension(); }

@@ -83,8 +83,8 @@ std::span<const protocol::parameter> all_parameters() {
 
 std::span<const protocol::monotone_parameter> all_monotone() {
   static const std::vector<protocol::monotone_parameter> all{
-      {.name = "guard", .safety = shape::unsafe_on_both_sides, .placeholder = "1"},
-      {.name = "tail", .safety = shape::safer_when_large, .placeholder = "1"},
+      {.name = "guard", .safety = shape::unsafe_on_both_sides, .placeholder = "1", .has_few_values = true},
+      {.name = "tail", .safety = shape::safer_when_large, .placeholder = "1", .has_few_values = true},
       {.name = "ppm", .safety = shape::safer_when_small, .placeholder = "0", .places = 2, .finest_places = 6},
       {.name = "frame", .safety = shape::safer_when_small, .placeholder = "1"},
       {.name = "losses", .safety = shape::safer_when_small, .placeholder = "0"},

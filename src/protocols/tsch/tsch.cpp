@@ -37,6 +37,21 @@ public:
     return std::make_shared<configured>(resolve_deployment(given, std::move(net), remarks));
   }
 
+  std::map<std::string, std::string> flags_by_constant() const override {
+    return {{"N", "nodes"},
+            {"root", "root"},
+            {"early", "early"},
+            {"late", "late"},
+            {"sync_error", "sync-error"},
+            {"has_clamp", "clamp"},
+            {"clamp", "clamp"},
+            {"most_drift", "ppm"},
+            {"drift", "ppm"},
+            {"period", "sync-period"},
+            {"place", "sources"},
+            {"source", "sources"},
+            {"link", "topology"}};
+  }
   const protocol::model_file& model() const override { return shipped_model(); }
 
   protocol::answer replay(const nlohmann::json& trace, const std::filesystem::path& file,
