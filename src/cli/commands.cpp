@@ -71,7 +71,7 @@ positional what_to_solve() {
       if (std::ranges::count(what.choices, name) == 0)
         what.choices.push_back(name);
   }
-  what.help = join(lists, "; ");
+  what.help = join(lists, "; ") + "; for your own model, a constant of --set";
   return what;
 }
 
@@ -105,12 +105,26 @@ std::vector<command> all_commands() {
   const option report{"report", "FILE.html", "write a page with pictures, for a review"};
   const positional config{"config", "a TOML file whose keys are the long flags; a flag overrides it",
                           count::optional};
+  const positional config_or_model{"config", config.help + ". Or a model of your own: .xta, .xml or .tck",
+                                   count::optional};
+  const flags properties{
+      {"query", "TEXT", "A[] p, E<> p, A<> p, E[] p, p --> q or, to verify, sup or inf; may be repeated", 0,
+       true},
+      {"labels", "LIST", "is a state with all these labels reachable?", 0, true},
+      {"claim", "KIND", "assert, end, progress, accept, never:TEMPLATE or trace:TEMPLATE; may be repeated", 0,
+       true},
+      {"fair", "", "count only weakly fair runs"}};
+  const option set_value{"set", "NAME=VALUE", "replace a global constant of your model; may be repeated", 0,
+                         true};
+  const option set_range{"set", "NAME=RANGE",
+                         "the values of a global constant of your model, such as A=1..4; may be repeated", 0,
+                         true};
 
   return {
       for_protocols({"check",
                      "Is this TDMA configuration safe?",
                      {config},
-                     flags{engine, model, trace, report} + search + limits,
+                     flags{engine, model, set_value, trace, report} + search + limits,
                      {},
                      run_check},
                     check_flags),
@@ -118,18 +132,20 @@ std::vector<command> all_commands() {
           {"sweep",
            "Check a grid of configurations, and compare the verdicts with any published constraints. "
            "Any number may be a range or a list.",
-           {config},
+           {config_or_model},
            flags{engine,
                  model,
+                 set_range,
                  report,
                  {"out", "FILE.csv", "write a row for each point; the same command resumes the file"},
                  {"shard", "K/N", "check only the K-th of N parts, counting from 1"},
                  {"lemmas", "PROOF",
                   "add a column for each invariant and lemma, evaluated on all reachable states", 0, false,
                   true}} +
-               search + limits,
-           {},
-           run_sweep},
+               properties + search + limits,
+           {"fischer.xta --set A=1..4 --set B=1..4 --query 'A[] not (P(0).cs && P(1).cs)'"},
+           run_sweep,
+           true},
           configuration_flags),
       {"merge",
        "Join the shards of a sweep.",
@@ -139,15 +155,18 @@ std::vector<command> all_commands() {
        run_merge},
       for_protocols({"solve",
                      "Find the safe range of one parameter, or settings that are safe.",
-                     {what_to_solve(), config},
+                     {what_to_solve(), config_or_model},
                      flags{engine,
+                           model,
+                           set_range,
                            report,
                            {"trace", "FILE",
                             "write the counterexample just below the range or, if there is none, just above"},
                            {"trace-above", "FILE", "write the counterexample just above the range"}} +
-                         search + limits,
-                     {},
-                     run_solve},
+                         properties + search + limits,
+                     {"B fischer.xta --set B=0..9 --query 'A[] not (P(0).cs && P(1).cs)'"},
+                     run_solve,
+                     true},
                     solve_flags),
       for_protocols({"risk",
                      "How often can the network lose step, if its links lose messages at random?",
@@ -176,13 +195,9 @@ std::vector<command> all_commands() {
        {{"model", "the model", count::one},
         {"queries", "a .q file (default: the model's own queries, or a .q file of its name)",
          count::optional}},
-       flags{{"query", "TEXT", "A[] p, E<> p, A<> p, E[] p, p --> q, sup or inf; may be repeated", 0, true},
-             {"labels", "LIST", "is a state with all these labels reachable?", 0, true},
-             {"claim", "KIND",
-              "assert, end, progress, accept, never:TEMPLATE or trace:TEMPLATE; may be repeated", 0, true},
-             {"fair", "", "count only weakly fair runs"},
-             {"set", "NAME=VALUE", "replace a global constant; may be repeated", 0, true},
-             {"trace", "FILE", "write the first violation or, if there is none, the first witness"}} +
+       properties +
+           flags{set_value,
+                 {"trace", "FILE", "write the first violation or, if there is none, the first witness"}} +
            search + limits,
        {"lock.xta --query 'P(0).waiting --> P(0).critical' --fair --trace run.json",
         "semaphore.xta --claim end --claim never:Overlap"},
@@ -192,7 +207,8 @@ std::vector<command> all_commands() {
                      {config},
                      flags{{"to", "uppaal|tchecker", "the checker"},
                            {"out", "FILE", "write here instead of to standard output"},
-                           model} +
+                           model,
+                           set_value} +
                          limits,
                      {},
                      run_export},

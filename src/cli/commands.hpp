@@ -62,6 +62,8 @@ struct command {
   /// The arguments of some typical calls.
   std::vector<std::string> examples;
   status (*run)(const invocation&);
+  /// A model may stand in the place of its configuration file.
+  bool takes_models = false;
   /// For each protocol, if it takes --protocol.
   std::vector<protocol_flags> by_protocol{};
 };

@@ -68,6 +68,8 @@ protocol::request request_of(const invocation& call) {
 chosen_protocol::chosen_protocol(const invocation& call) : shipped_(*call.about) {
   if (const setting* file = call.given.find("model"))
     edited_ = std::make_unique<custom::edited_protocol>(shipped_, file->path());
+  else if (const setting* constants = call.given.find("set"))
+    constants->refuse("this sets a constant of your own model, and none is given; a protocol has its flags");
 }
 
 } // namespace tdmacheck::cli

@@ -1,3 +1,4 @@
+#include "cli/own_model.hpp"
 #include "cli/protocol_choice.hpp"
 #include "cli/terminal.hpp"
 #include "render/json/json.hpp"
@@ -73,7 +74,8 @@ invocation understand(const CLI::App& app, const command& c) {
   const auto start = budget::clock::now();
   call.limits = budget_of(flags, start);
   watch(call.limits, call.prints);
-  if (const std::string* file = call.argument("config"))
+  if (const std::string* file = call.argument("config");
+      file != nullptr && !(c.takes_models && is_model_file(*file)))
     call.in_file = settings::from_file(*file, known);
   if (!c.by_protocol.empty()) {
     const protocol_flags& chosen = choose_protocol(c, call.in_file, flags);

@@ -1,9 +1,11 @@
 #include "cli/deliver.hpp"
+#include "cli/own_model.hpp"
 #include "cli/terminal.hpp"
 #include "protocols/custom/replay.hpp"
 #include "protocols/registry.hpp"
 #include "replay/trace_document.hpp"
 #include "study/check/check.hpp"
+#include "study/solve/scan.hpp"
 #include "study/solve/solve.hpp"
 #include "study/sweep/commands.hpp"
 #include "support/text.hpp"
@@ -25,6 +27,13 @@ const protocol::definition& protocol_of(const nlohmann::json& trace, const std::
                     join(protocols::names(), ", "));
 }
 
+/// Those that may be read for a model although no argument names them.
+std::vector<std::filesystem::path> files_beside(const study::own_model* own) {
+  if (own == nullptr)
+    return {};
+  return {study::queries_beside(own->name())};
+}
+
 } // namespace
 
 status run_check(const invocation& call) {
@@ -34,22 +43,36 @@ status run_check(const invocation& call) {
 }
 
 status run_sweep(const invocation& call) {
-  const outputs files(call, {});
+  const std::unique_ptr<study::own_model> own = own_model_of(call);
+  const std::vector<std::filesystem::path> implied = files_beside(own.get());
+  const outputs files(call, {}, implied);
   const protocol::request asked = request_of(call);
-  const std::optional<std::filesystem::path> out = output_file(call, "out");
+  const std::optional<std::filesystem::path> out = output_file(call, "out", implied);
+  if (own)
+    return files.deliver(study::sweep_grid(*own, asked, call.in_file, out));
   return files.deliver(study::sweep_grid(*chosen_protocol(call), asked, call.in_file, out));
 }
 
 status run_merge(const invocation& call) {
   const outputs files(call, {});
-  return files.deliver(study::merge_shards(protocols::all(), call.arguments.at("files"), request_of(call),
-                                           output_file(call, "out")));
+  const study::own_model any_model;
+  std::vector<const protocol::definition*> known(protocols::all().begin(), protocols::all().end());
+  known.push_back(&any_model);
+  return files.deliver(
+      study::merge_shards(known, call.arguments.at("files"), request_of(call), output_file(call, "out")));
 }
 
 status run_solve(const invocation& call) {
-  const outputs files(call, {"trace", "trace-above", "out"});
+  const std::unique_ptr<study::own_model> own = own_model_of(call);
+  const outputs files(call, {"trace", "trace-above", "out"}, files_beside(own.get()));
   const protocol::request asked = request_of(call);
-  return files.deliver(study::solve(*chosen_protocol(call), *call.argument("what"), asked));
+  const std::string& what = *call.argument("what");
+  if (own)
+    return files.deliver(study::solve_by_scan(*own, *call.about, what, asked));
+  const chosen_protocol solved(call);
+  if (call.given.find("model") != nullptr)
+    return files.deliver(study::solve_by_scan(*solved, *call.about, what, asked));
+  return files.deliver(study::solve(*solved, what, asked));
 }
 
 status run_risk(const invocation& call) {

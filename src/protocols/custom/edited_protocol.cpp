@@ -1,6 +1,7 @@
 #include "protocols/custom/edited_protocol.hpp"
 
 #include "language/any_model.hpp"
+#include "protocol/assignment.hpp"
 #include "protocols/custom/model_check.hpp"
 #include "protocols/custom/replay.hpp"
 #include "support/files.hpp"
@@ -14,18 +15,24 @@ using protocol::configuration_ref;
 
 class edited_configuration final : public protocol::configuration {
 public:
-  edited_configuration(configuration_ref original, const protocol::model_file& model)
-      : original_(std::move(original)), model_(model) {}
+  edited_configuration(configuration_ref original, const protocol::model_file& model, const settings& given)
+      : original_(std::move(original)), model_(model), own_constants_(constants_of(given, model)) {}
 
   configuration_ref with(const settings& given, notes& remarks) const override {
-    return std::make_shared<edited_configuration>(original_->with(given, remarks), model_);
+    return std::make_shared<edited_configuration>(original_->with(given, remarks), model_, given);
   }
 
   std::optional<std::string> broken_rule() const override { return original_->broken_rule(); }
   protocol::finding check(const protocol::check_options& options, const budget& limits) const override {
     return check_model(model_, as_automata(), options.search, limits);
   }
-  protocol::automata as_automata() const override { return original_->as_automata_in(model_); }
+  protocol::automata as_automata() const override {
+    protocol::automata configured = original_->as_automata_in(model_);
+    for (const auto& own : own_constants_)
+      if (!configured.constants.insert(own).second)
+        throw std::logic_error(fmt::format("no flag is listed for the constant {}", own.first));
+    return configured;
+  }
 
   /// Refuses a model that does not fit the configuration, or lacks a name that the invariant reads.
   std::string exported(protocol::checker to, const budget& limits) const override {
@@ -58,6 +65,16 @@ public:
     out.add_fact("Model", model_.text.name);
     out.data()["model"] = model_.text.name;
     out.inputs += model_.text.text;
+    if (own_constants_.empty())
+      return;
+    out.add_fact("Constants", protocol::text_of(own_constants_));
+    for (const auto& [name, values] : own_constants_) {
+      if (values.size() == 1)
+        out.data()["constants"][name] = values.front();
+      else
+        out.data()["constants"][name] = values;
+    }
+    out.inputs += protocol::text_of(own_constants_);
   }
   void add_structure(document::result& out, document::demand wanted) const override {
     wanted.prose = false; // It would speak of the original's theory.
@@ -73,6 +90,8 @@ public:
 private:
   configuration_ref original_;
   const protocol::model_file& model_;
+  /// Those of --set, which the original does not have.
+  model::constants own_constants_;
 };
 
 language::source read_copy(const std::filesystem::path& file) {
@@ -93,11 +112,15 @@ edited_protocol::edited_protocol(const protocol::definition& original, const std
 }
 
 configuration_ref edited_protocol::resolve(const settings& given, notes& remarks) const {
+  const std::map<std::string, std::string> flags = original_.flags_by_constant();
+  for (const protocol::assignment& each : assignments_of(given, model_))
+    if (flags.contains(each.name))
+      each.written.refuse("the configuration sets {}; use --{}", each.name, flags.at(each.name));
   configuration_ref config = original_.resolve(given, remarks);
   if (config->has_risk())
     throw input_error(
         "the risk is bounded only for the shipped protocol; with --model, leave out loss and risk");
-  return std::make_shared<edited_configuration>(std::move(config), model_);
+  return std::make_shared<edited_configuration>(std::move(config), model_, given);
 }
 
 language::source edited_protocol::adopt(language::source copy) const {

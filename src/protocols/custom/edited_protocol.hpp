@@ -21,6 +21,9 @@ public:
   [[nodiscard]] protocol::configuration_ref resolve(const settings& given, notes& remarks) const override;
   [[nodiscard]] const protocol::model_file& model() const override { return model_; }
   [[nodiscard]] std::string model_title() const override { return model_.text.name; }
+  [[nodiscard]] std::map<std::string, std::string> flags_by_constant() const override {
+    return original_.flags_by_constant();
+  }
   [[nodiscard]] language::source adopt(language::source copy) const override;
   [[nodiscard]] const proof::extension& proof_extension() const override {
     return original_.proof_extension();

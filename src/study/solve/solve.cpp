@@ -73,30 +73,11 @@ document::result result_of(const safe_range& found, const notes& remarks, const 
   return out;
 }
 
-void refuse_flags_of_other_tasks(const protocol::definition& solved, const protocol::design_task* chosen,
-                                 const settings& given) {
-  for (const protocol::design_task& task : solved.design_tasks())
-    for (const option& flag : task.flags) {
-      const setting* used = given.find(flag.name);
-      if (used != nullptr &&
-          (chosen == nullptr || std::ranges::count(chosen->flags, flag.name, &option::name) == 0))
-        used->refuse("this applies only to 'solve {}'", task.name);
-    }
-}
-
 protocol::answer solve_parameter(const protocol::definition& solved,
                                  const protocol::monotone_parameter& unknown,
                                  const protocol::request& asked) {
-  settings placeholder;
-  placeholder.set({unknown.name, unknown.placeholder});
-  settings given = asked.given;
-  given.override_with(placeholder, flags_of(solved));
   notes remarks;
-  protocol::configuration_ref config = solved.resolve(given, remarks);
-  config = config->with_value(unknown.name, {config->least_value_of(unknown.name), 0});
-  if (const std::optional<std::string> rule = config->broken_rule())
-    throw input_error("{}", *rule);
-
+  const protocol::configuration_ref config = at_least_value(solved, unknown, asked.given, remarks);
   const safe_range found = find_safe_range(config, unknown, asked.options, asked.limits);
   protocol::answer result{.shown = result_of(found, remarks, asked),
                           .ends_in = status_of(found, asked.limits)};
@@ -110,6 +91,30 @@ protocol::answer solve_parameter(const protocol::definition& solved,
 }
 
 } // namespace
+
+void refuse_flags_of_other_tasks(const protocol::definition& solved, const protocol::design_task* chosen,
+                                 const settings& given) {
+  for (const protocol::design_task& task : solved.design_tasks())
+    for (const option& flag : task.flags) {
+      const setting* used = given.find(flag.name);
+      if (used != nullptr &&
+          (chosen == nullptr || std::ranges::count(chosen->flags, flag.name, &option::name) == 0))
+        used->refuse("this applies only to 'solve {}'", task.name);
+    }
+}
+
+protocol::configuration_ref at_least_value(const protocol::definition& solved,
+                                           const protocol::monotone_parameter& unknown, settings given,
+                                           notes& remarks) {
+  settings placeholder;
+  placeholder.set({unknown.name, unknown.placeholder});
+  given.override_with(placeholder, flags_of(solved));
+  protocol::configuration_ref config = solved.resolve(given, remarks);
+  config = config->with_value(unknown.name, {config->least_value_of(unknown.name), 0});
+  if (const std::optional<std::string> rule = config->broken_rule())
+    throw input_error("{}", *rule);
+  return config;
+}
 
 std::vector<std::string> solvable(const protocol::definition& solved) {
   std::vector<std::string> names;

@@ -10,15 +10,29 @@ namespace tdmacheck::sweep {
 
 using quantity = protocol::parameter::quantity;
 
-axis::axis(setting written, quantity kind) : written_(std::move(written)), kind_(kind) {
+axis::axis(setting written, quantity kind)
+    : written_(std::move(written)), key_(written_.key), values_(written_.text), kind_(kind) {
   assert(kind != quantity::none);
-  for (const std::string& item : split(written_.text, ","))
+  add_items();
+}
+
+axis::axis(const protocol::assignment& swept)
+    : written_(swept.written), key_(swept.name), values_(swept.values), is_constant_(true),
+      kind_(quantity::count) {
+  assert(!swept.is_aggregate);
+  add_items();
+}
+
+void axis::add_items() {
+  for (const std::string& item : split(values_, ","))
     add_item(item);
   if (ranges_.empty())
     written_.refuse("expected a number, a range such as 2..6 or 10..100:5, or a list such as 2,4,8");
 }
 
 axis::notation axis::notation_of(const std::string& item) const {
+  if (is_constant_)
+    return notation::plain;
   if (kind_ == quantity::probability)
     return item.find('%') == std::string::npos ? notation::plain : notation::percentage;
   if (seconds_of({.key = key(), .text = item.substr(0, item.find(".."))}))
@@ -55,6 +69,9 @@ decimal axis::read_number(std::string_view text, notation used) const {
     return read_percentage(trim(text));
   if (kind_ == quantity::time && trim(text) == "0")
     return {};
+  if (is_constant_)
+    if (const std::optional<std::int64_t> value = protocol::constant_value(trim(text)))
+      return {.digits = *value};
   const bool is_time = used == notation::time;
   const setting value{.key = key(), .text = std::string(trim(text))};
   const std::optional<decimal> number = is_time ? seconds_of(value) : parse_decimal(value.text);
@@ -118,6 +135,8 @@ setting axis::at(std::int64_t index) const {
 std::string axis::canonical() const {
   constexpr std::int64_t most_spelled_out = 10'000;
   std::string text = key() + "=";
+  if (is_constant_)
+    text.insert(0, "set ");
   if (size_ <= most_spelled_out) {
     for (std::int64_t index = 0; index < size_; ++index)
       text += at(index).text + ",";

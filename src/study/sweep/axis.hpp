@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/assignment.hpp"
 #include "protocol/definition.hpp"
 
 /// Checks a grid of configurations of any protocol, and keeps the results in a file that resumes and merges.
@@ -13,9 +14,15 @@ inline constexpr point_id max_points = 10'000'000'000;
 class axis {
 public:
   axis(setting written, protocol::parameter::quantity kind);
+  /// Of a constant of a user's model.
+  explicit axis(const protocol::assignment& swept);
 
   [[nodiscard]] const setting& written() const { return written_; }
-  [[nodiscard]] const std::string& key() const { return written_.key; }
+  /// The name of the parameter or the constant. One of each may have the same.
+  [[nodiscard]] const std::string& key() const { return key_; }
+  [[nodiscard]] bool is_constant() const { return is_constant_; }
+  /// As they were written.
+  [[nodiscard]] const std::string& values() const { return values_; }
   [[nodiscard]] protocol::parameter::quantity kind() const { return kind_; }
   [[nodiscard]] std::int64_t size() const { return size_; }
   [[nodiscard]] setting at(std::int64_t index) const;
@@ -40,10 +47,14 @@ private:
   [[nodiscard]] decimal read_number(std::string_view text, notation used) const;
   [[nodiscard]] decimal read_percentage(std::string_view text) const;
   void check_probabilities(decimal first, decimal last, notation used) const;
+  void add_items();
   void add_item(const std::string& item);
   void add_range(decimal first, decimal last, decimal step, bool is_time);
 
   setting written_;
+  std::string key_;
+  std::string values_;
+  bool is_constant_ = false;
   protocol::parameter::quantity kind_;
   std::vector<range> ranges_;
   std::int64_t size_ = 0;

@@ -14,9 +14,11 @@ constexpr document::audience reviewer = document::audience::reviewer;
 
 /// An unsafe point is a finding like any other; only one that contradicts the constraints is a "no".
 protocol::status status_of(const sweep::summary& sum) {
+  if (sum.errors.count != 0 && sum.errors.count == sum.rows()) // The fault is hardly that of the values.
+    return protocol::status::bad_input;
   if (sum.contradictions.count != 0)
     return protocol::status::no;
-  if (sum.unknown + sum.unknown_risks + sum.pending() != 0 || sum.has_undecided_claims())
+  if (sum.unknown + sum.errors.count + sum.unknown_risks + sum.pending() != 0 || sum.has_undecided_claims())
     return protocol::status::unknown;
   return protocol::status::yes;
 }
@@ -33,10 +35,10 @@ sweep::shard shard_of(const settings& given) {
 
 void describe(document::result& out, const sweep::grid& points) {
   const protocol::sweep_scheme& scheme = points.format().scheme();
-  const sweep::axis* nodes = points.axis_of(points.format().nodes_column());
+  const sweep::axis* nodes = points.axis_of_nodes();
   points.sample().describe_network(out, nodes == nullptr || nodes->size() == 1);
   for (const sweep::axis& each : points.axes())
-    out.add_fact(each.key(), each.written().text, reviewer);
+    out.add_fact(each.key(), each.values(), reviewer);
   out.add_fact("Model", scheme.model_title, reviewer);
   std::string assumed = join(points.sample().assumptions(), "; ");
   const std::vector<std::string> at_defaults = points.format().columns_with_defaults(); // In the sample.
@@ -104,6 +106,8 @@ protocol::answer sweep_grid(const protocol::definition& swept, const protocol::r
 
   protocol::answer result{.shown = document::result("sweep", asked.wanted), .ends_in = status_of(sum)};
   add_findings(result.shown, sum, remarks);
+  if (result.ends_in == protocol::status::bad_input)
+    result.complaints.push_back(sum.first_error());
   if (pictures) {
     describe(result.shown, points);
     pictures->show(result.shown, sum);

@@ -32,6 +32,13 @@ std::string text_of(const extent& numbers, double factor, std::string_view unit)
   return fmt::format("from {} to {}", least, greatest);
 }
 
+/// A results file has only the number of queries.
+std::string title_of_query(std::size_t query, const row_format& format) {
+  if (format.scheme().queries.empty())
+    return fmt::format("query {}", query + 1);
+  return format.scheme().queries.at(query);
+}
+
 class prose {
 public:
   explicit prose(const summary& sum) : sum_(sum), constraints_(sum.format.constraints()) {}
@@ -39,6 +46,8 @@ public:
   void add_to(document::result& out, const notes& remarks) const {
     out.continue_with(circumstances(remarks));
     out.add(risk());
+    out.add(queries());
+    out.add(errors());
     if (sum_.users_model) {
       out.add(users_model());
     } else {
@@ -68,6 +77,27 @@ private:
       text.add(fmt::format("Skipped points are invalid. For the first, {}.", sum_.first_skip));
     text.add_all(remarks);
     text.add_all(sum_.roundings);
+    return text;
+  }
+
+  [[nodiscard]] passage queries() const {
+    passage text;
+    for (std::size_t k = 0; k < sum_.by_query.size(); ++k) {
+      text.add(title_of_query(k, sum_.format));
+      for (std::size_t answer = 0; answer < query_cells.size(); ++answer)
+        if (const tally& rows = sum_.by_query[k].at(answer); rows.count != 0)
+          add_tally(text, fmt::format("{} at", query_cells.at(answer)), rows, 1);
+    }
+    return text;
+  }
+
+  [[nodiscard]] passage errors() const {
+    passage text;
+    if (sum_.errors.count == 0)
+      return text;
+    add_tally(text, "The model is invalid, or has a run-time error, at", sum_.errors);
+    if (!sum_.first_error().empty())
+      text.add("There: " + sum_.first_error());
     return text;
   }
 
@@ -237,11 +267,27 @@ void add_constraint_data(value& data, const summary& sum) {
     data[networks].push_back(data_of(nodes, found, sum.format));
 }
 
+void add_query_data(value& data, const summary& sum) {
+  data["queries"] = value::array();
+  for (std::size_t k = 0; k < sum.by_query.size(); ++k) {
+    value entry{{"query", title_of_query(k, sum.format)}};
+    for (std::size_t answer = 0; answer < query_cells.size(); ++answer)
+      entry[query_cells.at(answer)] = sum.by_query[k].at(answer).count;
+    data["queries"].push_back(std::move(entry));
+  }
+}
+
 void add_data(value& data, const summary& sum, const notes& remarks) {
   data["points"] = sum.points;
-  data["safe"] = sum.safe;
-  data["unsafe"] = sum.unsafe;
+  data[sum.format.word_for(verdict::safe)] = sum.safe;
+  data[sum.format.word_for(verdict::unsafe)] = sum.unsafe;
   data["unknown"] = sum.unknown + sum.pending();
+  if (sum.users_model || sum.format.has_queries())
+    data["errors"] = sum.errors.count;
+  if (sum.errors.count != 0)
+    data["first_error"] = {{"witness", witness_of(sum.errors, sum.format)}, {"message", sum.first_error()}};
+  if (sum.format.has_queries())
+    add_query_data(data, sum);
   data["skipped"] = sum.skipped;
   data["pending"] = sum.pending();
   data["resumed"] = sum.resumed;
@@ -266,6 +312,18 @@ void add_data(value& data, const summary& sum, const notes& remarks) {
                              {"false", seen.broken}};
 }
 
+std::string headline_of(const summary& sum) {
+  std::string text =
+      fmt::format("{}: {} {}, {} {}, {} unknown", counted(sum.points, "point"), with_thousands(sum.safe),
+                  sum.format.word_for(verdict::safe), with_thousands(sum.unsafe),
+                  sum.format.word_for(verdict::unsafe), with_thousands(sum.unknown + sum.pending()));
+  if (sum.errors.count != 0)
+    text += fmt::format(", {} with an error", with_thousands(sum.errors.count));
+  if (!sum.format.has_queries())
+    text += fmt::format(", {} skipped", with_thousands(sum.skipped));
+  return text + ".";
+}
+
 document::tone tone_of(const summary& sum) {
   if (sum.contradictions.count != 0)
     return document::tone::bad;
@@ -278,9 +336,7 @@ document::tone tone_of(const summary& sum) {
 
 void add_findings(document::result& out, const summary& sum, const notes& remarks) {
   out.mood = tone_of(sum);
-  out.headline = fmt::format("{}: {} safe, {} unsafe, {} unknown, {} skipped.", counted(sum.points, "point"),
-                             with_thousands(sum.safe), with_thousands(sum.unsafe),
-                             with_thousands(sum.unknown + sum.pending()), with_thousands(sum.skipped));
+  out.headline = headline_of(sum);
   constexpr double percent = 100;
   if (!sum.duty_cycle.is_empty())
     out.add_fact("Duty cycle", text_of(sum.duty_cycle, percent, "%"));

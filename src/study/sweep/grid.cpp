@@ -18,9 +18,11 @@ grid::grid(const protocol::definition& swept, settings given, notes& remarks)
       continue;
     if (std::ranges::count(each.choices, lower_case(written->text)) != 0) // A word in the place of a number.
       continue;
-    add_axis(*written, each.swept_as);
+    add_parameter(*written, each.swept_as);
     format_.add_if_optional(each.flag.name);
   }
+  if (given_.find("set") != nullptr)
+    add_constants(swept.model());
   point_id stride = size_;
   for (const axis& each : axes_) {
     stride /= each.size();
@@ -31,13 +33,39 @@ grid::grid(const protocol::definition& swept, settings given, notes& remarks)
     format_.add_risk();
 }
 
-void grid::add_axis(const setting& written, quantity kind) {
-  const axis& added = axes_.emplace_back(written, kind);
+void grid::add_axis(axis added) {
   if (wide{size_} * added.size() > max_points)
     throw input_error("the grid has more than the limit of {} points", with_thousands(max_points));
   size_ *= added.size();
+  axes_.push_back(std::move(added));
+}
+
+void grid::add_constants(const protocol::model_file& model) {
+  for (const protocol::assignment& each : assignments_of(given_, model)) {
+    if (each.is_aggregate) {
+      aggregates_.push_back(each.name + "=" + join(split(each.values, ","), ","));
+    } else {
+      add_axis(axis(each));
+      format_.add_constant(each.name);
+    }
+  }
+}
+
+void grid::set_constants(settings& given, point_id point) const {
+  const setting* written = given_.find("set");
+  if (written == nullptr)
+    return;
+  std::vector<std::string> assignments = aggregates_;
+  for (std::size_t k = 0; k < axes_.size(); ++k)
+    if (axes_[k].is_constant())
+      assignments.push_back(axes_[k].key() + "=" + axes_[k].at(index_on(k, point)).text);
+  given.set({.key = written->key, .text = join(assignments, "\n"), .origin = written->origin});
+}
+
+void grid::add_parameter(const setting& written, quantity kind) {
+  add_axis(axis(written, kind));
   const std::string& tick_rate = format_.scheme().tick_rate;
-  if (seconds_of(added.at(0)) && kind != quantity::period && !tick_rate.empty() &&
+  if (seconds_of(axes_.back().at(0)) && kind != quantity::period && !tick_rate.empty() &&
       given_.find(tick_rate) == nullptr)
     written.refuse("a time needs the tick rate, as in --{} 32768Hz", tick_rate);
 }
@@ -47,12 +75,15 @@ void grid::add_axis(const setting& written, quantity kind) {
 /// harmless for an optional number without a default, so those of the grid are tried.
 void grid::resolve_sample(const protocol::definition& swept, notes& remarks) {
   constexpr std::int64_t most_tried = 100;
-  const axis* nodes = axis_of(format_.nodes_column());
+  const axis* nodes = axis_of_nodes();
   const std::vector<std::string> with_defaults = format_.columns_with_defaults();
   settings harmless = given_;
   std::vector<const axis*> tried;
   std::int64_t tries = 1;
+  set_constants(harmless, 0);
   for (const axis& each : axes_) {
+    if (each.is_constant())
+      continue;
     if (std::ranges::count(with_defaults, each.key()) != 0) {
       harmless.erase(each.key());
     } else if (each.kind() == quantity::probability) { // Its axis has checked the values.
@@ -87,14 +118,24 @@ void grid::resolve_sample(const protocol::definition& swept, notes& remarks) {
 }
 
 const axis* grid::axis_of(std::string_view parameter) const {
-  const auto found = std::ranges::find(axes_, parameter, &axis::key);
-  return found == axes_.end() ? nullptr : &*found;
+  for (const axis& each : axes_)
+    if (each.key() == parameter && !each.is_constant())
+      return &each;
+  return nullptr;
+}
+
+const axis* grid::axis_of_nodes() const {
+  if (format_.has_queries())
+    return nullptr;
+  return axis_of(format_.nodes_column());
 }
 
 std::string grid::identity() const {
   std::string text = sample_->grid_identity(given_);
   for (const axis& each : axes_)
     text += "\n" + each.canonical();
+  for (const std::string& assignment : aggregates_)
+    text += "\nset " + assignment;
   return text;
 }
 
@@ -106,10 +147,11 @@ protocol::configuration_ref grid::cursor::move_to(point_id point) {
   point_ = point;
   for (std::size_t k = 0; k < indices_.size(); ++k) {
     const std::int64_t index = grid_->index_on(k, point);
-    if (index != indices_[k])
+    if (index != indices_[k] && !grid_->axes_[k].is_constant())
       given_.set(grid_->axes_[k].at(index));
     indices_[k] = index;
   }
+  grid_->set_constants(given_, point);
   notes remarks;
   try {
     latest_ = latest_->with(given_, remarks);
@@ -135,6 +177,9 @@ row grid::cursor::undecided_row() const {
   }
   for (const std::string& name : grid_->format_.optional_columns())
     made.optional.push_back(given_.required(name).text);
+  for (std::size_t k = 0; k < indices_.size(); ++k)
+    if (const axis& each = grid_->axes_[k]; each.is_constant())
+      made.constants.push_back(protocol::constant_value(each.at(indices_[k]).text).value());
   return made;
 }
 

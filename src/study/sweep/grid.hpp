@@ -20,6 +20,10 @@ public:
   [[nodiscard]] const std::vector<axis>& axes() const { return axes_; }
   /// Null if the parameter is not given.
   [[nodiscard]] const axis* axis_of(std::string_view parameter) const;
+  /// Null if the count of nodes is not given, or there is none.
+  [[nodiscard]] const axis* axis_of_nodes() const;
+  /// Leaves one value for each constant in --set: the one that it has at `point`.
+  void set_constants(settings& given, point_id point) const;
   [[nodiscard]] std::int64_t index_on(std::size_t which, point_id point) const {
     return point / strides_[which] % axes_[which].size();
   }
@@ -52,12 +56,16 @@ public:
   };
 
 private:
-  void add_axis(const setting& written, protocol::parameter::quantity kind);
+  void add_axis(axis added);
+  void add_parameter(const setting& written, protocol::parameter::quantity kind);
+  void add_constants(const protocol::model_file& model);
   void resolve_sample(const protocol::definition& swept, notes& remarks);
 
   settings given_;
   row_format format_;
   std::vector<axis> axes_;
+  /// The assignments to arrays, which are the same at every point.
+  std::vector<std::string> aggregates_;
   std::vector<point_id> strides_;
   point_id size_ = 1;
   protocol::configuration_ref sample_;

@@ -104,19 +104,38 @@ void reader::read_mark(const std::string& cell, protocol::definitions known) {
   if (header_.points < 1 || header_.points > max_points || !part || !is_identifier(header_.grid))
     throw changed();
   header_.part = *part;
-  for (std::size_t k = next + 1; k < words.size(); ++k)
-    if (words[k] == risk_column)
-      header_.format.add_risk();
-    else if (!header_.format.add_if_optional(words[k]))
-      throw input_error("{}: the sweep varied '{:.60}', which is no optional parameter of this version",
-                        where(), words[k]);
+  const std::vector<std::string> as_written = split(cell, " "); // The case of a constant's name counts.
+  for (std::size_t k = next + 1; k < as_written.size(); ++k)
+    read_extra_column(as_written[k]);
+  if (header_.format.has_queries() != header_.format.scheme().resolved_columns.empty())
+    throw changed();
+}
+
+void reader::read_extra_column(const std::string& written) {
+  const std::string key = lower_case(written);
+  if (key == risk_column)
+    return header_.format.add_risk();
+  if (key.starts_with(constant_word) && is_identifier(written.substr(constant_word.size())))
+    return header_.format.add_constant(written.substr(constant_word.size()));
+  if (key.starts_with(queries_word)) {
+    // Several queries have a column each, so there are fewer than the header has letters.
+    const std::int64_t count = parse_integer(key.substr(queries_word.size())).value_or(0);
+    if (count > 0 && count < std::ssize(records_.text()))
+      return header_.format.set_queries(static_cast<std::size_t>(count));
+  }
+  if (!header_.format.add_if_optional(key))
+    throw input_error("{}: the sweep varied '{:.60}', which is no optional parameter of this version",
+                      where(), key);
 }
 
 void reader::find_columns(const std::vector<std::string>& names, std::size_t mark) {
   const std::vector<std::string> own = header_.format.column_names();
   // The first of a name is the sweep's own, since a claim may be called as one of them is.
   for (const std::string& wanted : own) {
-    const auto found = std::ranges::find(names, wanted, column_key);
+    // Letter case tells a constant from another column; elsewhere a spreadsheet may have changed it.
+    const bool has_twin = std::ranges::count(own, column_key(wanted), column_key) > 1;
+    const auto found = has_twin ? std::ranges::find(names, wanted)
+                                : std::ranges::find(names, column_key(wanted), column_key);
     if (found == names.end())
       throw input_error("{}: the column {} is missing", where(), wanted);
     places_.push_back(static_cast<std::size_t>(found - names.begin()));
@@ -133,7 +152,7 @@ void reader::find_columns(const std::vector<std::string>& names, std::size_t mar
   for (std::size_t k = 0; k < names.size(); ++k) {
     if (taken[k] || names[k].empty())
       continue;
-    if (std::ranges::count(own, column_key(names[k])) != 0)
+    if (std::ranges::count(own, column_key(names[k]), column_key) != 0)
       throw input_error("{}: there are two columns called {}", where(), names[k]);
     added_names_.push_back(names[k]);
     added_places_.push_back(k);

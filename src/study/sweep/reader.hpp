@@ -24,6 +24,7 @@ private:
   /// False if the record is no header with this separator.
   bool take_header(char separator, protocol::definitions known);
   void read_mark(const std::string& cell, protocol::definitions known);
+  void read_extra_column(const std::string& written);
   void find_columns(const std::vector<std::string>& names, std::size_t mark);
   void find_claims(const std::vector<std::string>& names, std::size_t mark);
   [[nodiscard]] std::vector<std::string> own_cells() const;

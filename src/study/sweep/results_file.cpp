@@ -44,10 +44,15 @@ std::string line_of(const row& result, const row_format& format) {
   fmt::memory_buffer line;
   const auto add = [&](const auto& cell) { fmt::format_to(fmt::appender(line), FMT_COMPILE("{},"), cell); };
   std::ranges::for_each(result.config.values, add);
+  std::ranges::for_each(result.constants, add);
   for (std::size_t k = 0; k < result.config.slack.size(); ++k)
     add(result.holds(k));
-  add(name_of(result.answer));
-  add(name_of(result.used));
+  add(result.error ? error_cell : format.word_for(result.answer));
+  if (!format.has_queries())
+    add(name_of(result.used));
+  if (format.queries() > 1)
+    for (const protocol::query_answer answer : result.by_query)
+      add(query_cells.at(static_cast<std::size_t>(answer)));
   std::ranges::for_each(result.config.slack, add);
   std::ranges::for_each(result.given, add);
   if (format.constraints().exist())

@@ -19,7 +19,16 @@ double rounded_up(double risk) {
   return std::strtod(upper_bound_text(risk).c_str(), nullptr);
 }
 
-row_format::row_format(const protocol::definition& swept) : swept_(&swept) {}
+row_format::row_format(const protocol::definition& swept)
+    : swept_(&swept), queries_(swept.sweeps().queries.size()) {}
+
+std::string_view row_format::word_for(verdict answer) const {
+  if (has_queries() && answer == verdict::safe)
+    return "satisfied";
+  if (has_queries() && answer == verdict::unsafe)
+    return "violated";
+  return name_of(answer);
+}
 
 bool row_format::add_if_optional(const std::string& parameter) {
   if (std::ranges::count(column_names(), parameter) != 0)
@@ -45,15 +54,38 @@ std::vector<std::string> row_format::extra_columns() const {
   std::vector<std::string> names = optional_columns_;
   if (has_risk_)
     names.emplace_back(risk_column);
+  for (const std::string& name : constants_)
+    names.push_back(std::string(constant_word) + name);
+  if (has_queries())
+    names.push_back(fmt::format("{}{}", queries_word, queries_));
   return names;
 }
 
+/// A constant makes way for any other column of its name, so that `verdict` is always the verdict.
 std::vector<std::string> row_format::column_names() const {
+  std::vector<std::string> names = columns_beside_constants();
+  std::vector<std::string> own;
+  for (const std::string& constant : constants_) {
+    std::string name = constant;
+    while (std::ranges::count(names, name) != 0 || std::ranges::count(own, name) != 0 ||
+           lower_case(name) == "breaks_first")
+      name += "_constant";
+    own.push_back(std::move(name));
+  }
+  names.insert(names.begin() + std::ssize(scheme().resolved_columns), own.begin(), own.end());
+  return names;
+}
+
+std::vector<std::string> row_format::columns_beside_constants() const {
   std::vector<std::string> names = scheme().resolved_columns;
   for (const std::string& constraint : constraints().names)
     names.push_back(lower_case(constraint));
   names.emplace_back("verdict");
-  names.emplace_back("engine");
+  if (!has_queries())
+    names.emplace_back("engine");
+  if (queries_ > 1)
+    for (std::size_t k = 1; k <= queries_; ++k)
+      names.push_back(fmt::format("verdict_{}", k));
   for (const std::string& constraint : constraints().names)
     names.push_back(lower_case(constraint) + "_slack");
   std::ranges::copy(scheme().given_columns, std::back_inserter(names));
@@ -78,7 +110,7 @@ std::vector<std::string> row_format::departures_of(const row& result) const {
 }
 
 bool row_format::is_constrained(const row& result) const {
-  return result.config.in_scope && departures_of(result).empty();
+  return constraints().exist() && result.config.in_scope && departures_of(result).empty();
 }
 
 std::string row_format::flags_of(const row& result) const {
@@ -90,6 +122,8 @@ std::string row_format::flags_of(const row& result) const {
     flags.push_back(fmt::format("--{} {}", resolved[k], result.config.values[k]));
   for (std::size_t k = 0; k < optional_columns_.size(); ++k)
     flags.push_back(fmt::format("--{} {}", optional_columns_[k], result.optional.at(k)));
+  for (std::size_t k = 0; k < constants_.size(); ++k)
+    flags.push_back(fmt::format("--set {}={}", constants_[k], result.constants.at(k)));
   return join(flags, " ");
 }
 

@@ -12,7 +12,14 @@ struct row {
   std::vector<std::string> given{};
   /// By optional column of the format.
   std::vector<std::string> optional{};
+  /// By constant of the format.
+  std::vector<std::int64_t> constants{};
   verdict answer = verdict::unknown;
+  /// Set, with the answer `unknown`, if a user's model is invalid here or has a run-time error. A results
+  /// file does not keep the message.
+  std::optional<std::string> error{};
+  /// By query of a user's own model.
+  std::vector<protocol::query_answer> by_query{};
   protocol::engine used = protocol::engine::zones;
   /// By measured column of the scheme, or empty if they are not known.
   std::vector<double> measures{};
@@ -33,6 +40,14 @@ struct row {
 /// Its column, and its word in the header's last cell.
 inline constexpr std::string_view risk_column = "risk";
 
+/// In the order of `protocol::query_answer`.
+inline constexpr std::array<std::string_view, 4> query_cells{"satisfied", "violated", "unknown", "error"};
+inline constexpr std::string_view error_cell = query_cells.back();
+
+/// What begins the words for a constant, and for the count of queries, in the header's last cell.
+inline constexpr std::string_view constant_word = "set:";
+inline constexpr std::string_view queries_word = "queries:";
+
 /// The cell of a measure that is infinite.
 inline constexpr std::string_view unbounded_cell = "unbounded";
 
@@ -43,11 +58,13 @@ std::string risk_cell(double risk);
 
 /// The columns of one sweep's rows, which are, in this order:
 ///
-///     resolved..., constraints..., verdict, engine, slacks..., given..., [scope,] optional..., measured...,
-///     [risk,] point
+///     resolved..., constants..., constraints..., verdict, engine, slacks..., given..., [scope,] optional...,
+///     measured..., [risk,] point
 ///
 /// A number that the scheme does not list is optional. It has a column only in a sweep that is given it, so a
 /// protocol can gain parameters while the files that users keep stay valid.
+///
+/// A user's own model has no engine. In its place stands a verdict for each query, if there are several.
 class row_format {
 public:
   /// Without optional columns. `swept` must outlive it.
@@ -56,6 +73,9 @@ public:
   /// Whether it is an optional parameter that had no column yet.
   bool add_if_optional(const std::string& parameter);
   void add_risk() { has_risk_ = true; }
+  /// Of a user's model, which --set gives.
+  void add_constant(std::string name) { constants_.push_back(std::move(name)); }
+  void set_queries(std::size_t count) { queries_ = count; }
 
   [[nodiscard]] const protocol::definition& swept() const { return *swept_; }
   [[nodiscard]] const protocol::sweep_scheme& scheme() const { return swept_->sweeps(); }
@@ -65,7 +85,12 @@ public:
   /// The optional ones that can be left out whatever else is given.
   [[nodiscard]] std::vector<std::string> columns_with_defaults() const;
   [[nodiscard]] bool has_risk() const { return has_risk_; }
-  /// Those that only some sweeps have: the optional ones, and the risk.
+  [[nodiscard]] const std::vector<std::string>& constants() const { return constants_; }
+  [[nodiscard]] std::size_t queries() const { return queries_; }
+  [[nodiscard]] bool has_queries() const { return queries_ != 0; }
+  /// "safe" for a protocol is "satisfied" for a user's own model.
+  [[nodiscard]] std::string_view word_for(verdict answer) const;
+  /// Words for those that only some sweeps have: the optional ones, the risk, the constants and the queries.
   [[nodiscard]] std::vector<std::string> extra_columns() const;
   [[nodiscard]] std::vector<std::string> column_names() const;
 
@@ -77,7 +102,11 @@ public:
   [[nodiscard]] std::string flags_of(const row& result) const;
 
 private:
+  [[nodiscard]] std::vector<std::string> columns_beside_constants() const;
+
   const protocol::definition* swept_;
+  std::vector<std::string> constants_;
+  std::size_t queries_;
   std::vector<std::string> optional_columns_;
   /// By optional column.
   std::vector<const protocol::parameter*> optional_parameters_;

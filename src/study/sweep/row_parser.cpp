@@ -38,6 +38,17 @@ struct cell {
     return static_cast<std::int64_t>(value);
   }
 
+  [[nodiscard]] std::int64_t constant() const {
+    const wide value = integer();
+    if (value < INT64_MIN || value > INT64_MAX)
+      refuse("a whole number of 64 bits");
+    return static_cast<std::int64_t>(value);
+  }
+
+  [[nodiscard]] protocol::query_answer answer() const {
+    return static_cast<protocol::query_answer>(choice({"satisfied", "violated", "unknown", "error"}));
+  }
+
   [[nodiscard]] std::ptrdiff_t choice(std::initializer_list<std::string> words) const {
     const auto* found = std::ranges::find(words, lower_case(text));
     if (found == words.end())
@@ -108,6 +119,16 @@ struct cell {
   }
 };
 
+void read_verdict(row& result, const cell& written, const row_format& format) {
+  if (lower_case(written.text) == error_cell) {
+    result.error.emplace();
+    return;
+  }
+  const auto word = [&](verdict answer) { return std::string(format.word_for(answer)); };
+  result.answer = static_cast<verdict>(
+      written.choice({word(verdict::safe), word(verdict::unsafe), word(verdict::unknown)}));
+}
+
 } // namespace
 
 row parse_row(const file_header& header, std::span<const std::string> names,
@@ -126,11 +147,18 @@ row parse_row(const file_header& header, std::span<const std::string> names,
   result.config.values.resize(scheme.resolved_columns.size());
   for (std::int64_t& value : result.config.values)
     value = next().natural();
+  result.constants.resize(header.format.constants().size());
+  for (std::int64_t& value : result.constants)
+    value = next().constant();
   const std::size_t first_constraint = place;
   place += constraints; // Each is read with its slack.
-  result.answer = static_cast<verdict>(next().choice({"safe", "unsafe", "unknown"}));
-  const bool by_zones = next().choice({"zones", "messages"}) == 0;
-  result.used = by_zones ? protocol::engine::zones : protocol::engine::messages;
+  const cell overall = next();
+  read_verdict(result, overall, header.format);
+  if (!header.format.has_queries() && next().choice({"zones", "messages"}) == 1)
+    result.used = protocol::engine::messages;
+  result.by_query.resize(header.format.queries());
+  for (protocol::query_answer& answer : result.by_query)
+    answer = header.format.queries() == 1 ? overall.answer() : next().answer();
   result.config.slack.resize(constraints);
   for (std::size_t k = 0; k < constraints; ++k) {
     result.config.slack[k] = next().integer();

@@ -37,13 +37,15 @@ shipping_mark::shipping_mark(const grid& points, const map_layout& layout, const
 void shipping_mark::read(const settings& in_file) {
   const std::vector<std::string>& columns = grid_.format().scheme().resolved_columns;
   settings shipped = grid_.given();
+  grid_.set_constants(shipped, 0);
   for (std::size_t k = 0; k < grid_.axes().size(); ++k) {
     const axis& swept = grid_.axes()[k];
-    shipped.set(swept.at(0));
+    if (!swept.is_constant())
+      shipped.set(swept.at(0));
     if (swept.size() == 1)
       continue;
     const setting* written = in_file.find(swept.key());
-    if (written == nullptr || axis(*written, swept.kind()).size() != 1) {
+    if (swept.is_constant() || written == nullptr || axis(*written, swept.kind()).size() != 1) {
       open_.push_back(swept.key());
       continue;
     }

@@ -106,7 +106,20 @@ bool summary::has_undecided_claims() const {
   return std::ranges::any_of(claims_by_case, [](const auto& entry) { return entry.second.undecided != 0; });
 }
 
+std::string summary::first_error() const {
+  if (!errors.witness)
+    return "";
+  return errors.witness->error.value();
+}
+
 void summary::add(const row& result) {
+  by_query.resize(format.queries());
+  for (std::size_t k = 0; k < by_query.size(); ++k)
+    by_query[k].at(static_cast<std::size_t>(result.by_query.at(k))).add(result);
+  if (result.error) {
+    errors.add(result);
+    return;
+  }
   assert(result.config.slack.size() == format.constraints().names.size());
   switch (result.answer) {
   case verdict::safe: ++safe; break;

@@ -59,6 +59,10 @@ struct summary {
   std::int64_t safe = 0;
   std::int64_t unsafe = 0;
   std::int64_t unknown = 0;
+  /// They do not count as unknown.
+  tally errors{};
+  /// By query of a user's own model, and then by `protocol::query_answer`.
+  std::vector<std::array<tally, query_cells.size()>> by_query{};
   std::int64_t skipped = 0;
   /// Taken from an earlier run's file.
   std::int64_t resumed = 0;
@@ -89,7 +93,9 @@ struct summary {
   std::map<std::string, claim_evidence> claims_by_case{};
 
   void add(const row& result);
-  [[nodiscard]] std::int64_t rows() const { return safe + unsafe + unknown; }
+  [[nodiscard]] std::int64_t rows() const { return safe + unsafe + unknown + errors.count; }
+  /// Its message. Empty if there is none, or the row is from a file.
+  [[nodiscard]] std::string first_error() const;
   [[nodiscard]] std::int64_t pending() const { return points - rows() - skipped; }
   [[nodiscard]] bool has_undecided_claims() const;
 };

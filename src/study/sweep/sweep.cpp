@@ -197,6 +197,8 @@ private:
   /// Copies what an earlier run found at the same point.
   void take_over(row& result, const row& known) const {
     result.answer = known.answer;
+    result.error = known.error;
+    result.by_query = known.by_query;
     result.used = known.used;
     result.measures = known.measures;
     result.risk = known.risk;
@@ -209,11 +211,29 @@ private:
       result.answer = verdict::unknown;
   }
 
-  /// False if the time ran out first, so that the point stays pending.
+  /// False if the time ran out first, so that the point stays pending. What is wrong with a user's model at
+  /// one point is that point's result.
   bool check(row& result, const protocol::configuration& config) const {
+    result.error.reset();
+    result.by_query.assign(grid_.format().queries(), protocol::query_answer::error);
+    try {
+      return find_verdict(result, config);
+    } catch (const input_error& cause) {
+      if (!users_model() && !grid_.format().has_queries())
+        throw;
+      result.answer = verdict::unknown;
+      result.error = cause.what();
+      result.claims.assign(summary_.claims.size(), std::nullopt);
+      result.break_first.clear();
+      return true;
+    }
+  }
+
+  bool find_verdict(row& result, const protocol::configuration& config) const {
     const protocol::finding found = config.check(options_.check, each_point_);
+    result.by_query = found.by_query;
     if (found.run_time_error)
-      throw input_error("at point {}, {}", result.point, *found.run_time_error);
+      throw input_error("{}", *found.run_time_error);
     const bool has_all_claims = options_.lemmas == nullptr || evaluate_claims(result, config);
     if ((found.answer == verdict::unknown || !has_all_claims) && limits_.expired())
       return false;

@@ -42,6 +42,7 @@ void verdict_map::add(const row& result) {
   cell& here = cells_[layout_.cell_of(result.point)];
   here.safe |= result.answer == verdict::safe;
   here.unsafe |= result.answer == verdict::unsafe;
+  has_errors_ |= result.error.has_value();
   here.unknown |= result.answer == verdict::unknown;
   if (!format_.is_constrained(result))
     boundaries_ = 0;
@@ -64,12 +65,12 @@ void verdict_map::draw_boundary(document::picture& out, std::int64_t panel, std:
 
 std::vector<document::legend_entry> verdict_map::legend() const {
   std::vector<document::legend_entry> entries;
-  const auto explain = [&](const cell& sample, const char* meaning) {
-    entries.push_back(cell_entry(sample.fill(), meaning));
+  const auto explain = [&](const cell& sample, std::string_view meaning) {
+    entries.push_back(cell_entry(sample.fill(), std::string(meaning)));
   };
-  explain({.safe = true}, "safe");
-  explain({.unsafe = true}, "unsafe");
-  explain({.unknown = true}, "unknown");
+  explain({.safe = true}, format_.word_for(verdict::safe));
+  explain({.unsafe = true}, format_.word_for(verdict::unsafe));
+  explain({.unknown = true}, has_errors_ ? "unknown, or an error" : "unknown");
   if (layout_.has_shared_cells())
     explain({.safe = true, .unsafe = true}, "both");
   explain({}, "invalid, or not checked");
@@ -80,7 +81,8 @@ std::vector<document::legend_entry> verdict_map::legend() const {
 
 void verdict_map::show(document::result& out, const shipping_mark& mark) const {
   if (layout_.has_shared_cells()) {
-    std::string text = "A cell stands for several points. It is safe or unsafe only if all of them are";
+    std::string text = fmt::format("A cell stands for several points. It is {} or {} only if all of them are",
+                                   format_.word_for(verdict::safe), format_.word_for(verdict::unsafe));
     if (format_.constraints().exist())
       text += ", and a constraint holds in it only if it holds at all of them";
     out.add_sentence(text + ".", document::audience::reviewer);

@@ -36,6 +36,7 @@ private:
   const row_format& format_;
   const map_layout& layout_;
   std::vector<cell> cells_;
+  bool has_errors_ = false;
   /// All the constraints, or none once there is a row that they do not speak of.
   std::size_t boundaries_;
 };

@@ -7,8 +7,8 @@ namespace tdmacheck::study {
 
 /// A user's model, with the constants that replace its own.
 struct loaded_model {
-  language::source text;
-  language::typed::document resolved;
+  const language::source& text;
+  const language::typed::document& resolved;
   model::constants constants{};
 };
 

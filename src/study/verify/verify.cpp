@@ -52,23 +52,6 @@ std::vector<property> queries_in(const std::filesystem::path& file) {
   return as_properties(queries);
 }
 
-/// What the user asks; failing that, the model's own queries, or those in a .q file of its name.
-std::vector<property> properties_of(const verification& task, const std::vector<language::source>& in_model) {
-  std::vector<property> all;
-  if (task.query_file)
-    all = queries_in(*task.query_file);
-  all.insert(all.end(), task.properties.begin(), task.properties.end());
-  if (all.empty())
-    all = as_properties(in_model);
-  if (all.empty() && exists(queries_beside(task.model_file)))
-    all = queries_in(queries_beside(task.model_file));
-  for (property& each : all)
-    each.fair = task.fair;
-  if (all.empty())
-    all.push_back({.kind = property::form::none});
-  return all;
-}
-
 /// The first result whose run shows something wrong or, failing that, the first with a witness.
 const property_result* result_to_trace(const std::vector<property_result>& results) {
   const property_result* first_witnessed = nullptr;
@@ -102,16 +85,31 @@ std::filesystem::path queries_beside(std::filesystem::path model_file) {
   return model_file.replace_extension(".q");
 }
 
+std::vector<property> properties_of(const verification& task, const std::vector<language::source>& in_model) {
+  std::vector<property> all;
+  if (task.query_file)
+    all = queries_in(*task.query_file);
+  all.insert(all.end(), task.properties.begin(), task.properties.end());
+  if (all.empty())
+    all = as_properties(in_model);
+  if (all.empty() && exists(queries_beside(task.model_file)))
+    all = queries_in(queries_beside(task.model_file));
+  for (property& each : all)
+    each.fair = task.fair;
+  if (all.empty())
+    all.push_back({.kind = property::form::none});
+  return all;
+}
+
 protocol::answer verify(const verification& task, const protocol::request& asked,
                         const std::function<void(const std::string&)>& warn) {
-  loaded_model model;
-  model.text = {.name = task.model_file.string(), .text = read_text(task.model_file)};
-  const language::model_file file = language::read_model(model.text);
+  const language::source text{.name = task.model_file.string(), .text = read_text(task.model_file)};
+  const language::model_file file = language::read_model(text);
   for (const std::string& warning : file.written.warnings)
     warn(warning);
   const std::vector<property> properties = properties_of(task, file.queries);
-  model.resolved = language::resolve(file.written);
-  model.constants = constants_of(task.assignments);
+  const language::typed::document resolved = language::resolve(file.written);
+  const loaded_model model{.text = text, .resolved = resolved, .constants = constants_of(task.assignments)};
   const std::vector<property_result> results =
       decide_all(model, properties, asked.options.search, asked.limits);
 

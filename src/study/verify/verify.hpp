@@ -23,6 +23,10 @@ struct verification {
 /// The file whose queries are asked if neither the user nor the model has any.
 std::filesystem::path queries_beside(std::filesystem::path model_file);
 
+/// What the user asks; failing that, the model's own queries, or those in a .q file of its name.
+std::vector<replay::property> properties_of(const verification& task,
+                                            const std::vector<language::source>& in_model);
+
 /// `warn` hears of doubts about the model as soon as it is read, as they may explain a refusal or a long
 /// wait.
 protocol::answer verify(const verification& task, const protocol::request& asked,
