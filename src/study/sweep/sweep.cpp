@@ -53,6 +53,12 @@ std::vector<std::string> claims_of(const proof::script& lemmas) {
   return names;
 }
 
+/// One query may be violated while a limit leaves another open.
+bool is_decided(const row& result) {
+  return result.answer != verdict::unknown && !result.has_undecided_claim() &&
+         std::ranges::count(result.by_query, protocol::query_answer::unknown) == 0;
+}
+
 /// Batches are taken and recorded in order, one at a time, and decided in parallel. So the file is the same
 /// on any number of threads, and whenever the sweep is stopped it has a prefix of the rows, from which to
 /// resume.
@@ -178,7 +184,7 @@ private:
         take_over(result, *known);
         ++known;
       }
-      if (result.answer != verdict::unknown && !result.has_undecided_claim() && !lacks_risk(result)) {
+      if (is_decided(result) && !lacks_risk(result)) {
         ++work.resumed;
       } else if (!check(result, *config) || !bound_risk(result, *config)) {
         work.cut_short = true;
