@@ -245,7 +245,11 @@ void conclude_faulted(model_replay& result, const model::fault& failure, const m
 
 // The model and the property are read from the trace's own text, so a replay trusts nothing of the search.
 model_replay replay(const model_trace& trace, const budget& limits) {
-  const language::typed::document resolved = language::resolve(language::read_model(trace.model).written);
+  return replay(trace, language::resolve(language::read_model(trace.model).written), limits);
+}
+
+model_replay replay(const model_trace& trace, const language::typed::document& resolved,
+                    const budget& limits) {
   model::instance instance(resolved, trace.constants, limits);
   const model::goal goal = goal_of(trace.asked, instance);
   model_replay result;

@@ -24,5 +24,8 @@ struct model_replay {
 
 /// Re-runs a trace on its model with concrete clock values, and checks that it shows what it claims.
 model_replay replay(const model_trace& trace, const budget& limits);
+/// The same for whoever has the trace's model `resolved` already.
+model_replay replay(const model_trace& trace, const language::typed::document& resolved,
+                    const budget& limits);
 
 } // namespace tdmacheck::replay

@@ -79,7 +79,7 @@ private:
       return conclude(verdict::unknown, found.reason);
     replay::model_trace trace{model_.text, configured_.constants, asked, found.kind == end::fault};
     trace.set_run(found.run, net);
-    replay::model_replay replayed = replay::replay(trace, limits_);
+    replay::model_replay replayed = replay::replay(trace, model_.resolved, limits_);
     if (!replayed.valid)
       throw std::logic_error("the zone engine's run does not replay: " + replayed.conclusion);
     if (found.kind == end::fault) {

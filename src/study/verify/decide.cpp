@@ -146,10 +146,11 @@ private:
     return trace;
   }
 
-  /// The replayer is given only what the trace's file will hold, so it checks that too.
+  /// Beside the resolved model, the replayer is given only what the trace's file will hold, so it checks that
+  /// too.
   void keep_run(const property& asked, const explore::outcome& done, const model::network& net) {
     replay::model_trace trace = trace_of(asked, done, net);
-    replay::model_replay story = replay::replay(trace, limits_);
+    replay::model_replay story = replay::replay(trace, model_.resolved, limits_);
     if (!story.valid)
       throw std::logic_error("the explorer's run does not replay: " + story.conclusion);
     result_.run = {.trace = std::move(trace), .story = std::move(story)};
@@ -162,11 +163,11 @@ private:
       throw input_error("{}", done.reason);
     replay::model_trace trace = trace_of(asked, done, net);
     trace.faults = true;
-    replay::model_replay story = replay::replay(trace, limits_);
+    replay::model_replay story = replay::replay(trace, model_.resolved, limits_);
     if (!story.valid && story.steps.size() < trace.steps.size()) {
       // An invariant may fault on entry, and not only after the delay that the explorer chose.
       trace.steps.resize(story.steps.size());
-      story = replay::replay(trace, limits_);
+      story = replay::replay(trace, model_.resolved, limits_);
     }
     if (!story.valid)
       throw input_error("{}", done.reason);
