@@ -135,10 +135,9 @@ public:
         are_whole_(!are_times_ && (values.kind() == quantity::count || values.kind() == quantity::length)),
         sum_(try_each(values, asked)) {
     const auto is_less = [](decimal a, decimal b) { return difference(a, b) < 0; };
-    const auto is_same = [](decimal a, decimal b) { return difference(a, b) == 0; };
+    const auto is_same = [](const trial& a, const trial& b) { return difference(a.value, b.value) == 0; };
     std::ranges::stable_sort(trials_, is_less, &trial::value);
-    const auto repeated = std::ranges::unique(trials_, is_same, &trial::value);
-    trials_.erase(repeated.begin(), repeated.end());
+    trials_.erase(std::unique(trials_.begin(), trials_.end(), is_same), trials_.end());
     ranges_ = stretches_of(outcome::holds);
   }
 
@@ -327,8 +326,8 @@ private:
 };
 
 /// A sweep keeps no runs, so the one that is asked for is found again.
-std::function<std::string()> trace_of(protocol::configuration_ref config, const protocol::request& asked) {
-  const protocol::finding found = config->check(asked.options, asked.limits);
+std::function<std::string()> trace_of(const protocol::configuration& config, const protocol::request& asked) {
+  const protocol::finding found = config.check(asked.options, asked.limits);
   if (!found.run)
     throw limit_reached(found.basis);
   return [run = found.run] { return run->file_text(); };
@@ -353,7 +352,7 @@ protocol::answer solve_by_scan(const protocol::definition& solved, const protoco
   const trial* nearest = tried.failure_below() != nullptr ? tried.failure_below() : above;
   for (const auto& [flag, failure] : {std::pair{"trace", nearest}, std::pair{"trace-above", above}})
     if (failure != nullptr && asked.given.find(flag) != nullptr && !asked.limits.expired())
-      result.files[flag] = trace_of(tried.configuration_at(*failure), asked);
+      result.files[flag] = trace_of(*tried.configuration_at(*failure), asked);
   return result;
 }
 
