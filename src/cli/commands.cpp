@@ -35,6 +35,12 @@ std::optional<flags> risk_flags(const definition& about) {
   return flags_of(about) + about.risk_task()->flags;
 }
 
+std::optional<flags> constraints_flags(const definition& about) {
+  if (about.constraints_task() == nullptr)
+    return std::nullopt;
+  return flags_of(about) + about.constraints_task()->flags;
+}
+
 std::optional<flags> prove_flags(const definition& about) {
   if (about.introduced().proofs.empty())
     return std::nullopt;
@@ -175,6 +181,13 @@ std::vector<command> all_commands() {
                      {},
                      run_risk},
                     risk_flags),
+      for_protocols({"constraints",
+                     "Derive inequalities in the timing that are sufficient for this network.",
+                     {config},
+                     limits,
+                     {},
+                     run_constraints},
+                    constraints_flags),
       for_protocols(
           {"prove",
            "Machine-check an inductive proof, for all parameters or for one configuration.",
@@ -197,6 +210,8 @@ std::vector<command> all_commands() {
          count::optional}},
        properties +
            flags{set_value,
+                 {"shortest", "", "give a run with the fewest transitions"},
+                 {"fastest", "", "give a run that takes the least time"},
                  {"trace", "FILE", "write the first violation or, if there is none, the first witness"}} +
            search + limits,
        {"lock.xta --query 'P(0).waiting --> P(0).critical' --fair --trace run.json",

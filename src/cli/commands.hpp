@@ -75,6 +75,7 @@ status run_sweep(const invocation& call);
 status run_merge(const invocation& call);
 status run_solve(const invocation& call);
 status run_risk(const invocation& call);
+status run_constraints(const invocation& call);
 status run_prove(const invocation& call);
 status run_verify(const invocation& call);
 status run_export(const invocation& call);

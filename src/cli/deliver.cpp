@@ -19,6 +19,12 @@ explore::search_options search_options_of(const settings& given) {
   if (const setting* order = given.find("order"))
     options.states_by =
         static_cast<explore::order>(order->choice({"auto", "topological", "oldest", "breadth"}));
+  if (given.is_set("shortest") && given.is_set("fastest"))
+    throw input_error("give either --shortest or --fastest");
+  if (given.is_set("shortest"))
+    options.preferred = explore::run_choice::shortest;
+  if (given.is_set("fastest"))
+    options.preferred = explore::run_choice::fastest;
   return options;
 }
 

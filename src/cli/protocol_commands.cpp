@@ -80,6 +80,11 @@ status run_risk(const invocation& call) {
   return files.deliver(call.about->risk_task()->run(request_of(call)));
 }
 
+status run_constraints(const invocation& call) {
+  const outputs files(call, {"out"});
+  return files.deliver(call.about->constraints_task()->run(request_of(call)));
+}
+
 status run_export(const invocation& call) {
   const outputs files(call, {"out"});
   const protocol::answer result = study::export_model(*chosen_protocol(call), request_of(call));

@@ -9,6 +9,9 @@ namespace tdmacheck::explore {
 
 enum class order : std::uint8_t { automatic, topological, oldest, breadth };
 
+/// Which of the runs to a state is wanted.
+enum class run_choice : std::uint8_t { any, shortest, fastest };
+
 /// No option changes a verdict.
 struct search_options {
   /// Replace a state's zones by their union where that is convex.
@@ -21,6 +24,7 @@ struct search_options {
   order states_by = order::automatic;
   /// Give the run that leads to what was found. That takes a second search, which keeps its history.
   bool want_run = true;
+  run_choice preferred = run_choice::any;
   /// Unlike a time limit, this one ends every run at the same point.
   std::uint64_t max_visited = UINT64_MAX;
 };

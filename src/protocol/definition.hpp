@@ -95,6 +95,8 @@ public:
   [[nodiscard]] virtual std::vector<option> simulation_flags() const { return {}; }
   /// The command `risk`, if the protocol has one.
   [[nodiscard]] virtual const design_task* risk_task() const { return nullptr; }
+  /// The same for `constraints`.
+  [[nodiscard]] virtual const design_task* constraints_task() const { return nullptr; }
   [[nodiscard]] virtual const sweep_scheme& sweeps() const = 0;
 
   /// Reads each value and checks it alone; the result's `broken_rule` checks them together.

@@ -180,6 +180,39 @@ TEST_CASE("random networks agree with the region graph, on every kind of query")
   seen.check_mix();
 }
 
+TEST_CASE("the shortest and the fastest run are those of an explorer in whole units of time") {
+  const plan wanted{.kind = family::closed,
+                    .networks = 300,
+                    .absent = {construct::clock_difference, construct::blocked_by_priority}};
+  int improved = 0;
+  for_each_network(wanted, [&](const trial& t) {
+    const expression sum = t.drawn.checksum();
+    const expression where = binary("==", {sum, number(t.oracle.values_of(sum).back())});
+    const property asked{.text = {"q", "E<> " + text_of(where)}};
+    const auto cost_of = [&](explore::run_choice preferred) {
+      explore::search_options options = options_for(t.seed);
+      options.preferred = preferred;
+      const replay::model_trace run =
+          study::decide_all(t.model, {&asked, 1}, options, {})[0].run.value().trace;
+      std::int64_t moves = 0;
+      std::int64_t time = 0;
+      for (const auto& step : run.steps) {
+        moves += step.edges.empty() ? 0 : 1;
+        time += step.delay;
+      }
+      REQUIRE(run.scale == 1);
+      return std::pair(moves, time);
+    };
+    const auto [moves, time] = cost_of(explore::run_choice::any);
+    const int fewest = t.oracle.least_cost(where, 1, 0).value();
+    const int earliest = t.oracle.least_cost(where, 0, 1).value();
+    REQUIRE(cost_of(explore::run_choice::shortest).first == fewest);
+    REQUIRE(cost_of(explore::run_choice::fastest).second == earliest);
+    improved += moves > fewest || time > earliest ? 1 : 0;
+  });
+  CHECK(improved >= 5);
+}
+
 TEST_CASE("sup and inf of a clock agree with the region graph") {
   using form = explore::extreme::form;
   constexpr int horizon = 14;

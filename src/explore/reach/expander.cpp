@@ -3,6 +3,8 @@
 #include "explore/semantics/hazards.hpp"
 #include "support/text.hpp"
 
+#include <cassert>
+
 namespace tdmacheck::explore {
 
 expander::expander(pass& shared)
@@ -26,7 +28,7 @@ void expander::work(std::size_t least, std::size_t batch_size, std::size_t batch
       return;
     shared_.store.enter(own_);
     for (std::size_t k = 0; k < states_.size() && result_.kind == outcome::end::exhausted; ++k)
-      expand(states_[k]);
+      expand(states_[k], take(states_[k]));
     own_.reading = {};
   }
   shared_.waiting.hand_in(found_);
@@ -34,6 +36,29 @@ void expander::work(std::size_t least, std::size_t batch_size, std::size_t batch
   own_.reading = {};
   shared_.waiting.stop();
   throw;
+}
+
+// A zone of the next level may replace one of this level in the store. So a whole level is taken first, which
+// the history keeps readable.
+void expander::work_by_levels() {
+  assert(shared_.past != nullptr);
+  while (!found_.empty()) {
+    std::vector<std::pair<state_id, std::vector<zone_id>>> level;
+    for (const frontier::entry each : std::exchange(found_, {})) {
+      const auto state = static_cast<state_id>(each);
+      const std::size_t waiting = take(state).size();
+      batch_ids_.resize(waiting);
+      level.emplace_back(state, batch_ids_);
+    }
+    for (const auto& [state, zones] : level) {
+      batch_ids_.clear();
+      for (const zone_id z : zones)
+        add_to_batch(z);
+      expand(state, std::span(batch_).first(zones.size()));
+      if (result_.kind != outcome::end::exhausted)
+        return;
+    }
+  }
 }
 
 void expander::report_to(outcome& total) {
@@ -103,8 +128,10 @@ std::span<const zone::dbm> expander::take(state_id state) {
   return std::span(batch_).first(waiting);
 }
 
-void expander::expand(state_id state) {
-  const std::span<const zone::dbm> zones = take(state);
+void expander::expand(state_id state, std::span<const zone::dbm> zones) {
+  const auto& is_worth_expanding = shared_.asked.is_worth_expanding;
+  if (is_worth_expanding && std::ranges::none_of(zones, is_worth_expanding))
+    return;
   result_.counts.zones_visited += zones.size();
   if (result_.counts.zones_visited > shared_.options.max_visited)
     throw limit_reached("the search grew too large");

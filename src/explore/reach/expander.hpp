@@ -33,11 +33,14 @@ public:
   void add_initial_states();
   /// Expands batches of up to `batch_size` states while `least` states wait, and at most `batches` of them.
   void work(std::size_t least, std::size_t batch_size, std::size_t batches = SIZE_MAX);
+  /// Expands all that waits before anything that this finds. The pass must keep a history.
+  void work_by_levels();
   /// Adds its counts to `total`, and hands over what it found.
   void report_to(outcome& total);
 
 private:
-  void expand(state_id state);
+  /// The zones are those of the batch.
+  void expand(state_id state, std::span<const zone::dbm> zones);
   /// The zones that wait at `state`, which then wait no longer.
   std::span<const zone::dbm> take(state_id state);
   void add_to_batch(zone_id z);

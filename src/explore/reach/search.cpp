@@ -82,6 +82,8 @@ void run(pass& shared, outcome& result) {
     if (may_share) {
       workers.resize(shared.limits.threads);
       work_in_parallel(shared, workers);
+    } else if (shared.asked.by_levels) {
+      workers[0]->work_by_levels();
     } else {
       workers[0]->work(1, 1);
     }
@@ -142,7 +144,7 @@ outcome search(const model::network& net, const question& asked, const search_op
     run(shared, result);
   };
   // Outlives an attempt, so that an overflow in the second pass does not repeat the first.
-  bool needs_history = false;
+  bool needs_history = asked.by_levels;
   return in_some_width(net, abstract, options, [&](const zone::space& zones, outcome& result) {
     if (!needs_history) {
       make_pass(zones, nullptr, result);

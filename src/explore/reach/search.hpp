@@ -19,6 +19,10 @@ struct question {
   precision needs = precision::simulation;
   /// `inspect` changes nothing, so threads may call it at once.
   bool is_pure = false;
+  /// If it is set, a state's zones get no successors unless one of them passes it.
+  std::function<bool(const zone::dbm&)> is_worth_expanding{};
+  /// Something is known to be found, and its path is to have the fewest transitions.
+  bool by_levels = false;
 };
 
 /// Explores the zone graph, dropping each zone that another includes.

@@ -3,6 +3,7 @@
 #include "protocols/gmac/automata/automata.hpp"
 #include "protocols/gmac/automata/link_lists.hpp"
 #include "protocols/gmac/configured.hpp"
+#include "protocols/gmac/derived/task.hpp"
 #include "protocols/gmac/parameters.hpp"
 #include "protocols/gmac/proofs/extension.hpp"
 #include "protocols/gmac/risk/task.hpp"
@@ -24,6 +25,7 @@ protocol::introduction introduction() {
                             "slots deployment.toml --topology grid:5x5 --out slots.csv"};
   said.examples["risk"] = {"multi-hop.toml --loss 1% --guard 30 --tail 30 --mission 5y",
                            "multi-hop.toml --loss 1% --guard 30 --tail 30 --risk 1e-9 --report risk.html"};
+  said.examples["constraints"] = {"multi-hop.toml --losses 1 --out mine.proof"};
   said.examples["prove"] = {"gmac-clique --without C2", "mine.proof small-clique.toml --reachable"};
   said.examples["export"] = {"small-clique.toml --to uppaal --out gmac.xml",
                              "small-clique.toml --to tchecker --out gmac.tck"};
@@ -40,6 +42,7 @@ public:
   }
   std::span<const protocol::design_task> design_tasks() const override { return tasks_; }
   const protocol::design_task* risk_task() const override { return &risk_; }
+  const protocol::design_task* constraints_task() const override { return &constraints_; }
   const protocol::sweep_scheme& sweeps() const override { return sweeps_; }
 
   protocol::configuration_ref resolve(const settings& given, notes& remarks) const override {
@@ -70,6 +73,7 @@ public:
 private:
   std::vector<protocol::design_task> tasks_{slots_task(), timing_task()};
   protocol::design_task risk_ = risk::task();
+  protocol::design_task constraints_ = derived::task();
   protocol::sweep_scheme sweeps_ = sweep_scheme();
 };
 

@@ -1,9 +1,11 @@
 #include "study/verify/decide.hpp"
 
 #include "explore/liveness/liveness.hpp"
+#include "explore/reach/best_run.hpp"
 #include "explore/reach/search.hpp"
 #include "language/priorities.hpp"
 #include "language/uppaal/query.hpp"
+#include "support/text.hpp"
 
 #include <cassert>
 
@@ -119,13 +121,43 @@ private:
     return replay::goal_of(posed.asked, system);
   }
 
+  /// Puts the preferred run in the place of the one that was found, or says why not.
+  void choose_run(model::instance& system, const model::goal& goal, explore::outcome& done) {
+    const bool by_time = options_.preferred == explore::run_choice::fastest;
+    const auto warn = [&](std::string_view why) {
+      result_.warnings.push_back(fmt::format("{}: the run need not be the {}, because {}",
+                                             trim(result_.asked.text.text), by_time ? "fastest" : "shortest",
+                                             why));
+    };
+    if (done.kind == end::found && goal.forever && (!goal.state || done.run.loop))
+      return warn("it goes on for as long as it can, and does not end in a state");
+    if (done.kind == end::fault && (by_time || goal.forever))
+      return warn("it ends in an error or a failed assertion");
+    const model::formula wanted = goal.state.value_or(model::formula{.test = model::program::zero});
+    explore::fastest_outcome best{};
+    if (by_time)
+      best = explore::fastest_run(system, wanted, done.run, options_, limits_);
+    else
+      best.done = explore::shortest_run(system.net(), wanted, options_, limits_);
+    count(best.done.counts);
+    if (best.done.kind == end::unknown)
+      return warn(best.done.reason);
+    if (best.done.kind != done.kind || best.done.cause != done.cause)
+      return warn("the search for one met something else first, such as a run-time error");
+    if (best.infimum)
+      warn(fmt::format("there is none: runs come ever closer to the time {}", *best.infimum));
+    done = std::move(best.done);
+  }
+
   answer settle(const question& posed) {
     model::instance system = instantiate();
     const model::goal goal = goal_of(posed, system);
-    const explore::outcome done = search(system.net(), goal);
+    explore::outcome done = search(system.net(), goal);
     count(done.counts);
     if (done.kind == end::unknown)
       throw limit_reached(done.reason);
+    if (done.kind != end::exhausted && options_.want_run && options_.preferred != explore::run_choice::any)
+      choose_run(system, goal, done);
 
     const bool is_claimed = goal.failed_assertion && done.cause == model::fault::cause::assertion;
     if (done.kind == end::fault && !is_claimed)

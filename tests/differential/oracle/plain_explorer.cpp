@@ -135,6 +135,24 @@ std::vector<int> explorer::values_of(const expression& quantity) {
   return values;
 }
 
+std::optional<int> explorer::least_cost(const expression& where, int of_a_move, int of_a_delay) {
+  std::set<std::pair<int, std::size_t>> waiting{{0, 0}};
+  std::vector<bool> done(nodes_.size());
+  while (!waiting.empty()) {
+    const auto [cost, k] = waiting.extract(waiting.begin()).value();
+    if (done[k])
+      continue;
+    done[k] = true;
+    if (holds(k, where))
+      return cost;
+    for (const arc& each : nodes_[k].moves)
+      waiting.emplace(cost + of_a_move, each.target);
+    if (nodes_[k].later)
+      waiting.emplace(cost + of_a_delay, *nodes_[k].later);
+  }
+  return std::nullopt;
+}
+
 std::set<int> explorer::doubled_clock_values(const expression& where) {
   std::set<int> values;
   for (const std::size_t k : states_with(where))

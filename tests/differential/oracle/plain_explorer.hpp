@@ -30,6 +30,8 @@ public:
   std::vector<int> values_of(const expression& quantity);
   /// Of the first clock, over the states that meet `where`: twice the value, or an odd number between two.
   std::set<int> doubled_clock_values(const expression& where);
+  /// The cheapest way to a state that meets `where`, if there is one. A delay is one step to a later state.
+  std::optional<int> least_cost(const expression& where, int of_a_move, int of_a_delay);
 
 private:
   struct arc {
