@@ -12,7 +12,7 @@ using nlohmann::json;
 namespace {
 
 /// Python reads the printed formulas as they are, and its operators build SMT-LIB's terms.
-constexpr const char* to_smt = R"(import sys
+constexpr const char* to_smt = R"py(import sys
 class T(str):
     def op(name, swap=False):
         return lambda a, b: T(f"({name} {b} {a})" if swap else f"({name} {a} {b})")
@@ -20,7 +20,7 @@ class T(str):
 names = {name: T(name.upper()) for name in "k0 g t min max".split()}
 for line in sys.stdin:
     print(eval(line, names))
-)";
+)py";
 
 std::vector<std::string> smt_terms(const test::workspace& w, const std::vector<std::string>& formulas) {
   w.write("to_smt.py", to_smt);
