@@ -68,7 +68,9 @@ target_sources(tdmacheck_tsch PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/tsch_shipped.c
 add_part(study PUBLIC tdmacheck::protocol)
 
 file(READ render/html/explore.js explore_script)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS render/html/explore.js)
+file(READ render/html/sequence.js sequence_script)
+file(READ render/html/sequence.css sequence_style)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS render/html/explore.js render/html/sequence.js render/html/sequence.css)
 configure_file(render/html/script.cpp.in script.cpp @ONLY)
 add_part(render PUBLIC tdmacheck::document)
 target_sources(tdmacheck_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/script.cpp)

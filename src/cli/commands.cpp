@@ -109,6 +109,11 @@ std::vector<command> all_commands() {
   };
   const option trace{"trace", "FILE", "write the counterexample, for 'replay'"};
   const option report{"report", "FILE.html", "write a page with pictures, for a review"};
+  const option process{
+      .name = "process",
+      .value = "NAME",
+      .help = "of a model's run, show only the steps of this process or template; may be repeated",
+      .repeats = true};
   const positional config{"config", "a TOML file whose keys are the long flags; a flag overrides it",
                           count::optional};
   const positional config_or_model{"config", config.help + ". Or a model of your own: .xta, .xml or .tck",
@@ -130,7 +135,7 @@ std::vector<command> all_commands() {
       for_protocols({"check",
                      "Is this TDMA configuration safe?",
                      {config},
-                     flags{engine, model, set_value, trace, report} + search + limits,
+                     flags{engine, model, set_value, trace, report, process} + search + limits,
                      {},
                      run_check},
                     check_flags),
@@ -212,7 +217,7 @@ std::vector<command> all_commands() {
            flags{set_value,
                  {"shortest", "", "give a run with the fewest transitions"},
                  {"fastest", "", "give a run that takes the least time"},
-                 {"trace", "FILE", "write the first violation or, if there is none, the first witness"}} +
+                 {"trace", "FILE", "write the first violation or, if there is none, the first witness"}, report, process} +
            search + limits,
        {"lock.xta --query 'P(0).waiting --> P(0).critical' --fair --trace run.json",
         "semaphore.xta --claim end --claim never:Overlap"},
@@ -231,7 +236,7 @@ std::vector<command> all_commands() {
       {"replay",
        "Re-run a counterexample step by step, and show it.",
        {{"trace", "a file written by --trace", count::one}},
-       flags{report} + limits,
+       flags{report, process} + limits,
        {"run.json --report run.html"},
        run_replay},
       {"completion",

@@ -6,6 +6,7 @@
 #include "render/json/json.hpp"
 #include "render/text/text.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace tdmacheck::cli {
 namespace {
@@ -63,11 +64,15 @@ status outputs::deliver(const protocol::answer& result) const {
 
 protocol::request request_of(const invocation& call) {
   const bool has_report = call.given.find("report") != nullptr;
+  std::vector<std::string> processes;
+  if (const setting* names = call.given.find("process"))
+    processes = split(names->text, "\n");
   return {.given = call.given,
           .options = check_options_of(call.given),
           .wanted = {.prose = call.prints == style::text || has_report,
                      .data = call.prints == style::json,
-                     .review = has_report},
+                     .review = has_report,
+                     .processes = std::move(processes)},
           .limits = call.limits};
 }
 

@@ -37,6 +37,9 @@ std::vector<std::filesystem::path> files_beside(const study::own_model* own) {
 } // namespace
 
 status run_check(const invocation& call) {
+  if (const setting* process = call.given.find("process");
+      process != nullptr && call.given.find("model") == nullptr)
+    process->refuse("only the run of a model has processes; it needs --model");
   const outputs files(call, {"trace"});
   const protocol::request asked = request_of(call);
   return files.deliver(study::check(*chosen_protocol(call), asked));
@@ -102,6 +105,8 @@ status run_replay(const invocation& call) {
   const nlohmann::json trace = replay::read_trace_document(file);
   if (custom::is_model_trace(trace))
     return files.deliver(custom::replay_model_trace(trace, file, request_of(call)));
+  if (const setting* process = call.given.find("process"))
+    process->refuse("only the run of a model has processes, and this trace holds no model");
   return files.deliver(protocol_of(trace, file).replay(trace, file, request_of(call)));
 }
 

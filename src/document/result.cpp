@@ -1,5 +1,7 @@
 #include "document/result.hpp"
 
+#include "document/sequence_chart.hpp"
+
 #include <nlohmann/json.hpp>
 
 namespace tdmacheck::document {
@@ -16,7 +18,8 @@ passage& passage::add_all(const std::vector<std::string>& texts, int depth) {
 }
 
 result::result(std::string made_by, demand asked_for)
-    : command(std::move(made_by)), wanted(asked_for), data_(std::make_unique<value>(value::object())) {}
+    : command(std::move(made_by)), wanted(std::move(asked_for)),
+      data_(std::make_unique<value>(value::object())) {}
 
 result::result(result&&) noexcept = default;
 result& result::operator=(result&&) noexcept = default;
@@ -37,6 +40,11 @@ void result::add(table cells, audience shown_to) {
 
 void result::add(picture drawn) {
   body.push_back({.content = std::move(drawn), .shown_to = audience::reviewer});
+}
+
+void result::add(sequence_chart drawn) {
+  body.push_back(
+      {.content = std::make_shared<const sequence_chart>(std::move(drawn)), .shown_to = audience::reviewer});
 }
 
 void result::add_heading(std::string title) {

@@ -71,8 +71,10 @@ struct heading {
   std::string title;
 };
 
+struct sequence_chart;
+
 struct block {
-  std::variant<passage, table, heading, picture> content;
+  std::variant<passage, table, heading, picture, std::shared_ptr<const sequence_chart>> content;
   audience shown_to = audience::everyone;
   /// It goes on from the block before it, or from the facts, without a gap.
   bool continues = false;
@@ -84,6 +86,8 @@ struct demand {
   bool data = true;
   /// Pictures, and whatever else is for a reviewer.
   bool review = true;
+  /// Of a model's run, only the steps of these processes. If there are none, all steps.
+  std::vector<std::string> processes{};
 };
 
 class result {
@@ -116,6 +120,7 @@ public:
   void add(passage text, audience shown_to = audience::everyone);
   void add(table cells, audience shown_to = audience::everyone);
   void add(picture drawn);
+  void add(sequence_chart drawn);
   void add_heading(std::string title);
   void add_sentence(std::string text, audience shown_to = audience::everyone);
   void add_appendix(std::string title, std::string caption, table cells);

@@ -48,6 +48,8 @@ struct data_type {
   std::vector<field> fields{};
   /// How many cells, clocks or channels it takes.
   std::size_t size = 1;
+  /// An integer that was declared `bool`. That matters only where its value is shown.
+  bool is_boolean = false;
 
   [[nodiscard]] const data_type& leaf() const { return kind == form::array ? element->leaf() : *this; }
   /// The indices and fields that lead to `offset`, as in "[2].head".

@@ -2,6 +2,7 @@
 
 #include "language/any_model.hpp"
 #include "language/resolve.hpp"
+#include "model/footprint.hpp"
 #include "replay/persistence_check.hpp"
 #include "replay/simulator.hpp"
 #include "replay/time_lock_check.hpp"
@@ -23,19 +24,6 @@ struct rejection {
 /// A replay counts in half the trace's unit of time, so that there is a moment between any two of the
 /// trace's.
 constexpr std::int64_t refinement = 2;
-
-/// As a decimal if a short one is exact, and otherwise as a fraction.
-std::string time_text(wide time, std::int64_t scale) {
-  constexpr int most_places = 12;
-  constexpr int most_digits = 18; // fit in 64 bits
-  assert(scale > 0);
-  for (int places = 0; places <= most_places; ++places) {
-    const wide shifted = time * power_of_ten(places);
-    if (shifted % scale == 0 && shifted / scale < power_of_ten(most_digits))
-      return decimal{.digits = static_cast<std::int64_t>(shifted / scale), .places = places}.text();
-  }
-  return fmt::format("{}/{}", time, scale);
-}
 
 class model_replayer {
 public:
@@ -60,24 +48,32 @@ public:
   }
 
   void take(const model_trace::step& s, model_replay::step& shown) {
+    shown.time = elapsed_;
     // The simulator rejects both ends of this range, so clamping only keeps the product from overflowing.
     run.delays.push_back(refinement * std::clamp<std::int64_t>(s.delay, -1, INT64_MAX / refinement));
     simulator::transition& taken = run.transitions.emplace_back();
     move_to(simulator_.after_delay(now, run.delays.back()), "an invariant or urgency forbids the delay");
-    elapsed_ += s.delay;
-    shown.time = time_text(elapsed_, trace_.scale);
-    shown.action = "time passes";
+    shown.delay = run.delays.back();
+    elapsed_ += shown.delay;
+    shown.time = elapsed_;
     if (s.edges.empty())
       return;
     std::ranges::transform(s.edges, std::back_inserter(taken),
                            [&](const auto& e) { return participant_of(e); });
     if (std::ranges::count(simulator_.offered(now), taken) == 0)
       throw rejection{"the transition is not enabled"};
-    shown.action = describe(taken);
+    shown.edges = taken;
+    shown.channel = channel_of(taken.front());
     const state before = now;
+    shown.fails = true;
     move_to(simulator_.after(now, taken), "the transition breaks an invariant");
-    shown.changes =
-        join(variables([&](model::cell_id k) { return before.memory[k] != now.memory[k]; }), ", ");
+    shown.fails = false;
+    for (model::cell_id k = 0; k < now.memory.size(); ++k)
+      if (before.memory[k] != now.memory[k] && is_variable(k))
+        shown.variables.push_back({.id = k, .before = before.memory[k], .after = now.memory[k]});
+    for (std::uint32_t x = 1; x < now.clocks.size(); ++x)
+      if (before.clocks[x] != now.clocks[x])
+        shown.clocks.push_back({.id = x, .before = before.clocks[x], .after = now.clocks[x]});
   }
 
   /// Evaluates all that a search would evaluate in the last state, so that its faults show.
@@ -96,8 +92,9 @@ public:
     std::vector<std::string> parts;
     for (const model::process& p : net_.processes)
       parts.push_back(p.name + "." + p.locations[static_cast<std::size_t>(now.memory[p.at])].name);
-    for (std::string& variable : variables([](model::cell_id) { return true; }))
-      parts.push_back(std::move(variable));
+    for (model::cell_id k = 0; k < net_.code.cells.size(); ++k)
+      if (is_variable(k))
+        parts.push_back(fmt::format("{}={}", model::name_at(net_.code.variables, k), now.memory[k]));
     for (std::size_t x = 1; x < now.clocks.size(); ++x)
       parts.push_back(net_.clock_names[x] + "=" + time_text(now.clocks[x], run.scale));
     return join(parts, ", ");
@@ -126,32 +123,15 @@ private:
         fmt::format("{} has no edge {} from {} to {}", named.process, named.index, named.from, named.to)};
   }
 
-  [[nodiscard]] std::string describe(const simulator::transition& taken) const {
-    std::vector<std::string> parts;
-    for (const model::participant& who : taken) {
-      const model::process& p = net_.processes[who.process];
-      const model::edge& e = p.edges[who.edge];
-      std::string text =
-          fmt::format("{}: {} -> {}", p.name, p.locations[e.source].name, p.locations[e.target].name);
-      if (!e.selection.empty())
-        text += " (" + e.selection + ")";
-      if (e.kind == model::edge::action::send) {
-        const auto channel =
-            static_cast<model::channel_id>(model::machine(net_.code, now.memory).value(e.channel));
-        text += " " + model::name_at(net_.channel_names, channel) + "!";
-      }
-      parts.push_back(std::move(text));
-    }
-    return join(parts, "; ");
+  [[nodiscard]] std::optional<model::channel_id> channel_of(model::participant sender) const {
+    const model::edge& e = net_.processes[sender.process].edges[sender.edge];
+    if (e.kind != model::edge::action::send)
+      return std::nullopt;
+    return static_cast<model::channel_id>(model::machine(net_.code, now.memory).value(e.channel));
   }
 
-  template <class Filter>
-  [[nodiscard]] std::vector<std::string> variables(const Filter& wanted) const {
-    std::vector<std::string> result;
-    for (model::cell_id k = 0; k < net_.code.cells.size(); ++k)
-      if (net_.code.cells[k].kind == model::cell::role::state && !is_location_[k] && wanted(k))
-        result.push_back(fmt::format("{}={}", model::name_at(net_.code.variables, k), now.memory[k]));
-    return result;
+  [[nodiscard]] bool is_variable(model::cell_id k) const {
+    return net_.code.cells[k].kind == model::cell::role::state && !is_location_[k];
   }
 
   const model_trace& trace_;
@@ -221,6 +201,25 @@ void conclude_legal(model_replay& result, const judgement& judged, const model_t
     result.conclusion = judged.evidence + " violates " + trace.asked.title();
 }
 
+std::vector<bool> as_flags(const model::id_set& ids, std::size_t count) {
+  std::vector<bool> flags(count);
+  for (std::uint32_t id = 0; id < count; ++id)
+    flags[id] = contains(ids, id);
+  return flags;
+}
+
+void note_what_is_read(model_replay& result, const model::goal& goal) {
+  model::footprints of_code(*result.net);
+  model::footprint read = of_code.of(goal.state.value_or(model::formula{}));
+  if (goal.forever) {
+    read += of_code.of(goal.forever->start.value_or(model::formula{}));
+    read += of_code.of(goal.forever->stay);
+    read += of_code.of(model::formula{.test = goal.forever->accept});
+  }
+  result.reads_cell = as_flags(read.cells_read, result.net->code.cells.size());
+  result.reads_clock = as_flags(read.clocks_read, result.net->clock_names.size());
+}
+
 /// The step that was under way is named, and not shown as taken.
 void conclude_rejected(model_replay& result, const rejection& rejected) {
   if (result.steps.empty()) {
@@ -243,6 +242,18 @@ void conclude_faulted(model_replay& result, const model::fault& failure, const m
 
 } // namespace
 
+std::string time_text(wide time, std::int64_t scale) {
+  constexpr int most_places = 12;
+  constexpr int most_digits = 18; // fit in 64 bits
+  assert(scale > 0);
+  for (int places = 0; places <= most_places; ++places) {
+    const wide shifted = time * power_of_ten(places);
+    if (shifted % scale == 0 && shifted / scale < power_of_ten(most_digits))
+      return decimal{.digits = static_cast<std::int64_t>(shifted / scale), .places = places}.text();
+  }
+  return fmt::format("{}/{}", time, scale);
+}
+
 // The model and the property are read from the trace's own text, so a replay trusts nothing of the search.
 model_replay replay(const model_trace& trace, const budget& limits) {
   return replay(trace, language::resolve(language::read_model(trace.model).written), limits);
@@ -254,8 +265,13 @@ model_replay replay(const model_trace& trace, const language::typed::document& r
   const model::goal goal = goal_of(trace.asked, instance);
   model_replay result;
   model_replayer player(trace, instance.net());
+  result.net = std::make_shared<const model::network>(instance.net());
+  result.scale = player.run.scale;
+  result.is_witness = goal.is_witness && !trace.faults;
+  note_what_is_read(result, goal);
   try {
     player.start();
+    result.first_state = player.now;
     for (const model_trace::step& s : trace.steps) {
       limits.check_time();
       player.take(s, result.steps.emplace_back());

@@ -5,10 +5,12 @@
 
 namespace tdmacheck::replay {
 
-/// The last `most` steps of a run, and its last state.
-document::passage story_of(const model_replay& replayed, std::size_t most, int depth = 1);
+/// A run's outline, and its last state.
+document::passage story_of(const model_replay& run, std::span<const std::string> processes,
+                           std::size_t most_entries, int depth = 1);
 
-/// For a reviewer: the run as a table, as far as a page can hold it.
-void add_steps(document::result& out, const model_replay& replayed);
+/// For a reviewer: what a result about a model rests on.
+void add_premises(document::result& out, const language::source& model, const model::constants& constants,
+                  bool is_fair);
 
 } // namespace tdmacheck::replay

@@ -56,7 +56,7 @@ json rendered(const test::workspace& w, const std::string& command) {
     const names = [...document.querySelectorAll('.name')].map(name => name.getBoundingClientRect());
     seen.overlaps = names.filter((a, k) => names.slice(0, k).some(b =>
       a.left < b.right && b.left < a.right && a.top < b.bottom - 1 && b.top < a.bottom - 1)).length;
-    for (const kind of ['node', 'name', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'picture', 'failed-link'])
+    for (const kind of ['node', 'name', 'lineage', 'lane', 'fold', 'failure', 'resynchronisation', 'cells', 'boundary', 'picture', 'failed-link', 'loop'])
       seen[kind] = count('.' + kind);
     seen.rows = count('tr');
     seen.proved = count('td.safe');
@@ -249,7 +249,7 @@ TEST_CASE("sweep, solve, prove and a model's trace have their pages") {
   CHECK(matrix["refuted"] == 1);
   CHECK(matrix["proved"] >= 7);
   w.run("verify $ROOT/models/lock.xta --fair --trace run.json");
-  CHECK(rendered(w, "replay run.json")["rows"] == 5);
+  CHECK(rendered(w, "replay run.json")["loop"] == 4);
 }
 
 TEST_CASE("the hash follows the inputs, and a report replaces no input") {
@@ -269,4 +269,41 @@ TEST_CASE("the hash follows the inputs, and a report replaces no input") {
   CHECK(w.run("check $ROOT/models/small-clique.toml --topology a.txt --report ./a.txt").status == 2);
   CHECK(w.read("a.txt") == "0 1\n0 2\n");
   CHECK(w.run("check $ROOT/models/small-clique.toml --report /dev/full").says("No space left"));
+}
+
+TEST_CASE("a sequence chart's arrows join their lifelines, before and after it is filtered") {
+  const test::workspace w;
+  w.write("<i>.xta", R"(chan ask; broadcast chan tell; int n;
+    process A() { state a, b, c; init a; trans a -> b { guard n == 1; sync ask!; }, b -> c { sync tell?; }; }
+    process B() { state a, b, c; init a; trans a -> b { assign n = 1; }, b -> c { sync tell?; }; }
+    process C() { state a, b, c; init a; trans a -> b { sync ask?; }, b -> c { sync tell!; }; }
+    system A, B, C;)");
+  CHECK(opens_with(rendered(w, "verify '<i>.xta' --query 'A[] not C.c'"), "<i>.xta: 1 violated"));
+  const json seen = probed(w, R"(
+    const visible = selector => [...document.querySelectorAll(selector)].filter(each => each.getClientRects().length);
+    const nameAt = x => visible('.process').find(head => {
+      const box = head.getBoundingClientRect();
+      return Math.abs((box.left + box.right) / 2 - x) < 2;
+    })?.textContent;
+    const look = () => ({
+      steps: visible('tr.step').map(row => row.cells[0].textContent).join(),
+      channels: visible('.channel').map(name => name.textContent).join(),
+      arrows: visible('.arrow').map(arrow => {
+        const box = arrow.getBoundingClientRect();
+        return nameAt(box.left) + (arrow.matches('.left') ? '<' : '>') + nameAt(box.right);
+      }).join()});
+    const seen = {all: look(), state: document.querySelector('tr.step pre').textContent};
+    const boxes = document.querySelectorAll('.filter input');
+    boxes[1].click();
+    seen.withoutB = look();
+    boxes[2].click();
+    seen.onlyA = look();
+    document.querySelector('.filter button').click();
+    seen.again = look();
+  )");
+  CHECK(seen["all"] == json{{"steps", "1,2,3"}, {"channels", "ask!,tell!"}, {"arrows", "A>C,A<C,B<C"}});
+  CHECK(seen["withoutB"] == json{{"steps", "2,3"}, {"channels", "ask!,tell!"}, {"arrows", "A>C,A<C"}});
+  CHECK(seen["onlyA"] == json{{"steps", "2,3"}, {"channels", "ask!,tell?"}, {"arrows", ""}});
+  CHECK(seen["again"] == seen["all"]);
+  CHECK(seen["state"] == "B: a -> b\nThe property reads: C.a\nGlobal: n=1\nA in a\nB in b\nC in a\n");
 }

@@ -77,8 +77,8 @@ type_ref translator::layout_of(const typed::type& type) {
     if (const auto known = each->bindings.find(type.name); known != each->bindings.end())
       return known->second.storage.type;
   switch (type.kind) {
-  case form::integer:
-  case form::boolean: return integer_type(domain_of(type));
+  case form::integer: return integer_type(domain_of(type));
+  case form::boolean: return share({.range = domain_of(type), .is_boolean = true});
   case form::clock: return share({.kind = type_form::clock});
   case form::channel:
     return share({.kind = type_form::channel, .urgent = type.urgent, .broadcast = type.broadcast});

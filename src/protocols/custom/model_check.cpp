@@ -4,7 +4,11 @@
 #include "explore/reach/search.hpp"
 #include "language/priorities.hpp"
 #include "protocols/custom/activity.hpp"
+#include "replay/run_chart.hpp"
+#include "replay/run_data.hpp"
 #include "replay/story.hpp"
+
+#include <nlohmann/json.hpp>
 
 namespace tdmacheck::custom {
 namespace {
@@ -20,12 +24,14 @@ public:
   std::string file_text() const override { return to_text(trace_); }
 
   std::vector<std::string> explain(document::result& out, int depth) const override {
-    constexpr std::size_t steps_shown = 12;
-    out.add(story_of(replayed_, steps_shown, depth + 1), document::audience::user);
+    constexpr std::size_t most_entries = 16;
+    out.add(story_of(replayed_, out.wanted.processes, most_entries, depth + 1), document::audience::user);
     if (trace_.asked.kind == property::form::time_lock)
       out.continue_with(document::passage().add(fmt::format("Time stops: {}.", replayed_.conclusion), depth));
     if (out.wanted.review)
-      add_steps(out, replayed_);
+      add_chart(out, replayed_);
+    if (out.wanted.data && out.command == "check") // Other commands may explain several runs.
+      out.data()["run"] = data_of(replayed_, out.wanted.processes);
     return {replayed_.conclusion, replayed_.final_state};
   }
 

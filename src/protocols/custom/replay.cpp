@@ -1,5 +1,7 @@
 #include "protocols/custom/replay.hpp"
 
+#include "replay/run_chart.hpp"
+#include "replay/run_data.hpp"
 #include "replay/story.hpp"
 
 #include <fmt/format.h>
@@ -10,16 +12,11 @@ namespace {
 
 void add_review(document::result& out, const replay::model_trace& trace,
                 const replay::model_replay& replayed) {
-  constexpr document::audience reviewer = document::audience::reviewer;
-  out.add_fact("Assumes",
-               trace.asked.fair ? "the model as written, and weak fairness" : "the model as written",
-               reviewer);
-  out.add_fact("Model", trace.model.name, reviewer);
-  out.add_fact("Property", trace.asked.title(), reviewer);
-  for (const auto& [name, values] : trace.constants)
-    out.add_fact(name, fmt::format("{}", fmt::join(values, ", ")), reviewer);
+  replay::add_premises(out, trace.model, trace.constants, trace.asked.fair);
+  out.add_fact("Property", trace.asked.title(), document::audience::reviewer);
   out.inputs = to_text(trace);
-  add_steps(out, replayed);
+  out.add_heading("The run");
+  add_chart(out, replayed);
 }
 
 } // namespace
@@ -43,8 +40,11 @@ protocol::answer replay_model_trace(const nlohmann::json& trace, const std::file
   out.data()["steps"] = replayed.steps.size();
   out.data()[replayed.valid ? "conclusion" : "reason"] = replayed.conclusion;
   out.data()["last_state"] = replayed.final_state;
+  if (asked.wanted.data)
+    out.data()["run"] = data_of(replayed, asked.wanted.processes);
+  constexpr std::size_t most_entries = 2000;
   if (asked.wanted.prose)
-    out.add(story_of(replayed, replayed.steps.size()), document::audience::user);
+    out.add(story_of(replayed, asked.wanted.processes, most_entries), document::audience::user);
   out.add_sentence(out.headline, document::audience::user);
   if (asked.wanted.review)
     add_review(out, run, replayed);

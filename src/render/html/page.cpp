@@ -2,6 +2,7 @@
 
 #include "render/html/markup.hpp"
 #include "render/html/script.hpp"
+#include "render/html/sequence.hpp"
 #include "render/html/svg.hpp"
 #include "support/digest.hpp"
 #include "support/version.hpp"
@@ -55,6 +56,10 @@ const char* class_of(document::tone mood) {
 std::string markup_of(const document::heading& part) { return "<h2>" + escaped(part.title) + "</h2>\n"; }
 
 std::string markup_of(const document::picture& drawn) { return as_svg(drawn); }
+
+using chart_ref = std::shared_ptr<const document::sequence_chart>;
+
+std::string markup_of(const chart_ref& drawn) { return as_table(*drawn); }
 
 std::string markup_of(const document::passage& text) {
   constexpr double indent_in_em = 1.5;
@@ -120,6 +125,10 @@ bool is_explorable(const document::block& part) {
   return drawn != nullptr && drawn->explorable;
 }
 
+bool is_sequence_chart(const document::block& part) {
+  return std::holds_alternative<chart_ref>(part.content);
+}
+
 std::string facts_of(const document::result& shown) {
   std::string markup;
   const auto add = [&](std::string_view name, std::string_view text) {
@@ -140,11 +149,19 @@ std::string as_html(const document::result& shown) {
   std::string body = fmt::format("<dl>{}</dl>\n{}{}{}", facts_of(shown), svg_definitions(),
                                  markup_of(shown.body), markup_of(shown.appendix));
   std::string policy = "default-src 'none'; style-src 'unsafe-inline'";
-  if (std::ranges::any_of(shown.body, is_explorable)) {
+  std::string styles(style);
+  std::string script;
+  if (std::ranges::any_of(shown.body, is_explorable))
+    script = explore_script;
+  if (std::ranges::any_of(shown.body, is_sequence_chart)) {
+    styles += sequence_style;
+    script += sequence_script;
+  }
+  if (!script.empty()) {
     // No text of the page can hold the page's digest, so no other script could run even if it got in.
     const std::string nonce = digest(title + body);
     policy += fmt::format("; script-src 'nonce-{}'", nonce);
-    body += fmt::format("<script nonce=\"{}\">\n{}</script>\n", nonce, explore_script);
+    body += fmt::format("<script nonce=\"{}\">\n{}</script>\n", nonce, script);
   }
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -154,7 +171,7 @@ std::string as_html(const document::result& shown) {
 <body><h1 class="{2}">{0}</h1>
 {4}</body></html>
 )",
-                     title, style, class_of(shown.mood), policy, body);
+                     title, styles, class_of(shown.mood), policy, body);
 }
 
 } // namespace tdmacheck::render

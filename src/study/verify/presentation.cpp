@@ -1,8 +1,11 @@
 #include "study/verify/presentation.hpp"
 
+#include "replay/run_chart.hpp"
+#include "replay/run_data.hpp"
 #include "replay/story.hpp"
 #include "support/text.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace tdmacheck::study {
@@ -12,7 +15,7 @@ using form = explore::extreme::form;
 
 /// The depth of all that stands under a property's verdict.
 constexpr int detail = 1;
-constexpr std::size_t most_steps_shown = 30;
+constexpr std::size_t most_entries = 30;
 
 std::string sentence_of(const property_result::bound& bound, bool supremum) {
   if (bound.found.kind == form::no_state)
@@ -25,29 +28,32 @@ std::string sentence_of(const property_result::bound& bound, bool supremum) {
   return fmt::format("{} {} {}", bound.quantity, comparison, bound.found.value);
 }
 
-void add_run(document::passage& text, const replay::model_replay& story, property_result::answer verdict) {
+void add_run(document::passage& text, const replay::model_replay& story, property_result::answer verdict,
+             const document::demand& wanted) {
   if (verdict == property_result::answer::satisfied) {
     text.add(
         fmt::format("A witness of {} replays; --trace keeps it.", counted(std::ssize(story.steps), "step")),
         detail);
     return;
   }
-  const document::passage steps = replay::story_of(story, most_steps_shown, detail);
+  const document::passage steps = replay::story_of(story, wanted.processes, most_entries, detail);
   text.lines.insert(text.lines.end(), steps.lines.begin(), steps.lines.end());
   text.add(fmt::format("The run replays: {}.", story.conclusion), detail);
 }
 
-document::passage passage_of(const property_result& result) {
+std::string verdict_of(const property_result& result) {
   std::string verdict = fmt::format("{}: {}", name_of(result.verdict), result.asked.title());
   if (result.asked.fair)
     verdict += "  (under weak fairness)";
+  return verdict;
+}
+
+/// What stands under the verdict, apart from a run.
+document::passage details_of(const property_result& result) {
   document::passage text;
-  text.add(std::move(verdict));
   for (const property_result::bound& bound : result.bounds)
     text.add(sentence_of(bound, result.supremum), detail);
-  if (result.run)
-    add_run(text, result.run->story, result.verdict);
-  else if (!result.reason.empty()) // The lines that quote the source go to standard error.
+  if (!result.run && !result.reason.empty()) // The lines that quote the source go to standard error.
     text.add(result.reason.substr(0, result.reason.find('\n')), detail);
   if (!result.refused)
     text.add(fmt::format("{} stored, {} visited",
@@ -55,6 +61,22 @@ document::passage passage_of(const property_result& result) {
                          with_thousands(static_cast<std::int64_t>(result.counts.zones_visited))),
              detail);
   return text;
+}
+
+void add_for_user(document::result& out, const property_result& result) {
+  document::passage text;
+  text.add(verdict_of(result));
+  if (result.run)
+    add_run(text, result.run->story, result.verdict, out.wanted);
+  std::ranges::move(details_of(result).lines, std::back_inserter(text.lines));
+  out.body.push_back({.content = std::move(text), .shown_to = document::audience::user, .continues = true});
+}
+
+void add_for_reviewer(document::result& out, const property_result& result) {
+  out.add_heading(verdict_of(result));
+  out.add(details_of(result), document::audience::reviewer);
+  if (result.run)
+    add_chart(out, result.run->story);
 }
 
 document::value data_of(const property_result::bound& bound) {
@@ -67,7 +89,7 @@ document::value data_of(const property_result::bound& bound) {
   return data;
 }
 
-document::value data_of(const property_result& result) {
+document::value data_of(const property_result& result, const document::demand& wanted) {
   document::value data{{"query", result.asked.title()}, {"verdict", name_of(result.verdict)}};
   if (result.refused)
     data["error"] = result.reason;
@@ -79,6 +101,8 @@ document::value data_of(const property_result& result) {
     const replay::model_replay& story = result.run->story;
     data["trace"] = {
         {"steps", story.steps.size()}, {"conclusion", story.conclusion}, {"last_state", story.final_state}};
+    if (wanted.data)
+      data["trace"]["run"] = replay::data_of(story, wanted.processes);
   }
   data["discrete_states"] = result.counts.discrete_states;
   data["zones_stored"] = result.counts.zones_stored;
@@ -88,12 +112,42 @@ document::value data_of(const property_result& result) {
 
 } // namespace
 
+void add_summary(document::result& out, const loaded_model& model, std::span<const property_result> results) {
+  using answer = property_result::answer;
+  const auto count = [&](answer verdict) {
+    return std::ranges::count(results, verdict, &property_result::verdict);
+  };
+  std::vector<std::string> counts;
+  for (const answer verdict : {answer::violated, answer::unknown, answer::satisfied})
+    if (count(verdict) != 0)
+      counts.push_back(fmt::format("{} {}", count(verdict), name_of(verdict)));
+  out.headline =
+      fmt::format("{}: {}", std::filesystem::path(model.text.name).filename().string(), enumerate(counts));
+  out.headline_is_in_body = true;
+  if (count(answer::violated) != 0)
+    out.mood = document::tone::bad;
+  else if (count(answer::unknown) == 0)
+    out.mood = document::tone::good;
+
+  const bool is_fair =
+      std::ranges::any_of(results, [](const property_result& each) { return each.asked.fair; });
+  replay::add_premises(out, model.text, model.constants, is_fair);
+  out.inputs = fmt::format("{}\n{}\n", model.text.text, is_fair);
+  for (const auto& [name, values] : model.constants)
+    out.inputs += fmt::format("{}={}\n", name, fmt::join(values, ","));
+  for (const property_result& result : results)
+    out.inputs += result.asked.title() + "\n";
+}
+
 void add_results(document::result& out, std::span<const property_result> results) {
   document::value list = document::value::array();
   std::uint64_t most_zones = 0;
   for (const property_result& result : results) {
-    out.continue_with(passage_of(result));
-    list.push_back(data_of(result));
+    if (out.wanted.prose)
+      add_for_user(out, result);
+    if (out.wanted.review)
+      add_for_reviewer(out, result);
+    list.push_back(data_of(result, out.wanted));
     most_zones = std::max(most_zones, result.counts.zones_stored);
   }
   out.data()["results"] = std::move(list);

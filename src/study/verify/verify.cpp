@@ -3,6 +3,7 @@
 #include "language/any_model.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
+#include "replay/outline.hpp"
 #include "study/verify/presentation.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
@@ -110,10 +111,16 @@ protocol::answer verify(const verification& task, const protocol::request& asked
   const std::vector<property> properties = properties_of(task, file.queries);
   const language::typed::document resolved = language::resolve(file.written);
   const loaded_model model{.text = text, .resolved = resolved, .constants = constants_of(task.assignments)};
+  if (!asked.wanted.processes.empty()) { // A misspelt name is refused before the search, which may be long.
+    const model::instance system(model.resolved, model.constants, asked.limits);
+    replay::processes_named(system.net(), asked.wanted.processes);
+  }
   const std::vector<property_result> results =
       decide_all(model, properties, asked.options.search, asked.limits);
 
   protocol::answer out{.shown = document::result("verify", asked.wanted), .ends_in = status_of(results)};
+  if (asked.wanted.review)
+    add_summary(out.shown, model, results);
   add_results(out.shown, results);
   for (const property_result& result : results) {
     out.complaints.insert(out.complaints.end(), result.warnings.begin(), result.warnings.end());
