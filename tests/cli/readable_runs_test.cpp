@@ -26,7 +26,7 @@ system Writer, Reader;)";
 /// Three digits that count on, each through a location of its own.
 constexpr const char* odometer = R"(
 int[0,9] low, middle; int[0,30000] high;
-process P() { clock x; state run { x <= 1 }, carry, over; committed carry, over; init run;
+process P() { clock x; state run { x <= 1 }, carry, over; commit carry, over; init run;
   trans run -> run { guard x == 1 && low < 9; assign low++, x = 0; },
         run -> carry { guard x == 1 && low == 9; assign low = 0, x = 0; },
         carry -> run { guard middle < 9; assign middle++; },

@@ -24,7 +24,7 @@ public:
   std::string file_text() const override { return to_text(trace_); }
 
   std::vector<std::string> explain(document::result& out, int depth) const override {
-    constexpr std::size_t most_entries = 16;
+    constexpr std::size_t most_entries = 20;
     out.add(story_of(replayed_, out.wanted.processes, most_entries, depth + 1), document::audience::user);
     if (trace_.asked.kind == property::form::time_lock)
       out.continue_with(document::passage().add(fmt::format("Time stops: {}.", replayed_.conclusion), depth));

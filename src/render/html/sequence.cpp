@@ -1,6 +1,7 @@
 #include "render/html/sequence.hpp"
 
 #include "render/html/markup.hpp"
+#include "support/text.hpp"
 
 #include <fmt/format.h>
 
@@ -76,7 +77,9 @@ std::string row_of(const chart::row& each) {
   std::string time = escaped(each.time);
   if (!each.delay.empty())
     time += " <small>+" + escaped(each.delay) + "</small>";
-  std::string values = escaped(each.changes);
+  std::string values;
+  for (const std::string& word : split(each.changes, " ")) // A name does not break at its brackets.
+    values += R"(<span class="change">)" + escaped(word) + "</span> ";
   if (!each.detail.lines.empty() && each.kind != chart::row::form::end)
     values = fmt::format(R"(<details><summary title="the whole state">{}</summary>{}</details>)", values,
                          lines_of(each.detail));
@@ -99,7 +102,7 @@ std::string as_table(const chart& drawn) {
   }
   std::string markup = fmt::format(R"(<div class="sequence {}" style="{}">
 <p class="key">A box is the location after a step. A solid arrow is a handshake, a dashed one a broadcast, and a plain line a joint step.
-A grey row takes the same edges as earlier steps, and shows where that ends. Open a row for its whole state.</p>
+A grey row takes the same edges as earlier steps, and shows where that ends; a bar marks the block that it repeats. Open a row for its whole state.</p>
 <table><thead><tr><th>step</th><th>time</th><th><div class="lifelines">{}</div></th><th>changes</th></tr></thead>
 <tbody>
 )",
