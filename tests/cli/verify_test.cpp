@@ -76,7 +76,7 @@ TEST_CASE("the shipped models answer their queries") {
   CHECK(of("rollout.xta --fair --query 'A<> Coordinator.done'") == "s");
   CHECK(of("rollout.xta --set ALWAYS_RESTORE=1 --set N=1 --trace run.json") == "sssv");
   CHECK(w.run("replay run.json")
-            .says("Host(0).original=0, Host(0).dataset=2, Host(0).snapshot=0, Host(0).created=1"));
+            .says("Host(0) in rolled_back: original=0, dataset=2, snapshot=false, created=true"));
 }
 
 TEST_CASE("XML is read with its queries, and a refused one does not stop the others") {
