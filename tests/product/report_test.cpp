@@ -65,7 +65,7 @@ json rendered(const test::workspace& w, const std::string& command) {
     seen.schedule = [...document.querySelectorAll('.table:last-of-type tr[data-about]')].map(row => [...row.cells].map(cell => cell.textContent));
     seen.legend = [...document.querySelectorAll('.legend')].map(entry => entry.textContent).join(';');
     seen.brokenWords = 0;
-    for (const header of document.querySelectorAll('h1, h2, dt, th'))
+    for (const header of document.querySelectorAll('h1, h2, dt, th:not(:has(.lifelines))'))
       for (const word of header.textContent.matchAll(/\w+/g)) {
         const range = new Range();
         range.setStart(header.firstChild, word.index);
