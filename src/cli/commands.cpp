@@ -217,7 +217,9 @@ std::vector<command> all_commands() {
            flags{set_value,
                  {"shortest", "", "give a run with the fewest transitions"},
                  {"fastest", "", "give a run that takes the least time"},
-                 {"trace", "FILE", "write the first violation or, if there is none, the first witness"}, report, process} +
+                 {"trace", "FILE", "write the first violation or, if there is none, the first witness"},
+                 report,
+                 process} +
            search + limits,
        {"lock.xta --query 'P(0).waiting --> P(0).critical' --fair --trace run.json",
         "semaphore.xta --claim end --claim never:Overlap"},
