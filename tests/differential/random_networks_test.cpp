@@ -22,10 +22,6 @@ struct trial {
   study::loaded_model model;
 };
 
-study::loaded_model subject_of(const std::string& text) {
-  return {{"m.xta", text}, language::resolve(language::read_xta({"m.xta", text}))};
-}
-
 /// Three networks in 25 run with a reduction switched off, and one with the portable kernels.
 explore::search_options options_for(std::uint64_t seed) {
   explore::search_options options{.merge = seed % 25 != 0, .alu = seed % 25 != 5, .narrow = seed % 25 != 10};
@@ -108,7 +104,10 @@ void for_each_network(const plan& wanted, const std::function<void(const trial&)
     ++compared;
     for (std::size_t k = 0; k < networks_with.size(); ++k)
       networks_with[k] += oracle.seen()[k];
-    compare({.seed = seed, .drawn = drawn, .oracle = oracle, .model = subject_of(text)});
+    const language::source source{"m.xta", text};
+    const language::typed::document resolved = language::resolve(language::read_xta(source));
+    compare(
+        {.seed = seed, .drawn = drawn, .oracle = oracle, .model = {.text = source, .resolved = resolved}});
   }
   CHECK(4 * compared >= 3 * count);
   for (std::size_t k = 0; k < networks_with.size(); ++k) {

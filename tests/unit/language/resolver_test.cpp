@@ -20,8 +20,9 @@ std::string one_step(const std::string& declarations, const std::string& update)
 
 /// The verdict, or the message of a refusal.
 std::string answer(const std::string& model, const std::string& query) try {
-  study::loaded_model subject{.text = {"m.xta", model}};
-  subject.resolved = resolved(model);
+  const language::source source{"m.xta", model};
+  const language::typed::document tree = resolved(model);
+  const study::loaded_model subject{.text = source, .resolved = tree};
   const replay::property asked{.text = {"query", query}};
   const study::property_result result = study::decide_all(subject, {&asked, 1}, {}, {}).at(0);
   return result.refused ? result.reason : std::string(name_of(result.verdict));

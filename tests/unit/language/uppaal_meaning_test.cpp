@@ -12,9 +12,9 @@ using namespace tdmacheck;
 namespace {
 
 study::property_result result_of(const std::string& text, const std::string& query) {
-  study::loaded_model model;
-  model.text = {"m.xta", text};
-  model.resolved = language::resolve(language::read_xta(model.text));
+  const language::source source{"m.xta", text};
+  const language::typed::document resolved = language::resolve(language::read_xta(source));
+  const study::loaded_model model{.text = source, .resolved = resolved};
   replay::property asked;
   asked.text = {"q", query};
   return study::decide_all(model, {&asked, 1}, {}, budget{}).at(0);
