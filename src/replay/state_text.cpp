@@ -129,7 +129,8 @@ std::vector<process_group> groups_of(const run_cursor& at, const sorted_values& 
     else
       groups.push_back({.first = p, .last = p});
   }
-  std::ranges::stable_partition(groups, [&](const process_group& group) { return is_named[group.first]; });
+  std::stable_partition(groups.begin(), groups.end(),
+                        [&](const process_group& group) { return is_named[group.first]; });
   return groups;
 }
 
