@@ -201,8 +201,11 @@ std::vector<command> all_commands() {
                  {"smt2", "DIR", "write each obligation in SMT-LIB"},
                  {"dependencies", "", "list the facts that each obligation used"},
                  {"minimise", "", "try to do without each invariant, to find more that are redundant"},
-                 {"reachable", "", "also evaluate every claim on the configuration's reachable states"},
-                 model,
+                 {"reachable", "",
+                  "also evaluate every claim on the states that the configuration or model reaches"},
+                 {"set", "NAME=VALUE", "fix a global constant of the model; may be repeated", 0, true},
+                 {"model", "FILE", "the model, instead of the one that the proof names or the protocol's", 0,
+                  false, true},
                  report} +
                limits,
            {},

@@ -1,15 +1,35 @@
 #include "cli/deliver.hpp"
 #include "cli/terminal.hpp"
+#include "language/uppaal/model_of_proof.hpp"
 #include "study/prove/prove.hpp"
 #include "support/files.hpp"
 
 namespace tdmacheck::cli {
+namespace {
 
-status run_prove(const invocation& call) {
+study::named_proof read_proof(const std::string& name) {
+  if (!std::filesystem::exists(name))
+    return {.name = name};
+  return {.name = name, .text = language::source{.name = name, .text = read_text(name)}};
+}
+
+/// With the model that the proof names, unless --model gives another.
+invocation with_model_of(const study::named_proof& named, invocation call) {
+  if (named.text && call.given.find("model") == nullptr)
+    if (const std::optional<std::filesystem::path> file = language::model_of_proof(*named.text))
+      call.given.set({.key = "model", .text = file->string()});
+  return call;
+}
+
+} // namespace
+
+status run_prove(const invocation& typed) {
+  const study::named_proof named = read_proof(*typed.argument("proof"));
+  const invocation call = with_model_of(named, typed);
   const outputs files(call, {});
   const chosen_protocol proved(call);
   const bool has_configuration_file = call.argument("config") != nullptr;
-  const study::proof_task task(*proved, *call.argument("proof"), has_configuration_file, request_of(call));
+  const study::proof_task task(*proved, named, has_configuration_file, request_of(call));
   for (const std::string& remark : task.remarks())
     complain(remark);
   const std::optional<std::filesystem::path> smt2_folder = output_folder(call, "smt2", ".smt2");

@@ -4,6 +4,8 @@
 #include "model/instance.hpp"
 #include "proof/script.hpp"
 
+#include <set>
+
 namespace tdmacheck::proof {
 
 /// The model with one set of values for its constants, and claims of the proof as formulas on it.
@@ -27,7 +29,7 @@ public:
 
   [[nodiscard]] const model::network& net() const { return instance_.net(); }
   [[nodiscard]] const std::vector<breach>& breaches() const { return breaches_; }
-  [[nodiscard]] std::string step_name(model::participant starter) const;
+  [[nodiscard]] std::string step_name(model::participant starter, model::machine& before) const;
   /// Makes the zones of a search fine enough for a watched claim.
   void observe(const fact& claim, explore::question& asked) const;
   [[nodiscard]] bool needs_exact_zones(const fact& claim) const;
@@ -36,11 +38,15 @@ public:
                                            const zone::dbm& z) const;
 
 private:
+  [[nodiscard]] std::set<std::string> steps_of(const std::string& action) const;
+
   model::instance instance_;
-  std::int64_t nodes_;
-  /// By process and edge.
+  /// By process and edge; empty where the channel depends on the state.
   std::vector<std::vector<std::string>> step_names_;
   std::vector<breach> breaches_;
 };
+
+/// "tick" for "tick[2]", and "delay" for "delay 3".
+std::string action_of(const std::string& step);
 
 } // namespace tdmacheck::proof

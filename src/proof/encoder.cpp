@@ -1,6 +1,7 @@
 #include "proof/encoder.hpp"
 
 #include "proof/conversions.hpp"
+#include "proof/execution.hpp"
 
 #include <algorithm>
 #include <cassert>
@@ -12,6 +13,13 @@ using language::syntax::op;
 using typed::expression;
 using form = expression::form;
 using sort = family::variable::sort;
+
+z3::expr as_integer(const z3::expr& e, const language::position& where) {
+  z3::expr result = as_number(e, where);
+  if (!result.is_int())
+    where.refuse("expected an integer, but this is a time");
+  return result;
+}
 
 polarity flipped(polarity sign) {
   if (sign == polarity::asserted)
@@ -29,6 +37,12 @@ environment environment::with(const symbol* name, const z3::expr& value) const {
   return result;
 }
 
+term_factory terms_for(const family& model, std::optional<int> node_count, products multiplication) {
+  if (model.has_numbered_nodes)
+    return {node_count, multiplication, model.ids.first};
+  return {node_count, multiplication};
+}
+
 encoder::encoder(const script& written, const family& protocol, term_factory& factory,
                  const model::constants& fixed)
     : proof(written), model(protocol), terms(factory), no_node(terms.fresh("nobody", terms.node_sort)) {
@@ -36,6 +50,12 @@ encoder::encoder(const script& written, const family& protocol, term_factory& fa
     add_symbolic(*constant, fixed);
   if (proof.background != nullptr)
     background = proof.background->encode(terms, constants_);
+  if (!model.has_numbered_nodes)
+    return;
+  if (model.ids.is_open())
+    terms.set_last_id(constants_.numbers.at(model.ids.size->name) + terms.z.int_val(model.ids.last_offset));
+  else
+    terms.set_last_id(terms.z.int_val(model.ids.first + model.ids.count({}) - 1));
 }
 
 z3::sort encoder::sort_of(const family::variable& v) const {
@@ -51,35 +71,37 @@ z3::expr encoder::truth(const expression& e, const environment& in, polarity sig
 }
 
 z3::expr encoder::integer(const expression& e, const environment& in) {
-  z3::expr result = as_number(value(e, in), e.where);
-  if (!result.is_int())
-    e.where.refuse("expected an integer, but this is a time");
-  return result;
+  return as_integer(value(e, in), e.where);
 }
 
 z3::expr encoder::node(const expression& e, const environment& in) {
   z3::expr result = value(e, in);
-  if (!z3::eq(result.get_sort(), terms.node_sort))
+  if (model.has_numbered_nodes)
+    result = as_integer(result, e.where);
+  else if (!z3::eq(result.get_sort(), terms.node_sort))
     e.where.refuse("expected a node: a variable that ranges over nodes, or owner(slot)");
+  if (notes_nodes)
+    terms.add_node_term(result);
   return result;
 }
 
-z3::expr encoder::stored_by(const expression& update, const environment& in) {
+z3::expr encoder::index(const typed::type& domain, const expression& e, const environment& in) {
+  if (proof.is_node_type(domain))
+    return node(e, in);
+  return integer(e, in);
+}
+
+z3::expr encoder::stored_by(const expression& update, const z3::expr& operand, const environment& in) {
   const expression& target = update.operands[0];
-  const expression& source = update.operands[1];
-  const bool is_boolean = target.of->kind == typed::type::form::boolean;
-  if (update.kind != form::assign) {
-    const z3::expr old = integer(target, in);
-    z3::expr changed = arithmetic(update, old, integer(source, in));
-    if (is_boolean)
-      return as_truth(changed, update.where);
-    return changed;
-  }
-  if (is_boolean)
-    return truth(source, in);
+  const language::position& where = update.operands[1].where;
+  z3::expr stored = operand;
+  if (update.kind != form::assign)
+    stored = arithmetic(update, integer(target, in), as_integer(operand, where));
+  if (target.of->kind == typed::type::form::boolean)
+    return as_truth(stored, where);
   if (target.of->is_time())
-    return z3::to_real(integer(source, in));
-  return integer(source, in);
+    return z3::to_real(as_integer(stored, where));
+  return as_integer(stored, where);
 }
 
 z3::expr encoder::initial_value(const family::variable& v, const environment& in) {
@@ -113,14 +135,34 @@ z3::expr encoder::call(const expression& e, const environment& in, polarity sign
       values.push_back(integer(argument, in));
     return of_theory(name, values);
   }
+  if (e.has_effects || !callee.of->is_number())
+    unsupported(e);
+  // Only in a lone 'return' does a quantifier have a known polarity.
   const std::vector<typed::statement>& body = callee.code->body.body;
-  if (body.size() != 1 || body[0].kind != typed::statement::form::leave || !callee.of->is_number())
-    e.where.refuse("in a proof a function must be one 'return' with an integer or a boolean");
-  // Nothing in it can have an effect, so a reference is as good as a value.
+  if (body.size() == 1 && body[0].kind == typed::statement::form::leave)
+    return value(body[0].expressions[0], inside_call(e, in), sign);
+  return execution(*this, in).result_of_call(e);
+}
+
+/// Only a function without effects may take a reference, which is then as good as a value.
+environment encoder::inside_call(const expression& call, const environment& in) {
+  const expression& name = call.operands[0];
   environment inner = around(name, in);
-  for (std::size_t k = 0; k < arguments.size(); ++k)
-    inner.bound.insert_or_assign(callee.code->parameters[k], value(arguments[k], in));
-  return value(body[0].expressions[0], inner, sign);
+  for (std::size_t k = 1; k < call.operands.size(); ++k)
+    inner.bound.insert_or_assign(name.named->code->parameters[k - 1], value(call.operands[k], in));
+  return inner;
+}
+
+z3::expr encoder::in_domain(const typed::type& type, const z3::expr& term, const environment& in) {
+  if (proof.is_node_type(type))
+    return terms.is_node(term);
+  return within(type, term, in);
+}
+
+z3::expr encoder::any_value_of(const symbol& bound) {
+  if (proof.is_node_type(*bound.of))
+    return terms.fresh_node(bound.name);
+  return terms.fresh(bound.name, terms.z.int_sort());
 }
 
 z3::expr encoder::within(const typed::type& type, const z3::expr& number, const environment& in) {
@@ -136,11 +178,7 @@ z3::expr encoder::for_chosen_value(quantifier kind, std::span<const symbol* cons
                                    const expression& body, const environment& in, polarity sign) {
   assert(sign != polarity::mixed);
   const symbol* first = bound[0];
-  z3::expr choice(terms.z);
-  if (proof.is_node_type(*first->of))
-    choice = terms.fresh_node(first->name);
-  else
-    choice = terms.fresh(first->name, terms.z.int_sort());
+  const z3::expr choice = any_value_of(*first);
   const z3::expr allowed = within(*first->of, choice, in);
   const z3::expr rest = quantified(kind, bound.subspan(1), body, in.with(first, choice), sign);
   if (kind == quantifier::universal)
@@ -154,12 +192,15 @@ z3::expr encoder::over_node_terms(quantifier kind, std::span<const symbol* const
                                   const expression& body, const environment& in, polarity sign) {
   assert(terms.nodes || sign != polarity::mixed);
   std::vector<z3::expr> cases;
-  for (const z3::expr& u : terms.node_terms())
-    cases.push_back(quantified(kind, bound.subspan(1), body, in.with(bound[0], u), sign));
+  for (const z3::expr& u : terms.node_terms()) {
+    z3::expr holds = quantified(kind, bound.subspan(1), body, in.with(bound[0], u), sign);
+    // Some node meets the body if not all fail it.
+    if (kind == quantifier::existential)
+      holds = !holds;
+    cases.push_back(provided(terms.is_node(u), holds));
+  }
   if (kind == quantifier::universal)
     return all_of(terms.z, cases);
-  for (z3::expr& each : cases)
-    each = !each;
   return !all_of(terms.z, cases);
 }
 
@@ -175,7 +216,7 @@ z3::expr encoder::quantified(quantifier kind, std::span<const symbol* const> bou
   if (!proof.is_node_type(*first.of))
     first.where.refuse("a quantifier over integers is not supported in this place");
   if (sign == polarity::mixed && !terms.nodes)
-    first.where.refuse("a quantifier over nodes is not supported in this place");
+    first.where.refuse("a quantifier over ids is not supported in this place");
   return over_node_terms(kind, bound, body, in, sign);
 }
 
@@ -286,15 +327,19 @@ z3::expr encoder::by_form(const expression& e, const environment& in, polarity s
   }
 }
 
-z3::expr encoder::value(const expression& e, const environment& in, polarity sign) {
+void encoder::descend(const language::position& where) {
   constexpr std::size_t max_translated = 20'000'000;
   constexpr std::size_t max_depth = 2'500;
   if (++translated_ > max_translated)
-    e.where.refuse("one obligation expands to more than the limit of {} operations", max_translated);
+    where.refuse("one obligation expands to more than the limit of {} operations", max_translated);
   if (++depth_ > max_depth)
-    e.where.refuse("constants and functions nest deeper than the limit of {} levels", max_depth);
+    where.refuse("constants and functions nest deeper than the limit of {} levels", max_depth);
+}
+
+z3::expr encoder::value(const expression& e, const environment& in, polarity sign) {
+  descend(e.where);
   z3::expr result = by_form(e, in, sign);
-  --depth_;
+  ascend();
   return result;
 }
 

@@ -8,7 +8,7 @@
 
 namespace tdmacheck::proof {
 
-/// Each of the family's variables as a function from a node, which a variable that is not per node ignores. A
+/// Each of the family's variables as a function from a node or index, which a plain shared one ignores. A
 /// successor is built by substitution, so a query has unknowns for one state only.
 using symbolic_state = std::vector<std::function<z3::expr(const z3::expr&)>>;
 
@@ -27,7 +27,7 @@ struct environment {
   [[nodiscard]] environment with(const symbol* name, const z3::expr& value) const;
 };
 
-/// One node's share of a variable.
+/// One node's share of a variable, or one element of an array.
 struct cell {
   std::size_t variable;
   z3::expr node;
@@ -47,7 +47,11 @@ public:
   std::unique_ptr<theory_terms> background;
   /// Stands for the node where a variable is not per node.
   const z3::expr no_node;
+  /// While it is set, whatever is taken for a node becomes a node term.
+  bool notes_nodes = false;
 
+  /// Of whichever sort it has.
+  z3::expr value(const typed::expression& e, const environment& in, polarity sign = polarity::mixed);
   z3::expr truth(const typed::expression& e, const environment& in, polarity sign = polarity::mixed);
   z3::expr integer(const typed::expression& e, const environment& in);
   z3::expr node(const typed::expression& e, const environment& in);
@@ -58,20 +62,31 @@ public:
                       const environment& in, polarity sign);
   /// That `number` is one of the values of `type`.
   z3::expr within(const typed::type& type, const z3::expr& number, const environment& in);
+  /// The same for a term that may be a node.
+  z3::expr in_domain(const typed::type& type, const z3::expr& term, const environment& in);
+  /// An unknown for any value of `bound`, which is still to be held to its domain.
+  z3::expr any_value_of(const symbol& bound);
+  /// `e` as an index of the type `domain`.
+  z3::expr index(const typed::type& domain, const typed::expression& e, const environment& in);
+  /// What the body of the function sees.
+  environment inside_call(const typed::expression& call, const environment& in);
 
   /// What `clk[i]` or `x` names.
   cell cell_of(const typed::expression& place, const environment& in);
-  /// What the assignment `update` stores.
-  z3::expr stored_by(const typed::expression& update, const environment& in);
+  /// What the assignment `update` stores, given the value of its right side.
+  z3::expr stored_by(const typed::expression& update, const z3::expr& operand, const environment& in);
   z3::expr initial_value(const family::variable& v, const environment& in);
   [[nodiscard]] z3::sort sort_of(const family::variable& v) const;
 
   /// A symbolic constant's one value, or its values at the node terms, row by row.
   std::vector<z3::expr> values_of(const symbol* constant);
 
+  /// Around each level of an expression or statement. They hold the work and its depth to their limits.
+  void descend(const language::position& where);
+  void ascend() { --depth_; }
+
 private:
   void add_symbolic(const symbol& constant, const model::constants& fixed);
-  z3::expr value(const typed::expression& e, const environment& in, polarity sign = polarity::mixed);
   z3::expr by_form(const typed::expression& e, const environment& in, polarity sign);
   z3::expr for_chosen_value(quantifier kind, std::span<const symbol* const> bound,
                             const typed::expression& body, const environment& in, polarity sign);
@@ -79,6 +94,7 @@ private:
                            const typed::expression& body, const environment& in, polarity sign);
   z3::expr is_at_location(const typed::expression& e, const environment& in);
   z3::expr read(const typed::expression& place, const environment& in);
+  z3::expr read_cell(const cell& place, const symbolic_state& state);
   z3::expr read_symbolic(const typed::expression& place, const environment& in);
   z3::expr read_fixed(const typed::expression& place, const environment& in);
   z3::expr select(const typed::expression& initial, std::span<const typed::expression* const> path,
@@ -95,5 +111,8 @@ private:
   std::size_t translated_ = 0;
   std::size_t depth_ = 0;
 };
+
+/// One that suits `model`; `node_count` is unset for all node counts.
+term_factory terms_for(const family& model, std::optional<int> node_count, products multiplication);
 
 } // namespace tdmacheck::proof

@@ -67,7 +67,7 @@ std::vector<z3::expr> encoder::values_of(const symbol* constant) {
 }
 
 environment encoder::around(const expression& name, const environment& in) {
-  if (name.operands.empty())
+  if (name.operands.empty() || node_parameter(*name.named->owner) == nullptr)
     return in;
   return in.with(node_parameter(*name.named->owner), node(name.operands[0].operands[0], in));
 }
@@ -79,10 +79,24 @@ cell encoder::cell_of(const expression& place, const environment& in) {
     unsupported(place);
   const std::size_t variable = model.number_of(name.named);
   if (path.size() > 1)
-    return {.variable = variable, .node = node(place.operands[1], in)};
-  if (name.named->owner != nullptr)
+    return {.variable = variable, .node = index(*name.of->index, place.operands[1], in)};
+  if (model.variables[variable].per_node)
     return {.variable = variable, .node = around(name, in).bound.at(node_parameter(*name.named->owner))};
   return {.variable = variable, .node = no_node};
+}
+
+/// An index out of range is a run-time error, of which nothing is known.
+z3::expr encoder::read_cell(const cell& place, const symbolic_state& state) {
+  const family::variable& v = model.variables[place.variable];
+  z3::expr stored = state[place.variable](place.node);
+  z3::expr exists = terms.z.bool_val(true);
+  if (v.index != nullptr)
+    exists = in_domain(*v.index, place.node, {});
+  else if (v.per_node)
+    exists = terms.is_node(place.node);
+  if (exists.is_true())
+    return stored;
+  return z3::ite(exists, stored, terms.fresh("outside", sort_of(v)));
 }
 
 z3::expr encoder::read_symbolic(const expression& place, const environment& in) {
@@ -132,16 +146,15 @@ z3::expr encoder::read(const expression& place, const environment& in) {
   const symbol& named = *name.named;
   if (named.kind == symbol::role::variable) {
     const symbolic_state& now = current_state(in, place.where);
-    const cell read_from = cell_of(place, in);
-    return now[read_from.variable](read_from.node);
+    return read_cell(cell_of(place, in), now);
   }
   if (named.is_symbolic)
     return read_symbolic(place, in);
   if (named.initial && proof.is_of_theory(named))
     return of_theory(name, {});
-  if (named.initial)
+  if (named.initial && named.kind != symbol::role::local)
     return read_fixed(place, in);
-  // What is left is a parameter, or bound by a quantifier or select.
+  // What is left is a parameter, a local variable, or bound by a quantifier or select.
   if (&name != &place)
     unsupported(place);
   return around(name, in).bound.at(&named);
@@ -150,8 +163,10 @@ z3::expr encoder::read(const expression& place, const environment& in) {
 z3::expr encoder::is_at_location(const expression& e, const environment& in) {
   const symbolic_state& now = current_state(in, e.where);
   const expression& process = e.operands[0];
-  const z3::expr location = now[model.number_of(process.named)](node(process.operands[0], in));
-  return location == terms.z.int_val(e.value);
+  cell location{.variable = model.number_of(process.named), .node = no_node};
+  if (!process.operands.empty())
+    location.node = node(process.operands[0], in);
+  return read_cell(location, now) == terms.z.int_val(e.value);
 }
 
 } // namespace tdmacheck::proof

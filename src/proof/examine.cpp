@@ -43,9 +43,6 @@ valuation named(const model::network& net, const state& s, std::int64_t scale, c
   return result;
 }
 
-/// "tick" for "tick[2]", and "delay" for "delay 3".
-std::string action_of(const std::string& step) { return step.substr(0, step.find_first_of("[ ")); }
-
 /// Takes the run's first step that breaks the claim, if all invariants hold before it and its action is the
 /// same.
 bool adopt(refutation& found, const concrete_proof& concrete, const fact& claim, const model::run& run) {
@@ -74,7 +71,10 @@ bool adopt(refutation& found, const concrete_proof& concrete, const fact& claim,
     const std::string waiting = fmt::format("{} {}", delay_action, fraction(s.delay, run.scale));
     if (s.delay != 0 && adopt_or_pass(plain.after_delay(now, s.delay).value(), waiting))
       return true;
-    if (!s.edges.empty() && adopt_or_pass(plain.after(now, s.edges).value(), concrete.step_name(s.edges[0])))
+    if (s.edges.empty())
+      continue;
+    model::machine before(net.code, now.memory);
+    if (adopt_or_pass(plain.after(now, s.edges).value(), concrete.step_name(s.edges[0], before)))
       return true;
   }
   return false;
@@ -87,7 +87,7 @@ std::optional<bool> answer_of(const explore::outcome& done) {
   return done.kind == end::found;
 }
 
-/// Unset if a clock's value is not whole, or a limit is reached.
+/// Unset if a clock's value is not whole, a long array is not shown in full, or a limit is reached.
 std::optional<bool> is_reachable(const valuation& wanted, const model::network& net, const budget& limits) {
   std::map<std::string, std::string> values(wanted.begin(), wanted.end());
   for (const model::process& p : net.processes)
@@ -96,15 +96,17 @@ std::optional<bool> is_reachable(const valuation& wanted, const model::network& 
   std::vector<std::pair<model::cell_id, std::int64_t>> integers;
   for (model::cell_id k = 0; k < net.code.cells.size(); ++k)
     if (net.code.cells[k].kind == model::cell::role::state) {
-      const std::optional<std::int64_t> value =
-          parse_integer(values.at(model::name_at(net.code.variables, k)));
+      const auto shown = values.find(model::name_at(net.code.variables, k));
+      if (shown == values.end())
+        return std::nullopt;
+      const std::optional<std::int64_t> value = parse_integer(shown->second);
       if (!value || !net.code.cells[k].range.contains(*value))
         return false;
       integers.emplace_back(k, *value);
     }
   explore::conjunction clocks;
   for (zone::clock_id x = 1; x <= net.clocks(); ++x) {
-    const std::optional<std::int64_t> value = parse_integer(values.at(net.clock_names[x]));
+    const std::optional<std::int64_t> value = parse_integer(values[net.clock_names[x]]);
     if (!value)
       return std::nullopt;
     clocks.push_back({x, 0, zone::bound::at_most(*value)});

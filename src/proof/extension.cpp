@@ -6,18 +6,13 @@ std::optional<language::source> extension::shipped_proof(const std::filesystem::
   return std::nullopt;
 }
 
-std::vector<std::string> extension::parameters() const { return {node_count_name}; }
+std::vector<std::string> extension::parameters() const { return {}; }
 
 const background_theory* extension::theory_for(const language::typed::document& /*model*/) const {
   return nullptr;
 }
 
-std::vector<model::constants> extension::small_instances() const {
-  std::vector<model::constants> all;
-  for (const std::int64_t nodes : {3, 2, 4, 1})
-    all.push_back({{node_count_name, {nodes}}});
-  return all;
-}
+std::vector<model::constants> extension::small_instances() const { return {model::constants{}}; }
 
 std::vector<natural_range> extension::natural_ranges() const { return {}; }
 

@@ -15,17 +15,18 @@
 namespace tdmacheck::proof {
 namespace {
 
-/// Those of the protocol's small instances that differ in the integer constants which this model has.
-std::vector<model::constants> small_instances(const script& proof) {
+/// Those of the protocol's small instances that differ in the integer constants which this model has. One
+/// that leaves the number of nodes open is tried with a few.
+std::vector<model::constants> small_instances(const script& proof, const id_range& ids) {
   std::vector<model::constants> all;
   for (model::constants values : proof.protocol->small_instances()) {
-    assert(values.contains(node_count_name));
     std::erase_if(values, [&](const auto& entry) {
       const symbol* constant = proof.parameter(entry.first);
       return constant == nullptr || constant->of->kind != typed::type::form::integer;
     });
-    if (std::ranges::count(all, values) == 0)
-      all.push_back(std::move(values));
+    for (const std::int64_t nodes : {3, 2, 4, 1})
+      if (model::constants sized = ids.with_count(nodes, values); std::ranges::count(all, sized) == 0)
+        all.push_back(std::move(sized));
   }
   return all;
 }
@@ -48,7 +49,7 @@ public:
       require_left_open(proof, *options.values);
       instances_ = {*options.values};
     } else {
-      instances_ = small_instances(proof);
+      instances_ = small_instances(proof, model_.ids);
     }
     quiet_.threads = 1;
     quiet_.progress = nullptr;
@@ -82,8 +83,14 @@ public:
 
 private:
   void check_step(const std::optional<typed::step>& on) const {
-    if (on && model_.find_action(on->action.name) == nullptr)
+    if (!on)
+      return;
+    const family::action* found = model_.find_action(on->action.name);
+    if (found == nullptr)
       on->action.where.refuse("the model has no action '{}'", on->action.name);
+    if (!on->actor->name.empty() && !found->has_actor())
+      on->action.where.refuse("a process without an id starts this step, so write 'on {}' alone",
+                              on->action.name);
   }
 
   /// Each starts open, and stays so if a limit is reached first.
@@ -122,8 +129,9 @@ private:
       if (f.kind != role::assumption)
         continue;
       // Refuses what cannot be translated, whatever the configuration.
-      (void)general({.kind = goal::form::contradiction}, {.facts = {&f}});
-      if (configured && !configured->meets(f))
+      query alone = general({.kind = goal::form::contradiction}, {.facts = {&f}});
+      if ((configured && !configured->meets(f)) ||
+          (options_.has_chosen_constants && alone.solve(limits_) == z3::unsat))
         result_.unmet.push_back(f.name);
       else
         assumptions_.push_back(&f);
@@ -163,7 +171,7 @@ private:
                         proof_.text.name, enumerate(any.core()));
     // They may need larger values than the small instances have.
     for (const std::int64_t nodes : {3, 2, 4, 5, 8, 16})
-      if (std::optional<model::constants> found = completed({{node_count_name, {nodes}}})) {
+      if (std::optional<model::constants> found = completed(model_.ids.with_count(nodes, {}))) {
         instances_ = {*found};
         return found;
       }
@@ -228,7 +236,7 @@ private:
     constexpr std::int64_t most_nodes = 32;
     // A reachable counterexample says more, so a few more instances are tried for one.
     constexpr std::size_t tries_for_reachable = 5;
-    for (std::size_t k = 0; k < instances_.size() && node_count(instances_[k]) <= most_nodes; ++k) {
+    for (std::size_t k = 0; k < instances_.size() && model_.ids.count(instances_[k]) <= most_nodes; ++k) {
       query exact(proof_, model_, wanted, given_, instances_[k], encoding::exact);
       z3::check_result answer = z3::unknown;
       if (options_.values)

@@ -11,13 +11,14 @@ bool is_timeless(const goal& wanted) {
   return wanted.action.empty() && (wanted.claim == nullptr || !wanted.claim->body.reads_state);
 }
 
-term_factory factory_for(const goal& wanted, const model::constants& values, encoding how) {
+term_factory factory_for(const family& model, const goal& wanted, const model::constants& values,
+                         encoding how) {
   if (how == encoding::exact)
-    return {static_cast<int>(node_count(values)), products::native};
+    return terms_for(model, static_cast<int>(model.ids.count(values)), products::native);
   // A goal without a state is small enough for Z3's non-linear arithmetic.
   if (is_timeless(wanted))
-    return {std::nullopt, products::native};
-  return {std::nullopt, products::uninterpreted};
+    return terms_for(model, std::nullopt, products::native);
+  return terms_for(model, std::nullopt, products::uninterpreted);
 }
 
 /// The constants that are written as numerals.
@@ -43,17 +44,21 @@ z3::expr has_value(const z3::expr& constant, std::int64_t value) {
 query::query(const script& proof, const family& model, const goal& wanted, const premises& given,
              const model::constants& values, encoding how)
     : proof_(proof), model_(model), action_(wanted.action), theory_rests_on_(given.theory_rests_on),
-      terms_(factory_for(wanted, values, how)), encode_(proof, model, terms_, numerals_for(values, how)),
-      solver_(settings_for(wanted, values)) {
+      terms_(factory_for(model, wanted, values, how)),
+      encode_(proof, model, terms_, numerals_for(values, how)), solver_(settings_for(wanted, values)) {
   assert((wanted.kind == goal::form::claim) == (wanted.claim != nullptr));
+  encode_.notes_nodes = model.has_numbered_nodes;
   if (!is_timeless(wanted))
     step_.emplace(encode_, wanted.action);
   if (step_ && wanted.action != initial_action)
     now_ = &step_->before;
   // The goal and the hints come first, since they name the nodes at which the rest is instantiated.
   deny_goal(wanted);
-  if (now_ != nullptr)
+  encode_.notes_nodes = false;
+  if (now_ != nullptr) {
+    add_held_ids();
     assume_hints(given);
+  }
   assume_facts(wanted, given);
   if (step_)
     add(step_->conditions());
@@ -95,6 +100,15 @@ void query::add(const std::vector<z3::expr>& formulas) {
     add(formula);
 }
 
+/// What is known of the process that a shared variable names is nearly always needed.
+void query::add_held_ids() {
+  for (std::size_t k = 0; k < model_.variables.size(); ++k)
+    if (const family::variable& v = model_.variables[k]; v.kind == family::variable::sort::integer &&
+                                                         !v.is_indexed() &&
+                                                         model_.id_holders.contains(v.declared))
+      terms_.add_node_term((*now_)[k](encode_.no_node));
+}
+
 void query::deny_goal(const goal& wanted) {
   if (wanted.kind != goal::form::claim) {
     // These are also the nodes at which the assumptions are instantiated.
@@ -113,8 +127,9 @@ void query::deny_goal(const goal& wanted) {
   else if (step_)
     in.now = &step_->before;
   if (f.on) {
-    assert(step_ && step_->actor);
-    in = in.with(f.on->actor, *step_->actor);
+    assert(step_);
+    if (step_->actor)
+      in = in.with(f.on->actor, *step_->actor);
     in.next = &step_->after;
   }
   add(!encode_.quantified(quantifier::universal, f.parameters, f.body, in, polarity::denied));
@@ -138,7 +153,7 @@ void query::assume_hints(const premises& given) {
     if (h.on && h.on->action.name != action_)
       continue;
     environment in{.now = now_};
-    if (h.on)
+    if (h.on && step_->actor)
       in = in.with(h.on->actor, *step_->actor);
     if (h.fact_name.empty())
       terms_.add_node_term(encode_.node(h.arguments[0], in));
@@ -159,11 +174,7 @@ void query::assume_instance(const hint& given, const environment& in) {
   z3::expr allowed = terms_.z.bool_val(true);
   for (std::size_t k = 0; k < f.parameters.size(); ++k) {
     const typed::type& type = *f.parameters[k]->of;
-    z3::expr value(terms_.z);
-    if (proof_.is_node_type(type))
-      value = encode_.node(given.arguments[k], in);
-    else
-      value = encode_.integer(given.arguments[k], in);
+    const z3::expr value = encode_.index(type, given.arguments[k], in);
     allowed = allowed && encode_.within(type, value, bound);
     bound = bound.with(f.parameters[k], value);
   }

@@ -59,6 +59,7 @@ private:
     z3::expr formula;
   };
 
+  void add_held_ids();
   void deny_goal(const goal& wanted);
   [[nodiscard]] bool is_usable(const fact& f, const premises& given) const;
   [[nodiscard]] environment environment_of(const fact& f) const;
@@ -75,6 +76,7 @@ private:
   std::vector<z3::expr> constants_are_small();
   std::vector<z3::expr> clocks_are_whole();
   model::constants constants_in(const z3::model& found);
+  std::vector<z3::expr> indices_of(const family::variable& v, const z3::model& found);
   valuation values_in(const z3::model& found, const symbolic_state& state);
 
   const script& proof_;

@@ -21,28 +21,55 @@ std::int64_t number_of(const z3::expr& value) {
   return value.get_numeral_int64();
 }
 
+/// As the explorer has it: "clk[0]", "Radio(0)", "Clock(0).x".
+std::string name_of(const family::variable& v, const z3::expr& index) {
+  std::string name;
+  if (v.process != nullptr)
+    name = v.process->name;
+  if (v.per_node)
+    name += fmt::format("({})", text_of(index));
+  if (v.kind == family::variable::sort::location)
+    return name;
+  if (v.process != nullptr)
+    name += ".";
+  name += v.declared->name;
+  if (v.index != nullptr)
+    name += fmt::format("[{}]", text_of(index));
+  return name;
+}
+
 } // namespace
+
+/// Of a long array, only the first are shown.
+std::vector<z3::expr> query::indices_of(const family::variable& v, const z3::model& found) {
+  constexpr std::size_t most_shown = 1'000;
+  if (!v.is_indexed())
+    return {encode_.no_node};
+  if (v.per_node || proof_.is_node_type(*v.index))
+    return terms_.node_terms();
+  z3::expr index = terms_.z.int_val(0);
+  if (v.index->values)
+    index = found.eval(encode_.integer(v.index->values->low, {}), true);
+  std::vector<z3::expr> all;
+  while (all.size() < most_shown && found.eval(encode_.within(*v.index, index, {}), true).is_true()) {
+    all.push_back(index);
+    index = (index + 1).simplify();
+  }
+  return all;
+}
 
 valuation query::values_in(const z3::model& found, const symbolic_state& state) {
   assert(terms_.nodes);
   valuation result;
   for (std::size_t k = 0; k < state.size(); ++k) {
     const family::variable& v = model_.variables[k];
-    const symbol& declared = *v.declared;
-    if (!v.per_node) {
-      result.emplace_back(declared.name, text_of(found.eval(state[k](encode_.no_node), true)));
-      continue;
-    }
-    for (int node = 0; node < *terms_.nodes; ++node) {
-      const z3::expr value = found.eval(state[k](terms_.z.int_val(node)), true);
+    for (const z3::expr& index : indices_of(v, found)) {
+      const z3::expr value = found.eval(state[k](index), true);
       if (v.kind == family::variable::sort::location)
-        result.emplace_back(fmt::format("{}({})", declared.name, node),
-                            declared.maker->body->locations.at(value.get_numeral_uint()).name);
-      else if (declared.owner != nullptr)
-        result.emplace_back(fmt::format("{}({}).{}", declared.owner->name->name, node, declared.name),
-                            text_of(value));
+        result.emplace_back(name_of(v, index),
+                            v.declared->maker->body->locations.at(value.get_numeral_uint()).name);
       else
-        result.emplace_back(fmt::format("{}[{}]", declared.name, node), text_of(value));
+        result.emplace_back(name_of(v, index), text_of(value));
     }
   }
   return result;

@@ -46,6 +46,8 @@ status proof_result::overall() const {
 }
 
 std::string parameters_text(const script& proof, const model::constants& values) {
+  if (proof.symbolic.empty())
+    return "the fixed constants";
   std::vector<std::string> parts;
   for (const symbol* constant : proof.symbolic) {
     if (std::optional<std::string> words = proof.protocol->in_words(constant->name, values))

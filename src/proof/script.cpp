@@ -3,31 +3,15 @@
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
 #include "proof/background_theory.hpp"
-#include "proof/closure.hpp"
+#include "proof/ids.hpp"
+#include "proof/walk.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <set>
 
 namespace tdmacheck::proof {
 namespace {
-
-using form = typed::expression::form;
-
-void add_names(const typed::expression& e, std::set<const symbol*>& names) {
-  typed::for_each_node(e, [&](const typed::expression& node) {
-    if (node.kind == form::name)
-      names.insert(node.named);
-  });
-}
-
-void add_names(const typed::statement& s, std::set<const symbol*>& names) {
-  for (const typed::expression& e : s.expressions)
-    add_names(e, names);
-  for (const typed::statement& part : s.body)
-    add_names(part, names);
-}
 
 /// What the assumptions name, themselves or in the functions that they call.
 std::set<const symbol*> named_by_assumptions(const typed::proof& proof) {
@@ -35,15 +19,7 @@ std::set<const symbol*> named_by_assumptions(const typed::proof& proof) {
   for (const fact& f : proof.facts)
     if (f.kind == role::assumption)
       add_names(f.closed(), named);
-  uses<const symbol*> by_functions;
-  for (const symbol& each : proof.model.nodes.symbols)
-    if (each.code != nullptr)
-      add_names(each.code->body, by_functions[&each]);
-  return closure_of(named, by_functions);
-}
-
-bool is_literal(const typed::expression& e, std::int64_t value) {
-  return e.kind == form::literal && e.value == value;
+  return with_names_in_functions(named, proof.model);
 }
 
 } // namespace
@@ -82,7 +58,9 @@ void script::sort_constants(bool configured) {
     mentioned = named_by_assumptions(*this);
 
   const std::vector<std::string> parameters = protocol->parameters();
-  assert(std::ranges::count(parameters, node_count_name) == 1);
+  const std::optional<id_range> ids = ids_of(*this);
+  if (ids && ids->size != nullptr && std::ranges::count(parameters, ids->size->name) == 0)
+    symbolic.push_back(ids->size);
   for (const std::string& name : parameters)
     if (const symbol* declared = model.names->find(name);
         declared != nullptr && declared->kind == symbol::role::constant)
@@ -153,12 +131,8 @@ bool script::is_of_theory(const symbol& declared) const {
 }
 
 bool script::is_node_type(const typed::type& type) const {
-  if (!type.values || !is_literal(type.values->low, 0))
-    return false;
-  const typed::expression& high = type.values->high;
-  return high.kind == form::arithmetic && high.operation == language::syntax::op::subtract &&
-         high.operands[0].kind == form::name && high.operands[0].named == parameter(node_count_name) &&
-         is_literal(high.operands[1], 1);
+  const std::optional<id_range> ids = ids_of(*this);
+  return ids && range_of(type) == ids;
 }
 
 } // namespace tdmacheck::proof

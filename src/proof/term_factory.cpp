@@ -10,17 +10,35 @@
 namespace tdmacheck::proof {
 namespace {
 
-z3::sort sort_of_nodes(z3::context& z, std::optional<int> node_count) {
-  if (node_count)
+z3::sort sort_of_nodes(z3::context& z, bool are_integers) {
+  if (are_integers)
     return z.int_sort();
   return z.uninterpreted_sort("Node");
+}
+
+bool is_among(const std::vector<z3::expr>& terms, const z3::expr& term) {
+  return std::ranges::any_of(terms, [&](const z3::expr& other) { return z3::eq(other, term); });
 }
 
 } // namespace
 
 void add_once(std::vector<z3::expr>& terms, const z3::expr& term) {
-  if (std::ranges::none_of(terms, [&](const z3::expr& other) { return z3::eq(other, term); }))
+  if (!is_among(terms, term))
     terms.push_back(term);
+}
+
+z3::expr both(const z3::expr& a, const z3::expr& b) {
+  if (a.is_true())
+    return b;
+  if (b.is_true())
+    return a;
+  return a && b;
+}
+
+z3::expr provided(const z3::expr& a, const z3::expr& b) {
+  if (a.is_true())
+    return b;
+  return z3::implies(a, b);
 }
 
 z3::expr all_of(z3::context& z, const std::vector<z3::expr>& formulas) {
@@ -35,11 +53,25 @@ z3::expr all_of(z3::context& z, const std::vector<z3::expr>& formulas) {
   return z3::mk_and(parts);
 }
 
-term_factory::term_factory(std::optional<int> node_count, products multiplication)
-    : z(smt::terms()), nodes(node_count), node_sort(sort_of_nodes(z, nodes)),
-      multiplication_(multiplication) {
+term_factory::term_factory(std::optional<int> node_count, products multiplication,
+                           std::optional<std::int64_t> first_id)
+    : z(smt::terms()), nodes(node_count), node_sort(sort_of_nodes(z, nodes || first_id)),
+      multiplication_(multiplication), first_id_(first_id) {
   for (int k = 0; k < nodes.value_or(0); ++k)
-    node_terms_.push_back(z.int_val(k));
+    node_terms_.push_back(z.int_val(first_id.value_or(0) + k));
+  certain_nodes_ = node_terms_;
+}
+
+void term_factory::set_last_id(const z3::expr& last) {
+  last_id_ = last;
+  // A range without a value is no type, so there is no such model.
+  side_conditions.push_back(z.int_val(first_id_.value()) <= last);
+}
+
+z3::expr term_factory::is_node(const z3::expr& term) const {
+  if (!first_id_ || is_among(certain_nodes_, term))
+    return z.bool_val(true);
+  return z.int_val(*first_id_) <= term && term <= last_id_.value();
 }
 
 std::string term_factory::fresh_name(const std::string& stem) {
@@ -64,8 +96,11 @@ z3::expr term_factory::fresh_parameter(const std::string& stem) {
 
 z3::expr term_factory::fresh_node(const std::string& stem) {
   z3::expr node = fresh(stem, node_sort);
-  if (nodes)
+  if (first_id_)
+    side_conditions.push_back(is_node(node));
+  else if (nodes)
     side_conditions.push_back(0 <= node && node < *nodes);
+  certain_nodes_.push_back(node);
   add_node_term(node);
   return node;
 }

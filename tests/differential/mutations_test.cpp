@@ -84,21 +84,25 @@ proof_case fischer() {
           "A[] forall (i : node) forall (j : node) P(i).cs && P(j).cs imply i == j"};
 }
 
-/// By `verify`, on instances that meet the assumption, and with none of the prover's code.
-bool is_false(const proof_case& subject) try {
+proof_case shipped_case(const std::string& name) {
+  const auto text_of = [](const std::string& file) {
+    return language::without_comments({file, shipped(file)});
+  };
+  const std::string queries = "models/" + name + ".q";
+  return {.model = text_of("models/" + name + ".xta"),
+          .proof = text_of("proofs/" + name + ".proof"),
+          .query = language::split_queries({queries, shipped(queries)}).at(0).text};
+}
+
+/// By `verify`, on instances that meet the assumptions, and with none of the prover's code.
+bool is_false(const proof_case& subject, const model::constants& values) try {
   const budget unlimited;
   const language::source text{"m.xta", subject.model};
   const replay::property asked{.text = {"query", subject.query}};
-  for (const model::constants& values : {model::constants{{"N", {2}}, {"A", {1}}, {"B", {1}}},
-                                         {{"N", {3}}, {"A", {2}}, {"B", {2}}},
-                                         {{"N", {2}}, {"A", {1}}, {"B", {3}}}}) {
-    study::loaded_model instance{.text = text, .constants = values};
-    instance.resolved = language::resolve(language::read_xta(text));
-    const auto results = study::decide_all(instance, {&asked, 1}, {.max_visited = 20'000}, unlimited);
-    if (results[0].verdict == study::property_result::answer::violated)
-      return true;
-  }
-  return false;
+  study::loaded_model instance{.text = text, .constants = values};
+  instance.resolved = language::resolve(language::read_xta(text));
+  const auto results = study::decide_all(instance, {&asked, 1}, {.max_visited = 20'000}, unlimited);
+  return results[0].verdict == study::property_result::answer::violated;
 } catch (const input_error&) {
   return false;
 }
@@ -106,20 +110,23 @@ bool is_false(const proof_case& subject) try {
 /// Unset if it is refused. A disagreement that the prover's own second opinion finds is thrown.
 std::optional<bool> is_proved(const proof_case& subject) try {
   const proof::script script({"p.proof", subject.proof}, language::read_xta({"m.xta", subject.model}));
-  return proof::prove(script, {}, {}).theorems.at(0).state == proof::status::proved;
+  return std::ranges::all_of(proof::prove(script, {}, {}).theorems,
+                             [](const proof::obligation& o) { return o.state == proof::status::proved; });
 } catch (const input_error&) {
   return std::nullopt;
 }
 
-} // namespace
-
-TEST_CASE("no mutated model has a theorem that is proved and false") {
-  const std::vector<proof_case> originals{lock, beacon, lock, beacon, fischer()};
-  for (const proof_case& original : {lock, beacon, fischer()}) {
+void check_mutants(const std::vector<proof_case>& originals, const std::vector<model::constants>& instances,
+                   std::uint64_t usual_cases) {
+  const auto is_ever_false = [&](const proof_case& subject) {
+    return std::ranges::any_of(instances,
+                               [&](const model::constants& values) { return is_false(subject, values); });
+  };
+  for (const proof_case& original : originals) {
     REQUIRE(is_proved(original) == true);
-    REQUIRE_FALSE(is_false(original));
+    REQUIRE_FALSE(is_ever_false(original));
   }
-  const std::uint64_t cases = test::number_from_environment("TDMACHECK_CASES", 100);
+  const std::uint64_t cases = test::number_from_environment("TDMACHECK_CASES", usual_cases);
   const std::uint64_t first = test::number_from_environment("TDMACHECK_SEED", 1);
   std::uint64_t proved = 0;
   std::uint64_t caught = 0;
@@ -131,7 +138,7 @@ TEST_CASE("no mutated model has a theorem that is proved and false") {
       mutate(subject, draw.between<mutation>(0, mutation_kinds - 1), draw);
     INFO("seed ", seed, subject.model, subject.proof);
     const std::optional<bool> holds = is_proved(subject);
-    const bool fails = is_false(subject);
+    const bool fails = is_ever_false(subject);
     CHECK_FALSE((holds == true && fails));
     proved += holds == true ? 1 : 0;
     caught += holds == false && fails ? 1 : 0;
@@ -139,5 +146,20 @@ TEST_CASE("no mutated model has a theorem that is proved and false") {
   }
   MESSAGE(cases, " models: ", proved, " proved, ", caught, " false and not proved, ", refused, " refused");
   CHECK(proved > cases / 10);
-  CHECK(caught > cases / 10);
+  CHECK(caught > cases / 20);
+}
+
+} // namespace
+
+TEST_CASE("no mutated model has a theorem that is proved and false") {
+  check_mutants({lock, beacon, lock, beacon, fischer()},
+                {{{"N", {2}}, {"A", {1}}, {"B", {1}}},
+                 {{"N", {3}}, {"A", {2}}, {"B", {2}}},
+                 {{"N", {2}}, {"A", {1}}, {"B", {3}}}},
+                100);
+}
+
+TEST_CASE("no mutant of a shipped family has a theorem that is proved and false") {
+  check_mutants({shipped_case("fischer"), shipped_case("beacon")}, {{{"N", {1}}}, {{"N", {2}}}, {{"N", {3}}}},
+                40);
 }

@@ -92,7 +92,10 @@ void change(std::string& model, random& draw) {
       {R"(\b[AB]\b(?! =))", {"A", "B", "(A + 1)", "(B - 1)", "K"}},
       {R"( [-+]?= (?=[^;]*; \}))", {" = ", " += ", " -= "}},
       {R"(\[[ij]\](?![?!]))", {"[i]", "[j]"}},
-      {R"(urgent \w+;)", {""}},
+      {R"((urgent|commit) \w+;|broadcast |return;)", {""}},
+      {R"(\b(pid|me|holder|NONE)\b(?=[\];]))", {"0", "1", "(N - 1)", "N"}},
+      {R"(int\[[01], N[^\]]*\])", {"int[0, N]", "int[1, N]", "int[0, N - 1]"}},
+      {R"( [-+] )", {" + ", " - "}},
   };
   const edit chosen = one_of(edits, draw);
   if (const std::vector<match> places = matches(model, chosen.pattern); !places.empty()) {

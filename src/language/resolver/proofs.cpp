@@ -17,9 +17,22 @@ using typed::symbol;
 using role = proof_statement::form;
 using form = typed::expression::form;
 
-bool sends_on_element_of(const typed::edge& edge, const symbol& channels) {
-  return edge.sync && edge.sync->sends && edge.sync->channel.kind == form::element &&
-         typed::root_of(edge.sync->channel) == &channels;
+/// An action is a channel, or a process with its internal edges.
+bool starts(const typed::automaton& process, const typed::edge& edge, const symbol& action) {
+  if (!edge.sync)
+    return action.maker != nullptr && action.maker->body == &process;
+  return edge.sync->sends && typed::root_of(edge.sync->channel) == &action;
+}
+
+/// The index of the channel, or else the id of the process.
+typed::expression actor_of(const typed::automaton& process, const typed::edge& edge,
+                           const syntax::identifier& action) {
+  if (edge.sync && edge.sync->channel.kind == form::element)
+    return edge.sync->channel.operands[1];
+  const std::vector<const symbol*>& parameters = process.name->maker->parameters;
+  if (parameters.size() != 1)
+    action.where.refuse("a process without an id starts this step, so write 'on {}' alone", action.name);
+  return detail::name_of(*parameters[0], action.where);
 }
 
 /// A proof sees, from the inside out: its parameters, its earlier definitions, its history variables, the
@@ -78,23 +91,27 @@ private:
       added.where.refuse("the initial value of a history variable may not change the protocol's");
   }
 
+  /// A theory's nodes are those below N. Without one, they are the ids of the first template that has any.
   const typed::type* node_type(const position& where) {
-    const symbol* count = model_.names->find("N");
-    if (count == nullptr || count->kind != symbol::role::constant)
-      where.refuse("this ranges over the nodes, so the model must declare their number, the constant N");
-    return names_.index_type(detail::name_of(*count, where));
+    if (!result_.theory->names.empty())
+      return names_.index_type(detail::name_of(*model_.names->find("N"), where));
+    for (const typed::listed_process& listed : model_.system)
+      if (!listed.named->maker->parameters.empty())
+        return listed.named->maker->parameters[0]->of;
+    where.refuse("this ranges over the ids of a family, but the system line lists no template with an id");
   }
 
-  const symbol* bind_node(const std::string& name, const position& where, scope& in) {
-    const typed::type* nodes = node_type(where);
+  const symbol* bind(const std::string& name, const typed::type* of, const position& where, scope& in) {
     return names_.define(
-        {.kind = symbol::role::bound, .name = name, .where = where, .of = nodes, .read_only = true}, in);
+        {.kind = symbol::role::bound, .name = name, .where = where, .of = of, .read_only = true}, in);
   }
 
+  /// The actor has an empty name if the proof gives it none.
   std::optional<typed::step> step_of(const std::optional<proof_statement::step>& on, scope& in) {
     if (!on)
       return std::nullopt;
-    const symbol* actor = bind_node(on->actor, on->action.where, in);
+    const symbol* actor =
+        bind(on->actor, typed::basic_type(typed::type::form::integer), on->action.where, in);
     return typed::step{.action = on->action, .actor = actor};
   }
 
@@ -113,11 +130,13 @@ private:
   }
 
   /// Puts the updates in front of the sender's own, so that they read the state before the step.
-  void prepend_updates(const proof_statement& statement, typed::edge& sender) {
-    assert(statement.on && sender.sync);
+  void prepend_updates(const proof_statement& statement, const typed::automaton& process,
+                       typed::edge& sender) {
+    assert(statement.on);
     const proof_statement::step& on = *statement.on;
     scope inner{&definitions_};
-    names_.abbreviate({on.actor, on.action.where}, sender.sync->channel.operands[1], inner);
+    if (!on.actor.empty())
+      names_.abbreviate({on.actor, on.action.where}, actor_of(process, sender, on.action), inner);
     names_.sees_processes = false;
     typed::statement both{.where = on.action.where};
     for (const syntax::expression& written : statement.expressions) {
@@ -134,16 +153,17 @@ private:
 
   void add_effect(const proof_statement& statement) {
     const syntax::identifier& action = statement.on->action;
-    const symbol* channel = model_.names->find(action.name);
+    const symbol* named = model_.names->find(action.name);
     bool found = false;
     for (typed::automaton& process : model_.nodes.automata)
       for (typed::edge& edge : process.edges)
-        if (channel != nullptr && sends_on_element_of(edge, *channel)) {
-          prepend_updates(statement, edge);
+        if (named != nullptr && starts(process, edge, *named)) {
+          prepend_updates(statement, process, edge);
           found = true;
         }
     if (!found)
-      action.where.refuse("no process of the model sends on {}[...]", action.name);
+      action.where.refuse("no process of the model sends on {0}, and none called {0} has an internal edge",
+                          action.name);
   }
 
   [[nodiscard]] const typed::fact* find_fact(const std::string& name) const {
@@ -167,7 +187,8 @@ private:
       if (has_type)
         added.parameters.push_back(names_.bind({&parameter, 1}, parameters)[0]);
       else
-        added.parameters.push_back(bind_node(parameter.name, parameter.where, parameters));
+        added.parameters.push_back(
+            bind(parameter.name, node_type(parameter.where), parameter.where, parameters));
     }
     scope actor{&parameters};
     added.on = step_of(statement.on, actor);

@@ -49,6 +49,7 @@ struct reading {
   std::optional<position> bound_condition{};
   std::vector<position> bound_quantities{};
   std::vector<syntax::proof_statement> proof{};
+  std::optional<syntax::identifier> model_of_proof{};
   std::vector<std::string> warnings{};
 
   [[nodiscard]] position at(extent where) const { return {file, where.begin, where.end - where.begin}; }

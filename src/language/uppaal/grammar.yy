@@ -40,7 +40,8 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %token END 0 "end of text"
 %token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE QUERY PROOF GLOBALS
 %token <syntax::proof_statement::form> FACT "assume, invariant, lemma or theorem"
-%token DEFINE "define" HISTORY "history" HINT "hint" ON "on" BY "by"
+%token DEFINE "define" HISTORY "history" HINT "hint" ON "on" BY "by" MODEL_FILE "model"
+%token <std::string> QUOTED "file name in quotes"
 %token <syntax::query::form> PATH "path quantifier" BOUND "sup or inf"
 %token LEADS_TO "'-->'"
 %token <std::string> NAME "name"
@@ -276,7 +277,15 @@ weight: %empty | PROBABILITY expr ';';
 
 // ---- Proofs
 
-proof: %empty | proof proof_statement { text.proof.push_back($2); };
+proof
+  : %empty
+  | proof proof_statement { text.proof.push_back($2); }
+  | proof MODEL_FILE QUOTED ';' {
+      if (text.model_of_proof)
+        text.at(@2).refuse("the proof has named its model already");
+      text.model_of_proof = syntax::identifier{$3, text.at(@3)};
+    }
+  ;
 proof_statement
   : FACT name formals maybe_step maybe_by ':' expr ';' { $$ = {$1, $2, $3, $4, $5, list($7)}; }
   | DEFINE name formals ASSIGN expr ';' { $$ = {stated::definition, $2, $3, {}, {}, list($5)}; }
@@ -287,7 +296,10 @@ proof_statement
 formals: %empty {} | '(' formal_list ')' { $$ = $2; };
 formal_list: formal { $$ = list($1); } | formal_list ',' formal { $$ = append($1, $3); };
 formal: binder { $$ = $1; } | NAME { $$ = {{base::named}, $1, text.at(@1)}; };
-step: ON name '[' NAME ']' { $$ = proof_statement::step{$2, $4}; };
+step
+  : ON name { $$ = proof_statement::step{$2, ""}; }
+  | ON name '[' NAME ']' { $$ = proof_statement::step{$2, $4}; }
+  ;
 maybe_step: %empty {} | step { $$ = $1; };
 maybe_by: %empty {} | BY names { $$ = $2; };
 

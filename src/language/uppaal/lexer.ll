@@ -52,6 +52,8 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "hint" TOKEN(HINT);
 "on" TOKEN(ON);
 "by" TOKEN(BY);
+"model"/{space}*\" TOKEN(MODEL_FILE);
+\"[^"\n]*\" TOKEN(QUOTED, std::string(yytext + 1, yytext + yyleng - 1));
 }
 
 "forall" TOKEN(QUANTIFIER, op::forall);

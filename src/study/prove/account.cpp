@@ -39,7 +39,9 @@ std::string scope_of(const proof_run& run) {
   const proof::script& script = run.script;
   if (run.values)
     return "this configuration" + fixed_text(script);
-  if (script.fixed.empty())
+  if (script.symbolic.empty())
+    return "this model" + fixed_text(script);
+  if (script.fixed.empty() && script.background != nullptr)
     return "all parameters and node counts";
   return "all values of " + enumerate(names_of(script.symbolic), script.symbolic.size()) + fixed_text(script);
 }
@@ -70,7 +72,8 @@ void add_facts(document::result& out, const proof_run& run) {
   if (!run.script.dropped.empty())
     out.add_fact("Without", join(run.script.dropped, ", "));
   if (!result.unmet.empty())
-    out.add_fact("Unmet", join(result.unmet, ", ") + ": false for this configuration, and so not used");
+    out.add_fact("Unmet", fmt::format("{}: false for {}, and so not used", join(result.unmet, ", "),
+                                      run.values ? "this configuration" : "the fixed constants"));
   if (result.instance)
     out.add_fact("Met by", parameters_text(run.script, *result.instance));
   else if (result.stopped.empty())

@@ -15,7 +15,7 @@ value truth_or_null(std::optional<bool> known) {
 }
 
 value parameters_data(const proof::script& script, const model::constants& values) {
-  value out;
+  value out = value::object();
   for (const auto& [name, numbers] : values) {
     const proof::symbol* constant = script.parameter(name);
     if (constant != nullptr && constant->of->is_number())

@@ -1,7 +1,9 @@
 #include "study/prove/prove.hpp"
 
+#include "proof/fixing.hpp"
 #include "proof/prover.hpp"
 #include "proof/reachable.hpp"
+#include "protocol/assignment.hpp"
 #include "study/prove/account.hpp"
 #include "study/prove/data.hpp"
 #include "support/text.hpp"
@@ -13,10 +15,12 @@
 namespace tdmacheck::study {
 namespace {
 
-bool sets_a_parameter(const settings& given, const protocol::definition& proved) {
-  return std::ranges::any_of(proved.parameters(), [&](const protocol::parameter& each) {
-    return given.find(each.flag.name) != nullptr;
-  });
+/// Null if none of the protocol's parameters is set.
+const setting* first_parameter_in(const settings& given, const protocol::definition& proved) {
+  for (const protocol::parameter& each : proved.parameters())
+    if (const setting* found = given.find(each.flag.name))
+      return found;
+  return nullptr;
 }
 
 proof::script_options script_options_of(const settings& given, bool is_configured) {
@@ -24,6 +28,15 @@ proof::script_options script_options_of(const settings& given, bool is_configure
   if (const setting* without = given.find("without"))
     options.without = split(without->text, ", \n");
   return options;
+}
+
+proof::script script_of(const protocol::definition& proved, const named_proof& named, bool is_own_model,
+                        const proof::script_options& options) {
+  if (!named.text)
+    return proved.load_proof({.key = "proof", .text = named.name}, options);
+  if (is_own_model)
+    return {*named.text, proved.model().written, proof::no_extension(), options};
+  return {*named.text, proved.model().written, proved.proof_extension(), options};
 }
 
 /// The verdict whose exit status and tone a proof's status has.
@@ -54,21 +67,28 @@ std::map<std::string, std::string> queries_of(const proof::proof_result& result)
 }
 
 /// As a list in JSON, so that no two sets of inputs run together into the same text.
-std::string inputs_of(const proof_run& run, const language::source& model_text) {
-  const document::value all{run.script.text.text, model_text.text, run.script.dropped,
-                            run.values.value_or(model::constants{})};
+std::string inputs_of(const proof_run& run, const language::source& model_text, model::constants chosen) {
+  if (run.values)
+    chosen.insert(run.values->begin(), run.values->end());
+  const document::value all{run.script.text.text, model_text.text, run.script.dropped, chosen};
   return all.dump(-1, ' ', false, document::value::error_handler_t::replace) + "\n";
 }
 
 } // namespace
 
-proof_task::proof_task(const protocol::definition& proved, const std::string& proof_name,
+proof_task::proof_task(const protocol::definition& proved, const named_proof& named,
                        bool has_configuration_file, protocol::request asked)
     : protocol_(proved), asked_(std::move(asked)),
-      is_configured_(has_configuration_file || sets_a_parameter(asked_.given, proved)),
-      script_(proved.load_proof({.key = "proof", .text = proof_name},
-                                script_options_of(asked_.given, is_configured_))) {
-  if (is_configured_) {
+      is_own_model_(proved.proof_extension().theory_for(proved.model().resolved) == nullptr),
+      is_configured_(!is_own_model_ &&
+                     (has_configuration_file || first_parameter_in(asked_.given, proved) != nullptr)),
+      script_(script_of(proved, named, is_own_model_, script_options_of(asked_.given, is_configured_))) {
+  proof::fix_constants(script_, protocol::constants_of(asked_.given, proved.model()));
+  if (is_own_model_) {
+    if (const setting* foreign = first_parameter_in(asked_.given, proved))
+      foreign->refuse("this does not apply to {}; --set NAME=VALUE fixes one of its constants",
+                      proved.model_title());
+  } else if (is_configured_) {
     values_ = resolve_valid(proved, asked_.given, remarks_)->as_automata().constants;
     script_.leave_open(*values_);
   } else if (asked_.given.is_set("reachable")) {
@@ -78,19 +98,21 @@ proof_task::proof_task(const protocol::definition& proved, const std::string& pr
 
 proof_answer proof_task::run() const {
   const settings& given = asked_.given;
-  const proof::prover_options options{
-      .values = values_, .keep_smt2 = given.find("smt2") != nullptr, .minimise = given.is_set("minimise")};
+  const proof::prover_options options{.values = values_,
+                                      .has_chosen_constants = given.find("set") != nullptr,
+                                      .keep_smt2 = given.find("smt2") != nullptr,
+                                      .minimise = given.is_set("minimise")};
   proof_run done{.script = script_, .model_title = protocol_.model_title(), .values = values_};
   done.result = proof::prove(script_, options, asked_.limits);
-  if (values_ && given.is_set("reachable"))
-    done.on_reachable_states = proof::evaluate(script_, *values_, asked_.limits);
+  if (given.is_set("reachable"))
+    done.on_reachable_states = proof::evaluate(script_, values_.value_or(model::constants{}), asked_.limits);
 
   const verdict outcome = like_verdict(done.result.overall());
   protocol::answer answer{.shown = document::result("prove", asked_.wanted),
                           .ends_in = protocol::status_of(outcome)};
   document::result& out = answer.shown;
   out.mood = protocol::tone_of(outcome);
-  out.inputs = inputs_of(done, protocol_.model().text);
+  out.inputs = inputs_of(done, protocol_.model().text, protocol::constants_of(given, protocol_.model()));
   out.data() = data_of(done);
   add_account(out, done, given.is_set("dependencies"));
   return {.answer = std::move(answer), .queries = queries_of(done.result)};

@@ -4,6 +4,12 @@
 
 namespace tdmacheck::study {
 
+struct named_proof {
+  std::string name;
+  /// Unset if no file has that name, as for a shipped proof.
+  std::optional<language::source> text{};
+};
+
 struct proof_answer {
   protocol::answer answer;
   /// With the setting `smt2`: each query in SMT-LIB, by the name of its file.
@@ -14,9 +20,10 @@ struct proof_answer {
 /// this is made, so that a caller can prepare its output before the long part.
 class proof_task {
 public:
-  /// It is for a configuration if there is a configuration file, or any parameter is set. `proved` must
-  /// outlive it.
-  proof_task(const protocol::definition& proved, const std::string& proof_name, bool has_configuration_file,
+  /// A model that the protocol's prover does not know is the user's own, and gets nothing of the protocol.
+  /// Otherwise it is for a configuration if there is a configuration file, or any parameter is set. `proved`
+  /// must outlive it.
+  proof_task(const protocol::definition& proved, const named_proof& named, bool has_configuration_file,
              protocol::request asked);
 
   /// What reading the configuration decided.
@@ -26,6 +33,7 @@ public:
 private:
   const protocol::definition& protocol_;
   protocol::request asked_;
+  bool is_own_model_;
   bool is_configured_;
   proof::script script_;
   notes remarks_;

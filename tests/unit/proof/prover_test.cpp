@@ -137,7 +137,7 @@ TEST_CASE("what cannot be encoded is refused with its position, even where no cl
            family("int v; const int K = v++;", "", ""),
            family("int v; double d;", "", "assign d = v++;"),
            family("int v; int w;", "", "assign w = v++;"),
-           family("int v; int w; int next() { return ++v; }", "", "assign w = next();"),
+           family("int v; int w; int next() { return ++v; }", "", "assign w = next() + v;"),
            family("int v; const int T[N] = {1, 2};", "", ""),
            family("int v; int w = v + 1;", "", ""),
            edited(family("int v;", "clock x;", ""), "state a", "state a { x' == 0 }"),
@@ -147,7 +147,7 @@ TEST_CASE("what cannot be encoded is refused with its position, even where no cl
 }
 
 TEST_CASE("the first line names each constant that is fixed") {
-  CHECK(headline(attempt(fischer, fischer_proof).run).find("for all parameters and node counts") !=
+  CHECK(headline(attempt(fischer, fischer_proof).run).find("for all values of N, A and B,") !=
         std::string::npos);
   const attempt neither(fischer, edited(fischer_proof, "0 < A && A <= B", "N > 1"));
   CHECK(headline(neither.run).find("for all values of N, with A = 2 and B = 2 fixed") != std::string::npos);
