@@ -99,8 +99,8 @@ bool is_false(const proof_case& subject, const model::constants& values) try {
   const budget unlimited;
   const language::source text{"m.xta", subject.model};
   const replay::property asked{.text = {"query", subject.query}};
-  study::loaded_model instance{.text = text, .constants = values};
-  instance.resolved = language::resolve(language::read_xta(text));
+  const study::loaded_model instance{
+      .text = text, .resolved = language::resolve(language::read_xta(text)), .constants = values};
   const auto results = study::decide_all(instance, {&asked, 1}, {.max_visited = 20'000}, unlimited);
   return results[0].verdict == study::property_result::answer::violated;
 } catch (const input_error&) {
