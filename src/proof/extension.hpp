@@ -8,7 +8,7 @@ namespace tdmacheck::proof {
 
 class background_theory;
 
-/// The constant by which every model gives its number of nodes.
+/// The constant by which a model with a background theory gives its number of nodes.
 inline constexpr const char* node_count_name = "N";
 
 /// That each value of one constant lies between 0 and the value of another.
@@ -30,14 +30,14 @@ public:
   shipped_proof(const std::filesystem::path& name) const;
 
   /// The constants that are left open even if no assumption mentions them, in the order in which they are
-  /// shown. The number of nodes is one of them.
+  /// shown. The size of the family is left open too.
   [[nodiscard]] virtual std::vector<std::string> parameters() const;
   /// Null if there is none, or if `model` lacks what it speaks of.
   [[nodiscard]] virtual const background_theory* theory_for(const language::typed::document& model) const;
 
   // ---- These only choose and show counterexamples, and so cannot make a false claim proved.
 
-  /// Values to try, the most telling first. Each has the number of nodes, and should fix enough constants to
+  /// Values to try, the most telling first. Each may give the node count, and should fix enough constants to
   /// make the rest of a query linear.
   [[nodiscard]] virtual std::vector<model::constants> small_instances() const;
   /// Where the constants of a counterexample have to lie for it to make sense.

@@ -31,7 +31,7 @@ struct script : typed::proof {
   /// Null if the proof has only the model's names.
   const background_theory* background = nullptr;
   std::vector<std::string> dropped;
-  /// The protocol's parameters, and the constants that an assumption mentions.
+  /// The family's size, the protocol's parameters, and the constants that an assumption mentions.
   std::vector<const symbol*> symbolic;
   /// The other constants of the model and of the templates that it uses.
   std::vector<const symbol*> fixed;
@@ -44,7 +44,7 @@ struct script : typed::proof {
   /// Null if the model has no symbolic constant of that name.
   [[nodiscard]] const symbol* parameter(std::string_view name) const;
   [[nodiscard]] bool is_of_theory(const symbol& declared) const;
-  /// Whether this is `int[0, N - 1]`, under any name.
+  /// Whether this is the range of the family's ids, under any name.
   [[nodiscard]] bool is_node_type(const typed::type& type) const;
 
 private:
