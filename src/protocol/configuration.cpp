@@ -25,6 +25,19 @@ valid_values configuration::values_of(std::string_view name, int /*places*/, con
 
 std::string configuration::with_unit(std::string_view name, decimal /*value*/) const { not_monotone(name); }
 
+constant_values configuration::constants() const {
+  const auto values = std::make_shared<const model::constants>(as_automata().constants);
+  const auto at = [values](std::string_view name, std::size_t cell) -> std::optional<std::int64_t> {
+    const auto found = values->find(std::string(name));
+    if (found == values->end())
+      return std::nullopt;
+    if (cell >= found->second.size())
+      throw input_error("the model's {} has more elements than the configuration gives it", name);
+    return found->second[cell];
+  };
+  return {.at = at, .arrays = values};
+}
+
 void add_assumptions(document::result& out, const std::vector<std::string>& assumed, const notes& remarks) {
   out.add_fact("Assumes", join(assumed, "; "));
   for (const std::string& remark : remarks)

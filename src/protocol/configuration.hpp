@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/automata.hpp"
+#include "protocol/constant_values.hpp"
 #include "protocol/finding.hpp"
 #include "protocol/sweep_scheme.hpp"
 #include "support/settings.hpp"
@@ -61,6 +62,8 @@ public:
   [[nodiscard]] virtual automata as_automata() const = 0;
   /// The same for a user's copy.
   [[nodiscard]] virtual automata as_automata_in(const model_file& /*copy*/) const { return as_automata(); }
+  /// What constraints read: those of `as_automata`, unless there is a cheaper way. It must outlive them.
+  [[nodiscard]] virtual constant_values constants() const;
   /// The assumptions that it puts into a user's copy through the constants.
   [[nodiscard]] virtual std::vector<std::string> assumptions_in_a_copy() const { return {}; }
   [[nodiscard]] virtual std::string exported(checker to, const budget& limits) const = 0;

@@ -4,12 +4,16 @@
 
 namespace tdmacheck::protocol {
 
-proof::script definition::load_proof(const setting& name, const proof::script_options& options) const {
+language::source definition::proof_text(const setting& name) const {
   const std::filesystem::path file = name.path();
   std::optional<language::source> text = proof_extension().shipped_proof(name.text);
   if (!text || std::filesystem::exists(file))
     text = language::source{file.string(), read_text(file)};
-  return {std::move(*text), model().written, proof_extension(), options};
+  return std::move(*text);
+}
+
+proof::script definition::load_proof(const setting& name, const proof::script_options& options) const {
+  return {proof_text(name), model().written, proof_extension(), options};
 }
 
 configuration_ref resolve_valid(const definition& protocol, const settings& given, notes& remarks) {

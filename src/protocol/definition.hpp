@@ -114,7 +114,9 @@ public:
 
   /// What it adds to the prover, if anything.
   [[nodiscard]] virtual const proof::extension& proof_extension() const { return proof::no_extension(); }
-  /// A proof over its model: the file that `name` gives or, if there is none, the shipped proof of that name.
+  /// The file that `name` gives or, if there is none, the shipped proof of that name.
+  [[nodiscard]] language::source proof_text(const setting& name) const;
+  /// That proof, over its model.
   [[nodiscard]] proof::script load_proof(const setting& name, const proof::script_options& options) const;
 
   /// Re-runs a trace that one of its counterexamples wrote.

@@ -27,6 +27,9 @@ struct layout {
   topology graph;
   std::vector<slot> tsn;
   slot highest_slot;
+  slot lowest_slot = 0;
+  /// From one used slot to the next within a frame.
+  slot longest_inner_gap = 0;
 };
 
 /// The shortest and the longest time between two ticks of one clock.

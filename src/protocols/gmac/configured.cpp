@@ -2,6 +2,7 @@
 
 #include "protocols/gmac/automata/automata.hpp"
 #include "protocols/gmac/check.hpp"
+#include "protocols/gmac/constraints.hpp"
 #include "protocols/gmac/messages/diagnosis.hpp"
 #include "protocols/gmac/pictures/network_picture.hpp"
 #include "protocols/gmac/risk/account.hpp"
@@ -101,6 +102,8 @@ protocol::automata configured::as_automata() const { return automata_of(values_,
 protocol::automata configured::as_automata_in(const protocol::model_file& copy) const {
   return automata_of(values_, copy);
 }
+
+protocol::constant_values configured::constants() const { return constants_of(values_); }
 
 std::vector<std::string> configured::assumptions_in_a_copy() const { return faults_set_by(values_); }
 

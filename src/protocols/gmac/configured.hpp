@@ -40,6 +40,7 @@ public:
                                         const budget& limits) const override;
   [[nodiscard]] protocol::automata as_automata() const override;
   [[nodiscard]] protocol::automata as_automata_in(const protocol::model_file& copy) const override;
+  [[nodiscard]] protocol::constant_values constants() const override;
   [[nodiscard]] std::vector<std::string> assumptions_in_a_copy() const override;
   [[nodiscard]] std::string exported(protocol::checker to, const budget& limits) const override;
 

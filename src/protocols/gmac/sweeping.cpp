@@ -21,7 +21,7 @@ double duty_cycle_of_row(const std::vector<std::int64_t>& values) {
 protocol::sweep_scheme sweep_scheme() {
   // With two nodes C1 is not necessary.
   protocol::published_constraints constraints{
-      .names = {"C1", "C2", "C3"}, .joint_name = "C1-C3", .scope = "clique", .least_nodes = 3};
+      .names = clique_constraint_names(), .joint_name = "C1-C3", .scope = "clique", .least_nodes = 3};
   return {.resolved_columns = {"nodes", "frame", "active", "k0", "guard", "tail", "min", "max"},
           .given_columns = {"ppm"},
           .tick_rate = "clock",
@@ -32,10 +32,14 @@ protocol::sweep_scheme sweep_scheme() {
 
 protocol::sweep_point sweep_point_of(const configuration& config) {
   const timing& time = config.time;
-  const auto [c1, c2, c3] = constraints_of(config).c;
+  const std::vector<protocol::constraint_value> values = clique_constraints().evaluate(constants_of(config));
+  std::vector<wide> slack;
+  slack.reserve(values.size());
+  for (const protocol::constraint_value& each : values)
+    slack.push_back(each.sides.value().right - each.sides.value().left);
   return {.values = {config.graph().size(), time.frame, time.active, time.k0, time.guard, time.tail, time.min,
                      time.max},
-          .slack = {c1.slack(), c2.slack(), c3.slack()},
+          .slack = std::move(slack),
           .in_scope = config.graph().is_clique() && config.is_ideal()};
 }
 

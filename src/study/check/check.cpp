@@ -1,5 +1,6 @@
 #include "study/check/check.hpp"
 
+#include "protocol/constraint_trial.hpp"
 #include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
@@ -47,6 +48,7 @@ void add_basis(document::result& out, const finding& found) {
 protocol::answer check(const protocol::definition& checked, const protocol::request& asked) {
   notes remarks;
   const protocol::configuration_ref config = resolve_valid(checked, asked.given, remarks);
+  protocol::constraint_trial constraints(protocol::constraint_set::asked_for(checked, asked.given));
   protocol::check_options options = asked.options;
   options.is_explained = true;
   const finding found = config->check(options, asked.limits);
@@ -62,6 +64,9 @@ protocol::answer check(const protocol::definition& checked, const protocol::requ
   protocol::add_assumptions(out, config->assumptions(), remarks);
   if (found.answer == verdict::safe)
     config->add_reserve(out, asked.limits);
+  if (!found.run_time_error)
+    constraints.add(*config, found.answer);
+  constraints.show(out, *config);
   if (found.run) {
     out.add_heading("The violation");
     out.data()["explanation"] = found.run->explain(out, 0);

@@ -1,5 +1,6 @@
 #include "protocols/gmac/story/description.hpp"
 
+#include "protocol/constraint_trial.hpp"
 #include "protocols/gmac/constraints.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
 #include "protocols/gmac/story/times.hpp"
@@ -39,32 +40,19 @@ std::string losses_text(const configuration& config) {
   return text;
 }
 
-/// A number where JSON readers can hold it exactly as an integer, else its digits as text.
-document::value exact(wide number) {
-  if (number > INT64_MAX || number < INT64_MIN)
-    return fmt::to_string(number);
-  return static_cast<std::int64_t>(number);
-}
-
 void add_constraints(document::result& out, const configuration& config, document::demand wanted) {
-  const clique_constraints constraints = constraints_of(config);
-  document::table rows{.columns = {{}, {}, {}}};
-  for (std::size_t k = 0; k < constraints.c.size(); ++k) {
-    const inequality& each = constraints.c[k];
-    rows.rows.push_back({fmt::format("C{} {}", k + 1, each.holds() ? "holds" : "fails"),
-                         std::string(constraint_formulas.at(k)),
-                         fmt::format("{} {} {}", each.left, each.holds() ? "<" : ">=", each.right)});
-    if (wanted.data)
-      out.data()["constraints"][fmt::format("c{}", k + 1)] = {
-          {"holds", each.holds()}, {"left", exact(each.left)}, {"right", exact(each.right)}};
-  }
+  const protocol::constraint_set& published = clique_constraints();
+  const std::vector<protocol::constraint_value> values = published.evaluate(constants_of(config));
+  if (wanted.data)
+    for (std::size_t k = 0; k < values.size(); ++k)
+      out.data()["constraints"][lower_case(published.names()[k])] = protocol::data_of(values[k]);
   if (!wanted.prose)
     return;
   out.add_sentence(
       fmt::format("The published constraints for a clique, with M = {} slots, in the unit of min and max:",
-                  constraints.longest_gap));
-  out.continue_with(std::move(rows));
-  if (config.graph().size() == 2 && !constraints.c[0].holds())
+                  longest_gap(config)));
+  out.continue_with(protocol::table_of(published, values));
+  if (config.graph().size() == 2 && !values.front().holds)
     out.continue_with(document::passage().add("With two nodes C1 is not necessary.", 1));
 }
 
