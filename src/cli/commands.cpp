@@ -96,6 +96,13 @@ std::vector<command> all_commands() {
   const option engine{"engine", "NAME", "auto (default), zones or messages"};
   const option model{"model", "FILE", "an edited copy of the protocol's model to use instead",
                      0,       false,  true};
+  const option constraint{.name = "constraint",
+                          .value = "[NAME:]FORMULA",
+                          .help =
+                              "compare the verdicts with this condition on the model's constants, or with "
+                              "the assumptions of FILE.proof; may be repeated",
+                          .repeats = true,
+                          .names_input = true};
   const flags search{{"no-merge", "", "do not merge zones whose union is convex"},
                      {"no-alu", "", "drop only zones that another includes, not those that it simulates"},
                      {"no-narrow", "", "keep every clock bound in 64 bits"},
@@ -135,7 +142,7 @@ std::vector<command> all_commands() {
       for_protocols({"check",
                      "Is this TDMA configuration safe?",
                      {config},
-                     flags{engine, model, set_value, trace, report, process} + search + limits,
+                     flags{engine, model, set_value, constraint, trace, report, process} + search + limits,
                      {},
                      run_check},
                     check_flags),
@@ -147,6 +154,7 @@ std::vector<command> all_commands() {
            flags{engine,
                  model,
                  set_range,
+                 constraint,
                  report,
                  {"out", "FILE.csv", "write a row for each point; the same command resumes the file"},
                  {"shard", "K/N", "check only the K-th of N parts, counting from 1"},
@@ -170,6 +178,7 @@ std::vector<command> all_commands() {
                      flags{engine,
                            model,
                            set_range,
+                           constraint,
                            report,
                            {"trace", "FILE",
                             "write the counterexample just below the range or, if there is none, just above"},

@@ -40,8 +40,9 @@ std::optional<fs::path> output_file(const invocation& call, std::string_view key
 
   std::vector<fs::path> others(implied_inputs.begin(), implied_inputs.end());
   for (const option& flag : call.flags)
-    if (const setting* input = call.given.find(flag.name); input != nullptr && flag.names_input)
-      others.push_back(input->path());
+    if (flag.names_input)
+      for (const setting& input : call.given.each(flag.name))
+        others.push_back(input.path());
   for (const auto& named : call.arguments)
     for (const std::string& argument : named.second)
       if (fs::exists(argument, ignored))

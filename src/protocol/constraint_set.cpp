@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cctype>
+#include <regex>
 
 namespace tdmacheck::protocol {
 namespace {
@@ -50,10 +51,21 @@ void require_constants(const typed::expression& formula, const typed::proof& res
   });
 }
 
+std::string_view true_relation(op written, bool holds) {
+  switch (written) {
+  case op::less: return holds ? "<" : ">=";
+  case op::less_equal: return holds ? "<=" : ">";
+  case op::greater: return holds ? ">" : "<=";
+  case op::greater_equal: return holds ? ">=" : "<";
+  case op::equal: return holds ? "==" : "!=";
+  default: return holds ? "!=" : "==";
+  }
+}
+
 bool has_loops(const typed::expression& formula) {
   bool found = false;
-  typed::for_each_node(formula,
-                       [&](const typed::expression& e) { found |= !e.bound.empty() || e.kind == form::call; });
+  typed::for_each_node(
+      formula, [&](const typed::expression& e) { found |= !e.bound.empty() || e.kind == form::call; });
   return found;
 }
 
@@ -63,8 +75,16 @@ bool is_name(std::string_view text) {
          std::ranges::all_of(text, is_letter);
 }
 
+/// This precedes the parser, since a flag's name may be a keyword, as `guard` is.
+std::string with_models_names(std::string formula, const definition& about) {
+  for (const auto& [flag, constant] : about.sweeps().constants_of_flags)
+    if (about.model().resolved.names->find(flag) == nullptr)
+      formula = std::regex_replace(formula, std::regex("\\b" + flag + "\\b"), constant);
+  return formula;
+}
+
 /// Reads `[NAME:]FORMULA` as an assumption. The name stays out of the parser, so it may be a keyword.
-proof_statement read_formula(const setting& written, std::size_t number) {
+proof_statement read_formula(const setting& written, std::size_t number, const definition& about) {
   std::string name = fmt::format("constraint{}", number);
   std::string_view formula = written.text;
   if (const std::size_t colon = formula.find(':');
@@ -74,8 +94,8 @@ proof_statement read_formula(const setting& written, std::size_t number) {
   }
   if (formula.ends_with(';'))
     formula.remove_suffix(1);
-  std::vector<proof_statement> statements =
-      language::read_proof({written.label(), fmt::format("assume that: {};", formula)});
+  std::vector<proof_statement> statements = language::read_proof(
+      {written.label(), fmt::format("assume that: {};", with_models_names(std::string(formula), about))});
   if (statements.size() != 1)
     written.refuse("expected one formula; repeat the flag for more");
   statements[0].name.name = name;
@@ -122,9 +142,12 @@ struct constraint_set::member {
   constraint_value evaluate(constraint_evaluator& evaluator) const {
     if (condition.kind != form::comparison)
       return {.holds = evaluator.value(condition) != 0};
-    const constraint_value::comparison sides{.left = evaluator.value(condition.operands[0]),
-                                             .right = evaluator.value(condition.operands[1])};
-    return {.holds = constraint_evaluator::compare(condition, sides.left, sides.right), .sides = sides};
+    const wide left = evaluator.value(condition.operands[0]);
+    const wide right = evaluator.value(condition.operands[1]);
+    const bool holds = constraint_evaluator::compare(condition, left, right);
+    return {.holds = holds,
+            .sides = constraint_value::comparison{
+                .left = left, .right = right, .relation = true_relation(condition.operation, holds)}};
   }
 
   constraint_value recall_or_evaluate(const constant_values& constants) const {
@@ -196,17 +219,17 @@ constraint_set constraint_set::asked_for(const definition& about, const settings
         each.refuse("the proof has no assumptions");
       set.made.identity_ += proof.text + "\n";
     } else {
-      set.add({read_formula(each, before + 1)});
+      set.add({read_formula(each, before + 1, about)});
       const member& added = *set.made.members_.back();
       if (added.condition.of->kind != typed::type::form::boolean)
         each.refuse("this is a number; a constraint is a condition, such as a < b");
       set.made.identity_ += fmt::format("{}: {}\n", set.made.names_.back(), added.text);
     }
   }
+  const bool is_users = about.sweeps().users_model || !about.sweeps().queries.empty();
   // A shipped proof is about the shipped model, so only --constraint holds another to its assumptions.
   if (const setting* lemmas = given.find("lemmas");
-      items.empty() && lemmas != nullptr && about.sweeps().users_model &&
-      !about.proof_extension().shipped_proof(lemmas->text))
+      items.empty() && lemmas != nullptr && is_users && !about.proof_extension().shipped_proof(lemmas->text))
     set.add(read_assumptions(about.proof_text(*lemmas)));
   return std::move(set.made);
 }

@@ -13,6 +13,8 @@ struct constraint_value {
   struct comparison {
     wide left;
     wide right;
+    /// The formula's own if it holds, and else the opposite one.
+    std::string_view relation;
   };
 
   bool holds = false;

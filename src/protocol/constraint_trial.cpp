@@ -10,17 +10,14 @@ namespace {
 /// A number where JSON readers can hold it exactly as an integer, else its digits as text.
 document::value exact(wide number) {
   if (number > INT64_MAX || number < INT64_MIN)
-    return fmt::to_string(number);
+    return fmt::format("{}", number);
   return static_cast<std::int64_t>(number);
 }
 
 std::string sides_of(const constraint_value& found) {
   if (!found.sides)
     return "";
-  const auto [left, right] = *found.sides;
-  if (left == right)
-    return fmt::format("{} = {}", left, right);
-  return fmt::format("{} {} {}", left, left < right ? "<" : ">", right);
+  return fmt::format("{} {} {}", found.sides->left, found.sides->relation, found.sides->right);
 }
 
 /// " at guard 2 and guard 3", or nothing for the one configuration of a check.

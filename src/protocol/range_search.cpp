@@ -14,10 +14,10 @@ using shape = monotone_parameter::shape;
 class range_search {
 public:
   range_search(const configuration_ref& config, const monotone_parameter& solved, int places,
-               const check_options& options, const budget& limits)
+               const check_options& options, const budget& limits, const probe_observer& observe)
       : config_(*config), solved_(solved), places_(places),
-        valid_(config->values_of(solved.name, places, limits)), options_(options),
-        limits_(limits), result_{.parameter = solved.name, .config = config} {}
+        valid_(config->values_of(solved.name, places, limits)), options_(options), limits_(limits),
+        observe_(observe), result_{.parameter = solved.name, .config = config} {}
 
   safe_range run() && {
     const std::optional<std::int64_t> seed = some_safe_value();
@@ -49,7 +49,10 @@ private:
   finding probe(std::int64_t value) {
     if (limits_.progress)
       limits_.progress(fmt::format("trying {} {}", solved_.name, decimal{value, places_}.text()));
-    finding found = at(value)->check(options_, limits_);
+    const configuration_ref tried = at(value);
+    finding found = tried->check(options_, limits_);
+    if (observe_)
+      observe_(*tried, {value, places_}, found.answer);
     if (found.answer == verdict::unknown)
       result_.doubt = found.basis;
     return found;
@@ -151,6 +154,7 @@ private:
   valid_values valid_;
   const check_options& options_;
   const budget& limits_;
+  const probe_observer& observe_;
   safe_range result_;
 };
 
@@ -201,10 +205,11 @@ document::value number_of(const std::optional<decimal>& number) {
 }
 
 safe_range find_safe_range(const configuration_ref& config, const monotone_parameter& solved,
-                           const check_options& options, const budget& limits) {
+                           const check_options& options, const budget& limits,
+                           const probe_observer& observe) {
   constexpr std::int64_t three_digits = 100;
   for (int places = solved.places;; places += 2) {
-    safe_range found = range_search(config, solved, places, options, limits).run();
+    safe_range found = range_search(config, solved, places, options, limits, observe).run();
     if (places >= solved.finest_places || !found.exact || !found.largest ||
         found.largest->safe.digits >= three_digits)
       return found;

@@ -48,9 +48,13 @@ struct safe_range {
   bool all_are_too_risky = false;
 };
 
+/// Sees each value that a search checks.
+using probe_observer = std::function<void(const configuration&, decimal value, verdict)>;
+
 /// The safe values of one parameter that have an acceptable risk, with all others as in `config`.
 safe_range find_safe_range(const configuration_ref& config, const monotone_parameter& solved,
-                           const check_options& options, const budget& limits);
+                           const check_options& options, const budget& limits,
+                           const probe_observer& observe = {});
 
 /// A whole number as one, and nothing as null.
 document::value number_of(const std::optional<decimal>& number);

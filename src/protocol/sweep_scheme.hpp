@@ -37,6 +37,8 @@ struct sweep_scheme {
   /// The share of the time for which the radio is on, from the resolved columns. Null if they do not tell.
   double (*duty_cycle)(const std::vector<std::int64_t>& values) = nullptr;
   published_constraints constraints{};
+  /// The flags whose names a user's constraint may have in place of the model's constants.
+  std::map<std::string, std::string> constants_of_flags{};
   /// What a reviewer is told that the model is.
   std::string model_title{};
   /// What is checked in place of the model that the constraints were derived for.

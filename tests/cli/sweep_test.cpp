@@ -40,11 +40,15 @@ TEST_CASE("the shipped sweep reproduces the established grid and validates C1 to
     CHECK_MESSAGE(again.says(part), part);
 }
 
-TEST_CASE("a model that breaks C1 to C3 is a contradiction, and the message engine is no evidence") {
+TEST_CASE("an edited model is held to C1 to C3 only on request, and the message engine is no evidence") {
   const workspace here;
   here.write("deaf.xta", edited(shipped("models/gmac.xta"), "(j == i || link[j][i])", "j == i"));
   const std::string small = "sweep $ROOT/models/small-clique.toml --guard 2..3";
-  CHECK(here.run(small + " --model deaf.xta").status == 1);
+  const finished unasked = here.run(small + " --model deaf.xta --out deaf.csv");
+  CHECK(unasked.status == 0);
+  CHECK(!unasked.says("C1"));
+  CHECK(here.read("deaf.csv").find(",c1,") == std::string::npos);
+  CHECK(here.run(small + " --model deaf.xta --constraint gmac-clique").status == 1);
   CHECK(json::parse(here.run(small + " --json").out)["cliques"].empty());
   CHECK(here.run(small + " --engine zones").says("C1 untested"));
 }

@@ -161,7 +161,9 @@ TEST_CASE("on a clique the bounds are C1 to C3") {
     const gmac::configuration config = test::configured(fmt::format(
         "--nodes {} --frame {} --k0 14 --guard {} --tail {} --min {} --max {}", draw.between(3, 6),
         draw.between(6, 9), draw.between(1, 9), draw.between(1, 3), min, min + draw.between(0, 2)));
-    CHECK(bounds_hold(config) == std::ranges::all_of(gmac::clique_constraints().evaluate(gmac::constants_of(config)), &protocol::constraint_value::holds));
+    CHECK(bounds_hold(config) ==
+          std::ranges::all_of(gmac::clique_constraints().evaluate(gmac::constants_of(config)),
+                              &protocol::constraint_value::holds));
   }
 }
 

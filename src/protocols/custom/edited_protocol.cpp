@@ -79,6 +79,7 @@ public:
   void add_structure(document::result& out, document::demand wanted) const override {
     wanted.prose = false; // It would speak of the original's theory.
     original_->add_structure(out, wanted);
+    out.data().erase("constraints"); // The published ones, which say nothing of this model.
   }
   void add_margins(document::result&, const protocol::finding&, document::demand,
                    const budget&) const override {}

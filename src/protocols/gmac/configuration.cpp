@@ -61,6 +61,11 @@ void read_periods(timing& time, const settings& given, const topology& graph) {
 layout::layout(topology nodes, std::vector<slot> slots)
     : graph(std::move(nodes)), tsn(std::move(slots)), highest_slot(std::ranges::max(tsn)) {
   check_collisions(graph, tsn);
+  std::vector<slot> used = tsn;
+  std::ranges::sort(used);
+  lowest_slot = used.front();
+  for (std::size_t k = 1; k < used.size(); ++k)
+    longest_inner_gap = std::max(longest_inner_gap, used[k] - used[k - 1]);
 }
 
 bool all_have_own_tolerance(const topology& graph) {

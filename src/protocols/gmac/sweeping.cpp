@@ -27,6 +27,7 @@ protocol::sweep_scheme sweep_scheme() {
           .tick_rate = "clock",
           .duty_cycle = duty_cycle_of_row,
           .constraints = std::move(constraints),
+          .constants_of_flags = {{"guard", "g"}, {"tail", "t"}},
           .model_title = "gMAC, as shipped"};
 }
 

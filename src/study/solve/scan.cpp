@@ -3,6 +3,7 @@
 #include "protocol/assignment.hpp"
 #include "protocol/range_search.hpp"
 #include "study/solve/solve.hpp"
+#include "study/sweep/findings.hpp"
 #include "study/sweep/sweep.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
@@ -156,6 +157,7 @@ public:
     shown->describe(out);
     protocol::add_assumptions(out, shown->assumptions(), remarks);
     out.add(outcomes());
+    sweep::add_tested_constraints(out, sum_);
     out.inputs += grid_.identity();
   }
 

@@ -1,5 +1,6 @@
 #include "study/solve/solve.hpp"
 
+#include "protocol/constraint_trial.hpp"
 #include "protocol/range_search.hpp"
 #include "support/text.hpp"
 
@@ -42,7 +43,8 @@ void add_headline(document::result& out, const safe_range& found) {
   out.headline += ".";
 }
 
-document::result result_of(const safe_range& found, const notes& remarks, const protocol::request& asked) {
+document::result result_of(const safe_range& found, const protocol::constraint_trial& constraints,
+                           const notes& remarks, const protocol::request& asked) {
   document::result out("solve " + found.parameter, asked.wanted);
   add_headline(out, found);
   add_range(out, found);
@@ -55,6 +57,7 @@ document::result result_of(const safe_range& found, const notes& remarks, const 
     shown.add_reserve(out, asked.limits);
   if (!found.unsafe_config)
     shown.add_risk(out, asked.limits);
+  constraints.show(out, shown);
   if (!asked.wanted.prose && !asked.wanted.review)
     return out;
   const document::demand prose_only{.prose = true, .data = false, .review = asked.wanted.review};
@@ -78,8 +81,12 @@ protocol::answer solve_parameter(const protocol::definition& solved,
                                  const protocol::request& asked) {
   notes remarks;
   const protocol::configuration_ref config = at_least_value(solved, unknown, asked.given, remarks);
-  const safe_range found = find_safe_range(config, unknown, asked.options, asked.limits);
-  protocol::answer result{.shown = result_of(found, remarks, asked),
+  protocol::constraint_trial constraints(protocol::constraint_set::asked_for(solved, asked.given));
+  const auto observe = [&](const protocol::configuration& tried, decimal value, verdict answer) {
+    constraints.add(tried, answer, fmt::format("{} {}", unknown.name, value.text()));
+  };
+  const safe_range found = find_safe_range(config, unknown, asked.options, asked.limits, observe);
+  protocol::answer result{.shown = result_of(found, constraints, remarks, asked),
                           .ends_in = status_of(found, asked.limits)};
   const auto above = found.largest ? found.largest->run : found.unsafe_finding.run;
   const auto nearest = found.smallest && found.smallest->run ? found.smallest->run : above;
@@ -137,6 +144,8 @@ protocol::answer solve(const protocol::definition& solved, const std::string& wh
       for (const char* key : {"trace", "trace-above"})
         if (const setting* trace = asked.given.find(key))
           trace->refuse("'solve {}' has no counterexample", task.name);
+      if (const setting* constraint = asked.given.find("constraint"))
+        constraint->refuse("'solve {}' tests no constraints; give them to check or sweep", task.name);
       refuse_flags_of_other_tasks(solved, &task, asked.given);
       return task.run(asked);
     }

@@ -16,7 +16,7 @@ constexpr document::audience reviewer = document::audience::reviewer;
 protocol::status status_of(const sweep::summary& sum) {
   if (sum.errors.count != 0 && sum.errors.count == sum.rows()) // The fault is hardly that of the values.
     return protocol::status::bad_input;
-  if (sum.contradictions.count != 0)
+  if (sum.has_contradictions())
     return protocol::status::no;
   if (sum.unknown + sum.errors.count + sum.unknown_risks + sum.pending() != 0 || sum.has_undecided_claims())
     return protocol::status::unknown;

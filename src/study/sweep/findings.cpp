@@ -39,6 +39,11 @@ std::string title_of_query(std::size_t query, const row_format& format) {
   return format.scheme().queries.at(query);
 }
 
+bool is_exact(const constraint_evidence& found) {
+  const auto is_necessary = [](const necessity_evidence& each) { return each.necessary() == true; };
+  return found.sufficient() == true && std::ranges::all_of(found.by_constraint, is_necessary);
+}
+
 class prose {
 public:
   explicit prose(const summary& sum) : sum_(sum), constraints_(sum.format.constraints()) {}
@@ -55,7 +60,22 @@ public:
       out.add(evidence());
       out.add(lack_of_evidence());
     }
+    out.add(users_constraints());
     out.add(claims());
+  }
+
+  [[nodiscard]] passage users_constraints() const {
+    passage text;
+    if (sum_.format.tested().empty())
+      return text;
+    if (sum_.tested.sufficient() == false)
+      text.add("A contradiction: your constraints are not sufficient.");
+    else if (is_exact(sum_.tested))
+      text.add("Your constraints are necessary and sufficient on this grid.");
+    else
+      text.add("Your constraints, on this grid:");
+    add_evidence(text, sum_.tested, sum_.format.tested(), 1);
+    return text;
   }
 
 private:
@@ -118,17 +138,11 @@ private:
     return text;
   }
 
-  /// The constraints were derived for the shipped protocol, so a user's model is only compared with them.
   [[nodiscard]] passage users_model() const {
     passage text;
     text.add(fmt::format("The model is {}, as written.", sum_.users_model.value()));
     for (const auto& [cause, rows] : sum_.vacuous)
       add_tally(text, fmt::format("Not safe, because {}:", cause), rows);
-    if (sum_.contradictions.count != 0)
-      add_tally(text,
-                fmt::format("Its verdict differs from what {} give for the shipped protocol at",
-                            constraints_.joint_name),
-                sum_.contradictions);
     return text;
   }
 
@@ -148,40 +162,52 @@ private:
     text.add(fmt::format("{} on {}s. This rests only on the points that the zone explorer decided.",
                          constraints_.joint_name, constraints_.scope));
     for (const auto& [nodes, found] : sum_.evidence_by_nodes) {
-      const auto is_necessary = [](const necessity_evidence& each) { return each.necessary() == true; };
       std::string title = counted(nodes, "node");
-      if (found.sufficient() == true && std::ranges::all_of(found.by_constraint, is_necessary))
+      if (is_exact(found))
         title += fmt::format(": {} are necessary and sufficient on this grid", constraints_.joint_name);
       text.add(title, 1);
-      add_sufficiency(text, found);
-      for (std::size_t k = 0; k < found.by_constraint.size(); ++k)
-        add_necessity(text, constraints_.names.at(k), found.by_constraint[k]);
+      add_evidence(text, found, constraints_.names, 2);
     }
     return text;
   }
 
-  void add_sufficiency(passage& text, const constraint_evidence& found) const {
-    const char* all = constraints_.names.size() == 3 ? "all three" : "all";
-    const std::optional<bool> sufficient = found.sufficient();
-    if (!sufficient.has_value())
-      text.add(fmt::format("sufficiency untested: at no point do {} hold", all), 2);
-    else if (*sufficient)
-      text.add(fmt::format("sufficient: safe wherever {} hold, at {}", all, counted(found.all_hold, "point")),
-               2);
-    else
-      add_tally(text, fmt::format("NOT sufficient: unsafe although {} hold at", all),
-                found.unsafe_although_all_hold, 2);
+  void add_evidence(passage& text, const constraint_evidence& found, const std::vector<std::string>& names,
+                    int depth) const {
+    add_sufficiency(text, found, names.size() == 3 ? "all three" : "all", depth);
+    for (std::size_t k = 0; k < found.by_constraint.size(); ++k)
+      add_necessity(text, names.at(k), found.by_constraint[k], depth);
   }
 
-  void add_necessity(passage& text, const std::string& name, const necessity_evidence& found) const {
+  void add_sufficiency(passage& text, const constraint_evidence& found, const char* all, int depth) const {
+    const std::optional<bool> sufficient = found.sufficient();
+    if (!sufficient.has_value())
+      text.add(fmt::format("sufficiency untested: at no point do {} hold", all), depth);
+    else if (*sufficient)
+      text.add(fmt::format("sufficient: {} wherever {} hold, at {}", sum_.format.word_for(verdict::safe), all,
+                           counted(found.all_hold, "point")),
+               depth);
+    else
+      add_tally(
+          text,
+          fmt::format("NOT sufficient: {} although {} hold at", sum_.format.word_for(verdict::unsafe), all),
+          found.unsafe_although_all_hold, depth);
+  }
+
+  void add_necessity(passage& text, const std::string& name, const necessity_evidence& found,
+                     int depth) const {
     const std::optional<bool> necessary = found.necessary();
     if (!necessary.has_value())
-      text.add(name + " untested: at no point does it alone fail", 2);
+      text.add(name + " untested: at no point does it alone fail", depth);
     else if (*necessary)
-      add_tally(text, name + " necessary: unsafe wherever it fails; it alone fails at",
-                found.unsafe_where_it_alone_fails, 2);
+      add_tally(text,
+                fmt::format("{} necessary: {} wherever it fails; it alone fails at", name,
+                            sum_.format.word_for(verdict::unsafe)),
+                found.unsafe_where_it_alone_fails, depth);
     else
-      add_tally(text, name + " not necessary: safe although it fails at", found.safe_although_it_fails, 2);
+      add_tally(
+          text,
+          fmt::format("{} not necessary: {} although it fails at", name, sum_.format.word_for(verdict::safe)),
+          found.safe_although_it_fails, depth);
   }
 
   [[nodiscard]] passage lack_of_evidence() const {
@@ -227,21 +253,22 @@ value witness_of(const tally& rows, const row_format& format) {
   return format.flags_of(*rows.witness);
 }
 
+value data_of(const necessity_evidence& found, const row_format& format) {
+  const tally& decisive =
+      found.necessary() == false ? found.safe_although_it_fails : found.unsafe_where_it_alone_fails;
+  return {{"necessary", tested(found.necessary())},
+          {"unsafe_where_it_alone_fails", found.unsafe_where_it_alone_fails.count},
+          {"safe_although_it_fails", found.safe_although_it_fails.count},
+          {"witness", witness_of(decisive, format)}};
+}
+
 value data_of(std::int64_t nodes, const constraint_evidence& found, const row_format& format) {
   value entry{{format.nodes_column(), nodes},
               {"sufficient", tested(found.sufficient())},
               {"all_hold", found.all_hold},
               {"witness", witness_of(found.unsafe_although_all_hold, format)}};
-  for (std::size_t k = 0; k < found.by_constraint.size(); ++k) {
-    const necessity_evidence& each = found.by_constraint[k];
-    const tally& decisive =
-        each.necessary() == false ? each.safe_although_it_fails : each.unsafe_where_it_alone_fails;
-    entry[lower_case(format.constraints().names.at(k))] = {
-        {"necessary", tested(each.necessary())},
-        {"unsafe_where_it_alone_fails", each.unsafe_where_it_alone_fails.count},
-        {"safe_although_it_fails", each.safe_although_it_fails.count},
-        {"witness", witness_of(decisive, format)}};
-  }
+  for (std::size_t k = 0; k < found.by_constraint.size(); ++k)
+    entry[lower_case(format.constraints().names.at(k))] = data_of(found.by_constraint[k], format);
   return entry;
 }
 
@@ -260,7 +287,10 @@ void add_risk_data(value& data, const summary& sum) {
 
 void add_constraint_data(value& data, const summary& sum) {
   const std::string networks = sum.format.constraints().scope + "s";
-  data["contradictions"] = sum.contradictions.count;
+  if (sum.format.tested().empty())
+    data["contradictions"] = sum.contradictions.count;
+  else
+    data[sum.format.constraints().scope + "_contradictions"] = sum.contradictions.count;
   data[networks + "_without_evidence"] = sum.without_evidence;
   data[networks] = value::array();
   for (const auto& [nodes, found] : sum.evidence_by_nodes)
@@ -274,6 +304,24 @@ void add_query_data(value& data, const summary& sum) {
     for (std::size_t answer = 0; answer < query_cells.size(); ++answer)
       entry[query_cells.at(answer)] = sum.by_query[k].at(answer).count;
     data["queries"].push_back(std::move(entry));
+  }
+}
+
+void add_tested_data(value& data, const summary& sum) {
+  constraint_evidence found = sum.tested;
+  found.by_constraint.resize(sum.format.tested().size()); // No point may have a verdict.
+  data["contradictions"] = found.unsafe_although_all_hold.count;
+  data["unnecessary"] = found.safe_although_one_fails.count;
+  if (found.by_constraint.empty())
+    return;
+  data["sufficient"] = tested(found.sufficient());
+  data["all_hold"] = found.all_hold;
+  data["contradiction_witness"] = witness_of(found.unsafe_although_all_hold, sum.format);
+  data["unnecessary_witness"] = witness_of(found.safe_although_one_fails, sum.format);
+  for (std::size_t k = 0; k < found.by_constraint.size(); ++k) {
+    value entry{{"name", sum.format.tested()[k]}};
+    entry.update(data_of(found.by_constraint[k], sum.format));
+    data["tested_constraints"].push_back(std::move(entry));
   }
 }
 
@@ -297,6 +345,8 @@ void add_data(value& data, const summary& sum, const notes& remarks) {
     add_risk_data(data, sum);
   if (sum.format.constraints().exist())
     add_constraint_data(data, sum);
+  if (sum.users_model || sum.format.has_queries() || !sum.format.tested().empty())
+    add_tested_data(data, sum);
   data["notes"] = remarks;
   for (const std::string& rounding : sum.roundings)
     data["notes"].push_back(rounding);
@@ -325,7 +375,7 @@ std::string headline_of(const summary& sum) {
 }
 
 document::tone tone_of(const summary& sum) {
-  if (sum.contradictions.count != 0)
+  if (sum.has_contradictions())
     return document::tone::bad;
   if (sum.safe != 0 && sum.safe == sum.points - sum.skipped)
     return document::tone::good;
@@ -333,6 +383,13 @@ document::tone tone_of(const summary& sum) {
 }
 
 } // namespace
+
+void add_tested_constraints(document::result& out, const summary& sum) {
+  if (sum.format.tested().empty())
+    return;
+  out.add(prose(sum).users_constraints());
+  add_tested_data(out.data(), sum);
+}
 
 void add_findings(document::result& out, const summary& sum, const notes& remarks) {
   out.mood = tone_of(sum);

@@ -11,7 +11,8 @@ namespace tdmacheck::sweep {
 using quantity = protocol::parameter::quantity;
 
 grid::grid(const protocol::definition& swept, settings given, notes& remarks)
-    : given_(std::move(given)), format_(swept) {
+    : given_(std::move(given)), format_(swept),
+      constraints_(protocol::constraint_set::asked_for(swept, given_)) {
   for (const protocol::parameter& each : swept.parameters()) {
     const setting* written = given_.find(each.flag.name);
     if (written == nullptr || each.swept_as == quantity::none)
@@ -31,6 +32,8 @@ grid::grid(const protocol::definition& swept, settings given, notes& remarks)
   resolve_sample(swept, remarks);
   if (sample_->has_risk())
     format_.add_risk();
+  for (const std::string& name : constraints_.names())
+    format_.add_tested(name);
 }
 
 void grid::add_axis(axis added) {
@@ -136,6 +139,8 @@ std::string grid::identity() const {
     text += "\n" + each.canonical();
   for (const std::string& assignment : aggregates_)
     text += "\nset " + assignment;
+  if (!constraints_.identity().empty())
+    text += "\n" + constraints_.identity();
   return text;
 }
 
@@ -180,6 +185,16 @@ row grid::cursor::undecided_row() const {
   for (std::size_t k = 0; k < indices_.size(); ++k)
     if (const axis& each = grid_->axes_[k]; each.is_constant())
       made.constants.push_back(protocol::constant_value(each.at(indices_[k]).text).value());
+  if (!grid_->format_.constraints().exist())
+    made.config.slack.clear();
+  if (grid_->constraints_.empty())
+    return made;
+  try {
+    for (const protocol::constraint_value& each : grid_->constraints_.evaluate(latest_->constants()))
+      made.meets.push_back(each.holds);
+  } catch (const input_error& cause) {
+    throw input_error("at {}, {}", grid_->format_.flags_of(made), cause.what());
+  }
   return made;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocol/constraint_set.hpp"
 #include "study/sweep/axis.hpp"
 #include "study/sweep/row.hpp"
 
@@ -29,6 +30,7 @@ public:
   }
   [[nodiscard]] const row_format& format() const { return format_; }
   [[nodiscard]] const settings& given() const { return given_; }
+  [[nodiscard]] const protocol::constraint_set& constraints() const { return constraints_; }
   /// Differs between any two grids whose points do.
   [[nodiscard]] std::string identity() const;
   /// It has the network of the first node count that has one. Its other swept numbers mean nothing.
@@ -63,6 +65,7 @@ private:
 
   settings given_;
   row_format format_;
+  protocol::constraint_set constraints_;
   std::vector<axis> axes_;
   /// The assignments to arrays, which are the same at every point.
   std::vector<std::string> aggregates_;

@@ -104,6 +104,7 @@ void reader::read_mark(const std::string& cell, protocol::definitions known) {
   if (header_.points < 1 || header_.points > max_points || !part || !is_identifier(header_.grid))
     throw changed();
   header_.part = *part;
+  header_.format.set_has_published(!header_.grid.ends_with(users_model_mark));
   const std::vector<std::string> as_written = split(cell, " "); // The case of a constant's name counts.
   for (std::size_t k = next + 1; k < as_written.size(); ++k)
     read_extra_column(as_written[k]);
@@ -117,6 +118,8 @@ void reader::read_extra_column(const std::string& written) {
     return header_.format.add_risk();
   if (key.starts_with(constant_word) && is_identifier(written.substr(constant_word.size())))
     return header_.format.add_constant(written.substr(constant_word.size()));
+  if (key.starts_with(tested_word) && is_identifier(written.substr(tested_word.size())))
+    return header_.format.add_tested(written.substr(tested_word.size()));
   if (key.starts_with(queries_word)) {
     // Several queries have a column each, so there are fewer than the header has letters.
     const std::int64_t count = parse_integer(key.substr(queries_word.size())).value_or(0);

@@ -70,6 +70,8 @@ std::string line_of(const row& result, const row_format& format) {
     add(risk_cell(*result.risk));
   else if (format.has_risk())
     add(name_of(verdict::unknown));
+  for (const bool holds : result.meets)
+    add(holds);
   add(result.point);
   for (const std::optional<bool> holds : result.claims) {
     if (holds.has_value())

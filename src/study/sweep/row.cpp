@@ -30,6 +30,13 @@ std::string_view row_format::word_for(verdict answer) const {
   return name_of(answer);
 }
 
+const protocol::published_constraints& row_format::constraints() const {
+  static const protocol::published_constraints none;
+  if (!has_published_)
+    return none;
+  return scheme().constraints;
+}
+
 bool row_format::add_if_optional(const std::string& parameter) {
   if (std::ranges::count(column_names(), parameter) != 0)
     return false;
@@ -58,6 +65,8 @@ std::vector<std::string> row_format::extra_columns() const {
     names.push_back(std::string(constant_word) + name);
   if (has_queries())
     names.push_back(fmt::format("{}{}", queries_word, queries_));
+  for (const std::string& constraint : tested_)
+    names.push_back(std::string(tested_word) + constraint);
   return names;
 }
 
@@ -95,6 +104,14 @@ std::vector<std::string> row_format::columns_beside_constants() const {
   std::ranges::copy(scheme().measured_columns, std::back_inserter(names));
   if (has_risk_)
     names.emplace_back(risk_column);
+  const auto is_taken = [&](const std::string& key) {
+    return key == "point" || key == "breaks_first" || std::ranges::count(names, key, lower_case) != 0;
+  };
+  for (std::string constraint : tested_) {
+    while (is_taken(lower_case(constraint)))
+      constraint.insert(0, "constraint_");
+    names.push_back(std::move(constraint));
+  }
   names.emplace_back("point");
   return names;
 }

@@ -25,6 +25,8 @@ struct row {
   std::vector<double> measures{};
   /// In a sweep with risk: its upper bound for a frame, as it is written. Nothing if a limit left it unknown.
   std::optional<double> risk{};
+  /// By constraint of the user's: whether it holds.
+  std::vector<bool> meets{};
   /// With --lemmas: whether each invariant and lemma holds, where that is known.
   std::vector<std::optional<bool>> claims{};
   /// The invariants that break first, between spaces.
@@ -44,9 +46,10 @@ inline constexpr std::string_view risk_column = "risk";
 inline constexpr std::array<std::string_view, 4> query_cells{"satisfied", "violated", "unknown", "error"};
 inline constexpr std::string_view error_cell = query_cells.back();
 
-/// What begins the words for a constant, and for the count of queries, in the header's last cell.
+/// What begins the words for a constant, the count of queries and a constraint in the header's last cell.
 inline constexpr std::string_view constant_word = "set:";
 inline constexpr std::string_view queries_word = "queries:";
+inline constexpr std::string_view tested_word = "constraint:";
 
 /// The cell of a measure that is infinite.
 inline constexpr std::string_view unbounded_cell = "unbounded";
@@ -59,7 +62,7 @@ std::string risk_cell(double risk);
 /// The columns of one sweep's rows, which are, in this order:
 ///
 ///     resolved..., constants..., constraints..., verdict, engine, slacks..., given..., [scope,] optional...,
-///     measured..., [risk,] point
+///     measured..., [risk,] tested..., point
 ///
 /// A number that the scheme does not list is optional. It has a column only in a sweep that is given it, so a
 /// protocol can gain parameters while the files that users keep stay valid.
@@ -76,10 +79,15 @@ public:
   /// Of a user's model, which --set gives.
   void add_constant(std::string name) { constants_.push_back(std::move(name)); }
   void set_queries(std::size_t count) { queries_ = count; }
+  void add_tested(std::string constraint) { tested_.push_back(std::move(constraint)); }
+  /// The published constraints say nothing of a user's model, but 0.1.0 wrote their columns for one too.
+  void set_has_published(bool has) { has_published_ = has; }
 
   [[nodiscard]] const protocol::definition& swept() const { return *swept_; }
   [[nodiscard]] const protocol::sweep_scheme& scheme() const { return swept_->sweeps(); }
-  [[nodiscard]] const protocol::published_constraints& constraints() const { return scheme().constraints; }
+  [[nodiscard]] const protocol::published_constraints& constraints() const;
+  /// The names of the user's constraints.
+  [[nodiscard]] const std::vector<std::string>& tested() const { return tested_; }
   [[nodiscard]] const std::string& nodes_column() const { return scheme().resolved_columns.at(0); }
   [[nodiscard]] const std::vector<std::string>& optional_columns() const { return optional_columns_; }
   /// The optional ones that can be left out whatever else is given.
@@ -90,7 +98,7 @@ public:
   [[nodiscard]] bool has_queries() const { return queries_ != 0; }
   /// "safe" for a protocol is "satisfied" for a user's own model.
   [[nodiscard]] std::string_view word_for(verdict answer) const;
-  /// Words for those that only some sweeps have: the optional ones, the risk, the constants and the queries.
+  /// Words for those that only some sweeps have: optional ones, risk, constants, queries and constraints.
   [[nodiscard]] std::vector<std::string> extra_columns() const;
   [[nodiscard]] std::vector<std::string> column_names() const;
 
@@ -111,6 +119,8 @@ private:
   /// By optional column.
   std::vector<const protocol::parameter*> optional_parameters_;
   bool has_risk_ = false;
+  bool has_published_ = !swept_->sweeps().users_model;
+  std::vector<std::string> tested_;
 };
 
 } // namespace tdmacheck::sweep

@@ -141,7 +141,7 @@ row parse_row(const file_header& header, std::span<const std::string> names,
   };
   const auto next = [&] { return cell_at(place++); };
   const protocol::sweep_scheme& scheme = header.format.scheme();
-  const std::size_t constraints = scheme.constraints.names.size();
+  const std::size_t constraints = header.format.constraints().names.size();
 
   row result;
   result.config.values.resize(scheme.resolved_columns.size());
@@ -169,7 +169,7 @@ row parse_row(const file_header& header, std::span<const std::string> names,
   result.given.resize(scheme.given_columns.size());
   for (std::string& value : result.given)
     value = next().number_or_nothing();
-  if (scheme.constraints.exist())
+  if (header.format.constraints().exist())
     result.config.in_scope = next().truth();
   result.optional.resize(header.format.optional_columns().size());
   for (std::string& value : result.optional)
@@ -181,6 +181,8 @@ row parse_row(const file_header& header, std::span<const std::string> names,
     result.measures.clear();
   if (header.format.has_risk())
     result.risk = next().risk_if_known();
+  for (std::size_t k = 0; k < header.format.tested().size(); ++k)
+    result.meets.push_back(next().truth());
   result.point = next().natural();
   result.claims.resize(header.claims.size());
   for (std::optional<bool>& holds : result.claims)

@@ -8,7 +8,27 @@
 namespace tdmacheck::sweep {
 namespace {
 
+std::vector<bool> published_that_hold(const row& result) {
+  std::vector<bool> holds;
+  for (std::size_t k = 0; k < result.config.slack.size(); ++k)
+    holds.push_back(result.holds(k));
+  return holds;
+}
+
+std::string case_of(const std::vector<bool>& holds, const std::vector<std::string>& names,
+                    const std::string& joint_name) {
+  std::vector<std::string> failing;
+  for (std::size_t k = 0; k < names.size(); ++k)
+    if (!holds.at(k))
+      failing.push_back(names[k]);
+  if (failing.empty())
+    return joint_name + " hold";
+  return enumerate(failing) + (failing.size() == 1 ? " fails" : " fail");
+}
+
 std::string case_of(const row& result, const row_format& format) {
+  if (!format.tested().empty())
+    return case_of(result.meets, format.tested(), "the constraints");
   const protocol::published_constraints& constraints = format.constraints();
   if (!constraints.exist())
     return "all points";
@@ -16,13 +36,7 @@ std::string case_of(const row& result, const row_format& format) {
     return "not a " + constraints.scope;
   if (const std::vector<std::string> departures = format.departures_of(result); !departures.empty())
     return "with " + enumerate(departures);
-  std::vector<std::string> failing;
-  for (std::size_t k = 0; k < constraints.names.size(); ++k)
-    if (!result.holds(k))
-      failing.push_back(constraints.names[k]);
-  if (failing.empty())
-    return constraints.joint_name + " hold";
-  return enumerate(failing) + (failing.size() == 1 ? " fails" : " fail");
+  return case_of(published_that_hold(result), constraints.names, constraints.joint_name);
 }
 
 void weigh_claims(summary& sum, const row& result) {
@@ -48,21 +62,7 @@ void weigh_constraints(summary& sum, const row& result) {
     ++sum.without_evidence;
     return;
   }
-  constraint_evidence& evidence = sum.evidence_by_nodes[result.nodes()];
-  evidence.by_constraint.resize(result.config.slack.size());
-  if (failing == 0) {
-    ++evidence.all_hold;
-    if (!is_safe)
-      evidence.unsafe_although_all_hold.add(result);
-  }
-  for (std::size_t k = 0; k < evidence.by_constraint.size(); ++k) {
-    if (result.holds(k))
-      continue;
-    if (is_safe)
-      evidence.by_constraint[k].safe_although_it_fails.add(result);
-    else if (failing == 1)
-      evidence.by_constraint[k].unsafe_where_it_alone_fails.add(result);
-  }
+  sum.evidence_by_nodes[result.nodes()].add(result, published_that_hold(result));
 }
 
 void weigh_risk(summary& sum, const row& result) {
@@ -94,6 +94,29 @@ std::optional<bool> necessity_evidence::necessary() const {
   if (unsafe_where_it_alone_fails.count != 0)
     return true;
   return std::nullopt;
+}
+
+void constraint_evidence::add(const row& result, const std::vector<bool>& holds) {
+  assert(result.answer != verdict::unknown);
+  const bool is_safe = result.answer == verdict::safe;
+  const auto failing = std::count(holds.begin(), holds.end(), false);
+  by_constraint.resize(holds.size());
+  if (failing == 0) {
+    ++all_hold;
+    if (!is_safe)
+      unsafe_although_all_hold.add(result);
+    return;
+  }
+  if (is_safe)
+    safe_although_one_fails.add(result);
+  for (std::size_t k = 0; k < holds.size(); ++k) {
+    if (holds[k])
+      continue;
+    if (is_safe)
+      by_constraint[k].safe_although_it_fails.add(result);
+    else if (failing == 1)
+      by_constraint[k].unsafe_where_it_alone_fails.add(result);
+  }
 }
 
 std::optional<bool> constraint_evidence::sufficient() const {
@@ -136,6 +159,8 @@ void summary::add(const row& result) {
     weigh_claims(*this, result);
   if (result.answer != verdict::unknown && format.is_constrained(result))
     weigh_constraints(*this, result);
+  if (result.answer != verdict::unknown && !result.meets.empty())
+    tested.add(result, result.meets);
 }
 
 } // namespace tdmacheck::sweep

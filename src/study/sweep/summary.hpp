@@ -31,13 +31,15 @@ struct necessity_evidence {
   [[nodiscard]] std::optional<bool> necessary() const;
 };
 
-/// What the zone explorer found of the constraints on networks of one size. The verdicts of a protocol's own
-/// engine are no evidence, because its bounds restate the constraints.
+/// What the verdicts say of a set of constraints.
 struct constraint_evidence {
   std::int64_t all_hold = 0;
   tally unsafe_although_all_hold;
+  tally safe_although_one_fails;
   std::vector<necessity_evidence> by_constraint;
 
+  /// `result` has a verdict, and `holds` is by constraint.
+  void add(const row& result, const std::vector<bool>& holds);
   /// Unset if the grid did not test it.
   [[nodiscard]] std::optional<bool> sufficient() const;
 };
@@ -82,6 +84,11 @@ struct summary {
   /// The points whose risk is at most that.
   tally acceptable{};
 
+  /// Of the user's constraints.
+  constraint_evidence tested{};
+
+  /// Of the published ones, from the zone explorer. The verdicts of a protocol's own engine are no evidence,
+  /// because its bounds restate the constraints.
   std::map<std::int64_t, constraint_evidence> evidence_by_nodes{};
   /// Points that the constraints speak of, and that the protocol's own engine decided.
   std::int64_t without_evidence = 0;
@@ -97,6 +104,9 @@ struct summary {
   /// Its message. Empty if there is none, or the row is from a file.
   [[nodiscard]] std::string first_error() const;
   [[nodiscard]] std::int64_t pending() const { return points - rows() - skipped; }
+  [[nodiscard]] bool has_contradictions() const {
+    return contradictions.count + tested.unsafe_although_all_hold.count != 0;
+  }
   [[nodiscard]] bool has_undecided_claims() const;
 };
 

@@ -130,10 +130,11 @@ private:
     const file_header& found = old_.emplace(grid_.format().swept(), file).header();
     // The file of a user's model without the mark was written by 0.1.0, whose `safe` may be vacuous.
     doubts_safe_rows_ = users_model() && found.grid == unmarked;
-    if ((found.grid != header.grid && !doubts_safe_rows_) || found.part != header.part ||
-        found.format.extra_columns() != header.format.extra_columns())
-      throw input_error("{}: the file has results of another grid, shard, engine or model, and is left as it "
-                        "is; choose another --out",
+    const bool is_same_sweep =
+        found.grid == header.grid && found.format.extra_columns() == header.format.extra_columns();
+    if ((!is_same_sweep && !doubts_safe_rows_) || found.part != header.part)
+      throw input_error("{}: the file has results of another grid, shard, engine or model, or with other "
+                        "constraints, and is left as it is; choose another --out",
                         file.string());
     if (!found.has_claims_of(header))
       throw input_error("{}: the columns of the claims have been changed", file.string());
@@ -181,7 +182,7 @@ private:
       }
       row result = cursor.undecided_row();
       if (known != work.known.end() && known->point == point) {
-        take_over(result, *known);
+        take_over(result, std::move(*known));
         ++known;
       }
       if (is_decided(result) && !lacks_risk(result)) {
@@ -201,7 +202,11 @@ private:
   }
 
   /// Copies what an earlier run found at the same point.
-  void take_over(row& result, const row& known) const {
+  void take_over(row& result, row known) const {
+    if (doubts_safe_rows_) { // It has columns for the published constraints, and none for the user's.
+      known.config.slack.clear();
+      known.meets = result.meets;
+    }
     result.answer = known.answer;
     result.error = known.error;
     result.by_query = known.by_query;

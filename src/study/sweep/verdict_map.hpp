@@ -17,28 +17,31 @@ public:
   void show(document::result& out, const shipping_mark& mark) const;
 
 private:
-  static constexpr std::size_t most_constraints = 32;
+  /// There is a pen for each. More constraints than this have one boundary together.
+  static constexpr std::size_t most_boundaries = 3;
 
   /// What occurs at some point of it.
   struct cell {
     bool safe = false;
     bool unsafe = false;
     bool unknown = false;
-    std::bitset<most_constraints> failing{};
+    std::bitset<most_boundaries> failing{};
+    bool contradicts = false;
 
     [[nodiscard]] bool is_empty() const { return !safe && !unsafe && !unknown; }
     [[nodiscard]] document::paint fill() const;
   };
 
   void draw_boundary(document::picture& out, std::int64_t panel, std::size_t constraint) const;
+  void mark_contradictions(document::picture& out, std::int64_t panel) const;
   [[nodiscard]] std::vector<document::legend_entry> legend() const;
 
   const row_format& format_;
   const map_layout& layout_;
   std::vector<cell> cells_;
   bool has_errors_ = false;
-  /// All the constraints, or none once there is a row that they do not speak of.
-  std::size_t boundaries_;
+  /// Of the user's constraints, or else of the published ones while those speak of every row.
+  std::vector<std::string> boundaries_;
 };
 
 } // namespace tdmacheck::sweep
