@@ -134,12 +134,11 @@ TEST_CASE("own model: lemmas are evaluated at each point") {
   const workspace here;
   here.write("m.xta", fischer);
   here.write("m.proof", "invariant alone: not (P(0).cs && P(1).cs);\n");
-  const finished done =
-      here.run("sweep m.xta --set N=3 --set B=1..2 --lemmas m.proof --out all.csv" + exclusion);
+  const finished done = here.run("sweep m.xta --set B=1..2 --lemmas m.proof --out all.csv" + exclusion);
   CAPTURE(done.out + done.err);
   REQUIRE(done.status == 0);
-  CHECK(has(here.read("all.csv"), "\n3,1,violated,0,false,"));
-  CHECK(has(here.read("all.csv"), "\n3,2,satisfied,1,true,"));
+  CHECK(has(here.read("all.csv"), "\n1,violated,0,false,"));
+  CHECK(has(here.read("all.csv"), "\n2,satisfied,1,true,"));
 }
 
 TEST_CASE("own model: mistakes are refused by their cause") {

@@ -174,8 +174,17 @@ private:
   void add_evidence(passage& text, const constraint_evidence& found, const std::vector<std::string>& names,
                     int depth) const {
     add_sufficiency(text, found, names.size() == 3 ? "all three" : "all", depth);
-    for (std::size_t k = 0; k < found.by_constraint.size(); ++k)
-      add_necessity(text, names.at(k), found.by_constraint[k], depth);
+    // A proof has many assumptions that no point of a grid breaks.
+    constexpr std::size_t most_listed_apart = 3;
+    std::vector<std::string> untested;
+    for (std::size_t k = 0; k < found.by_constraint.size(); ++k) {
+      if (names.size() > most_listed_apart && !found.by_constraint[k].necessary().has_value())
+        untested.push_back(names.at(k));
+      else
+        add_necessity(text, names.at(k), found.by_constraint[k], depth);
+    }
+    if (!untested.empty())
+      text.add("untested, since at no point one alone fails: " + enumerate(untested, untested.size()), depth);
   }
 
   void add_sufficiency(passage& text, const constraint_evidence& found, const char* all, int depth) const {
