@@ -22,6 +22,7 @@ enum class op : std::uint8_t {
   logical_and, logical_or, logical_xor, imply, conditional,
   assign, modify, modify_after, comma,
   forall, exists, sum,
+  field_value,
 };
 // clang-format on
 
@@ -31,7 +32,7 @@ struct expression {
   op kind = op::literal;
   position where{};
   std::vector<expression> operands{};
-  /// A name, or a member's.
+  /// A name, a member's, or that of the field in `{ name: value }`.
   std::string name{};
   std::int64_t value = 0;
   /// The arithmetic of `+=` and `++`.
@@ -55,6 +56,7 @@ struct type {
   bool constant = false;
   bool urgent = false;
   bool broadcast = false;
+  bool meta = false;
 };
 
 struct variable {

@@ -51,6 +51,26 @@ expression make(expression::form kind, const type* of, position where, std::vect
   return result;
 }
 
+expression initial_value_of(const symbol& variable) {
+  using form = expression::form;
+  if (variable.initial)
+    return *variable.initial;
+  const position& where = variable.where;
+  const std::optional<type::range>& values = variable.of->leaf().values;
+  if (!values || (values->low.kind == form::literal && values->low.value == 0))
+    return literal(0);
+  const type* boolean = basic_type(type::form::boolean);
+  const auto less = [&](const expression& left, const expression& right) {
+    expression test = make(form::comparison, boolean, where, syntax::list(left, right));
+    test.operation = syntax::op::less;
+    return test;
+  };
+  expression lacks_zero = make(form::disjunction, boolean, where,
+                               syntax::list(less(literal(0), values->low), less(values->high, literal(0))));
+  return make(form::conditional, basic_type(type::form::integer), where,
+              syntax::list(std::move(lacks_zero), values->low, literal(0)));
+}
+
 const symbol* root_of(const expression& place) {
   const expression* part = &place;
   while (part->kind == expression::form::element || part->kind == expression::form::field)

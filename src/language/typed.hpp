@@ -171,6 +171,7 @@ struct symbol {
   const type* of = nullptr;
   bool read_only = false;
   bool is_reference = false;
+  bool is_meta = false;
   /// A constant that a proof leaves open, whatever its initial value. Every other is fixed.
   bool is_symbolic = false;
   std::optional<expression> initial{};
@@ -277,6 +278,10 @@ const type* basic_type(type::form kind);
 expression literal(std::int64_t value, const position& where = {});
 /// A node with the effects and reads of its operands. It is refused if it nests too deeply.
 expression make(expression::form kind, const type* of, position where, std::vector<expression> operands = {});
+
+/// The variable's initialiser or, if it has none, what each of its integers starts at: 0, or the least value
+/// of a range without 0. It is not for structs.
+expression initial_value_of(const symbol& variable);
 
 /// The variable or constant of which a place is a part; null if that depends on a condition or a call.
 const symbol* root_of(const expression& place);

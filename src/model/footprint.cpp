@@ -5,16 +5,6 @@
 namespace tdmacheck::model {
 namespace {
 
-/// The members of `wanted` that lie in `existing`.
-id_set ids_within(interval wanted, interval existing) {
-  const std::int64_t first = std::max(wanted.low, existing.low);
-  const std::int64_t last = std::min(wanted.high, existing.high);
-  if (first > last)
-    return {};
-  return id_set(
-      id_set::interval_type::closed(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last)));
-}
-
 void add_certain_resets(term_id id, const program& code, std::set<std::uint32_t>& clocks) {
   const term& t = code.terms[id];
   if (t.code == opcode::sequence) {
@@ -34,6 +24,15 @@ bool is_list_of_resets(term_id id, const program& code) {
 }
 
 } // namespace
+
+id_set ids_within(interval wanted, interval existing) {
+  const std::int64_t first = std::max(wanted.low, existing.low);
+  const std::int64_t last = std::min(wanted.high, existing.high);
+  if (first > last)
+    return {};
+  return id_set(
+      id_set::interval_type::closed(static_cast<std::uint32_t>(first), static_cast<std::uint32_t>(last)));
+}
 
 footprint& footprint::operator+=(const footprint& other) {
   cells_read += other.cells_read;

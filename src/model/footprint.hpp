@@ -12,6 +12,9 @@ namespace tdmacheck::model {
 /// Cells or clocks, kept as runs so that a whole array costs as little as one element.
 using id_set = boost::icl::interval_set<std::uint32_t>;
 
+/// The members of `wanted` that lie in `existing`.
+id_set ids_within(interval wanted, interval existing);
+
 /// What evaluating something may touch. Each set holds all that any state makes it touch, and maybe more: an
 /// index that is not constant stands for its whole range. Constants, functions' variables and clock 0 are no
 /// part of the state, and are left out.

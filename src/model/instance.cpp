@@ -66,6 +66,7 @@ void instance::observe(const syntax::identifier& name, observer::form kind) {
   const typed::symbol& named = language::resolve_observer(name, *resolved_);
   refusing_faults([&] { translator_->add_observer(named, kind); });
 }
+void instance::leave_out_meta_variables(const goal& wanted) { translator_->leave_out_meta_variables(wanted); }
 formula instance::add_timer(std::int64_t period) { return translator_->add_timer(period); }
 
 } // namespace tdmacheck::model

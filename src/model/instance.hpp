@@ -1,7 +1,7 @@
 #pragma once
 
 #include "language/typed.hpp"
-#include "model/network.hpp"
+#include "model/goal.hpp"
 #include "support/budget.hpp"
 
 #include <functional>
@@ -63,6 +63,9 @@ public:
   void observe(const syntax::identifier& name, observer::form kind);
   /// Adds a clock that the model does not touch, and gives the condition that it has reached `period`.
   formula add_timer(std::int64_t period);
+  /// Takes the meta variables on which `wanted` cannot depend out of the state. No query may follow it that
+  /// reads other variables than `wanted` does.
+  void leave_out_meta_variables(const goal& wanted);
 
 private:
   const typed::document* resolved_;

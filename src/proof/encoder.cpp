@@ -111,7 +111,7 @@ z3::expr encoder::initial_value(const family::variable& v, const environment& in
   }
   if (v.kind == sort::clock)
     return terms.z.real_val(0);
-  const expression initial = v.declared->initial.value_or(typed::literal(0));
+  const expression initial = typed::initial_value_of(*v.declared);
   if (v.kind == sort::boolean)
     return truth(initial, in);
   return integer(initial, in);

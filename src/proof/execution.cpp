@@ -71,7 +71,7 @@ void execution::declare(const symbol& local) {
     return;
   if (!local.of->is_number())
     local.where.refuse("in a proof a local variable must be an integer or a boolean");
-  const z3::expr initial = value_after_effects(local.initial.value_or(typed::literal(0)));
+  const z3::expr initial = value_after_effects(typed::initial_value_of(local));
   in_.bound.insert_or_assign(&local, initial);
 }
 

@@ -331,10 +331,7 @@ std::optional<wide> constraint_evaluator::run(const statement& s) {
     for (const symbol* local : s.declared) {
       if (local->kind == symbol::role::type)
         continue;
-      wide initial = 0;
-      if (local->initial)
-        initial = within_range(value(*local->initial), *local->of, local->where);
-      declare(*local, initial);
+      declare(*local, within_range(value(typed::initial_value_of(*local)), *local->of, local->where));
     }
     break;
   case statement::form::branch:

@@ -263,6 +263,8 @@ model_replay replay(const model_trace& trace, const language::typed::document& r
                     const budget& limits) {
   model::instance instance(resolved, trace.constants, limits);
   const model::goal goal = goal_of(trace.asked, instance);
+  if (!trace.faults) // The error may be a meta variable's own.
+    instance.leave_out_meta_variables(goal);
   model_replay result;
   model_replayer player(trace, instance.net());
   result.net = std::make_shared<const model::network>(instance.net());

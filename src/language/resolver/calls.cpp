@@ -23,22 +23,24 @@ void capture(const syntax::expression& written, const scope& in, scope& out) {
     capture(operand, in, out);
 }
 
-/// `parts` are the template's name and the arguments.
+} // namespace
+
 typed::expression process_of(std::vector<typed::expression> parts, const position& where) {
   const symbol* named = parts[0].named;
   parts.erase(parts.begin());
   if (!named->maker->is_listed)
-    where.refuse("the system has no process {}: the system line does not list it", named->name);
+    where.refuse("the system has no process {}: it is declared, but the system line does not list it; add it "
+                 "there, or name a process that is listed",
+                 named->name);
   if (parts.size() != named->maker->parameters.size())
-    where.refuse("the system has no process {} with {}", named->name, counted(std::ssize(parts), "argument"));
+    where.refuse("the system has no process {} with {}; it takes {}", named->name,
+                 counted(std::ssize(parts), "argument"), named->maker->parameters.size());
   std::ranges::for_each(parts, require_number);
   typed::expression process =
       typed::make(form::process, basic_type(type_form::process), where, std::move(parts));
   process.named = named;
   return process;
 }
-
-} // namespace
 
 typed::expression resolver::call_function(std::vector<typed::expression> parts, const position& where) {
   const symbol& callee = *parts[0].named;

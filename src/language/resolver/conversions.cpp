@@ -8,6 +8,27 @@ using typed::expression;
 using typed::type;
 using form = type::form;
 
+namespace {
+
+/// UPPAAL ranks channels by what their edges may do, and a parameter takes any channel of its rank or above.
+enum class capability : std::uint8_t { urgent, broadcast, plain };
+
+capability capability_of(const type& channel) {
+  if (channel.urgent)
+    return capability::urgent;
+  if (channel.broadcast)
+    return capability::broadcast;
+  return capability::plain;
+}
+
+bool can_refer_to(const type& parameter, const type& argument) {
+  if (parameter.kind == form::channel && argument.kind == form::channel)
+    return capability_of(argument) >= capability_of(parameter);
+  return same_shape(parameter, argument);
+}
+
+} // namespace
+
 std::string_view describe(const expression& e) {
   switch (e.of->kind) {
   case form::integer: return "an integer";
@@ -75,7 +96,7 @@ expression passed(expression argument, const symbol& parameter) {
   const bool takes_a_copy = parameter.read_only && !argument.is_place;
   if (!parameter.is_reference || takes_a_copy || parameter.of->is_real())
     return converted(std::move(argument), *parameter.of);
-  if (!same_shape(*parameter.of, *argument.of) || (!parameter.read_only && !argument.is_writable))
+  if (!can_refer_to(*parameter.of, *argument.of) || (!parameter.read_only && !argument.is_writable))
     argument.where.refuse("the reference parameter '{}' needs a variable of its own type", parameter.name);
   return argument;
 }

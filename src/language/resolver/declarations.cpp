@@ -1,5 +1,6 @@
 #include "language/resolver/resolver.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 namespace tdmacheck::language::detail {
@@ -26,6 +27,28 @@ void check_hook(const symbol& function) {
                           function.name);
 }
 
+/// The values of a list in the order of the fields or elements. One without a name follows the one before it.
+std::vector<const syntax::expression*> in_order(const syntax::expression& list, const typed::type& of) {
+  std::vector<const syntax::expression*> values(list.operands.size());
+  std::size_t next = 0;
+  for (const syntax::expression& item : list.operands) {
+    const syntax::expression* value = &item;
+    if (item.kind == syntax::op::field_value) {
+      const auto field = std::ranges::find(of.fields, item.name, &typed::type::field::name);
+      if (field == of.fields.end())
+        item.where.refuse("the type has no field '{}'", item.name);
+      next = static_cast<std::size_t>(field - of.fields.begin());
+      value = &item.operands.front();
+    }
+    if (next == values.size())
+      item.where.refuse("the struct has no further field for this value");
+    if (values[next] != nullptr)
+      item.where.refuse("the field '{}' has a value already", of.fields[next].name);
+    values[next++] = value;
+  }
+  return values;
+}
+
 statement_form form_of_control(syntax::statement::form written) {
   switch (written) {
   case syntax::statement::form::branch: return statement_form::branch;
@@ -46,9 +69,9 @@ typed::expression resolver::initial_value(const syntax::expression& written, con
                          of.fields.size());
   std::vector<typed::expression> parts;
   parts.reserve(written.operands.size());
-  for (const syntax::expression& part : written.operands) {
+  for (const syntax::expression* part : in_order(written, of)) {
     const typed::type* expected = of.kind == type_form::array ? of.element : of.fields[parts.size()].of;
-    parts.push_back(initial_value(part, *expected, in));
+    parts.push_back(initial_value(*part, *expected, in));
   }
   return typed::make(typed::expression::form::list, &of, written.where, std::move(parts));
 }
@@ -57,8 +80,9 @@ const symbol* resolver::declare_variable(const syntax::variable& declared, symbo
   symbol variable{.kind = role,
                   .name = declared.name,
                   .where = declared.where,
-                  .read_only = declared.of.constant,
-                  .is_reference = declared.reference};
+                  .read_only = is_constant(declared.of, in),
+                  .is_reference = declared.reference,
+                  .is_meta = is_meta(declared.of, in)};
   variable.of = type_of(declared, in);
   check_storage(variable);
   if (declared.initialiser) {
@@ -114,7 +138,7 @@ void resolver::declare(const syntax::declaration& declared, scope& in, typed::de
   const syntax::variable& subject = declared.subject;
   switch (declared.kind) {
   case form::variable: {
-    const symbol::role role = subject.of.constant ? symbol::role::constant : symbol::role::variable;
+    const symbol::role role = is_constant(subject.of, in) ? symbol::role::constant : symbol::role::variable;
     out.symbols.push_back(declare_variable(subject, role, in));
     break;
   }

@@ -58,7 +58,10 @@ typed::expression part_of(form kind, const typed::type* of, const position& wher
 
 typed::expression member_of_process(typed::expression process, const syntax::expression& written) {
   const scope& members = process.named->maker->body->members;
-  const auto found = members.names.find(written.name);
+  auto found = members.names.find(written.name);
+  // A location without a name is shown as "(id0)", and UPPAAL calls it _id0.
+  if (found == members.names.end() && written.name.starts_with('_'))
+    found = members.names.find("(" + written.name.substr(1) + ")");
   if (found == members.names.end())
     written.where.refuse("the process has no location or variable '{}'", written.name);
   const symbol& named = *found->second;
@@ -108,11 +111,9 @@ typed::expression resolver::element(const syntax::expression& written, const sco
 
 typed::expression resolver::member(const syntax::expression& written, const scope& in) {
   typed::expression whole = expression(written.operands[0], in);
-  const bool names_a_process = whole.of->kind == type_form::callable && whole.named->maker != nullptr &&
-                               whole.named->maker->is_listed && whole.named->maker->parameters.empty();
-  if (sees_processes && names_a_process) {
-    whole.kind = form::process;
-    whole.of = basic_type(type_form::process);
+  if (sees_processes && whole.of->kind == type_form::callable && whole.named->maker != nullptr) {
+    const position where = whole.where;
+    whole = process_of(list(std::move(whole)), where);
   }
   if (whole.kind == form::process)
     return member_of_process(std::move(whole), written);
@@ -203,6 +204,8 @@ typed::expression resolver::assignment(const syntax::expression& written, const 
   const typed::type& stored = *target.of;
   if (!target.is_writable)
     written.where.refuse("only a variable can be assigned to");
+  if (value.kind == form::assign && value.operands[0].of->is_aggregate()) // As in `s = t = u`.
+    value.of = value.operands[0].of;
   form kind = form::assign;
   if (written.kind == op::assign || stored.is_real()) {
     value = converted(std::move(value), stored);
@@ -258,6 +261,7 @@ typed::expression resolver::by_form(const syntax::expression& written, const sco
   case op::real: return typed::make(form::real, basic_type(type_form::real), where);
   case op::name: return name(written, in);
   case op::type: where.refuse("a type cannot stand here");
+  case op::field_value:
   case op::list: where.refuse("a list in braces can only initialise an array or a struct");
   case op::rate: where.refuse("stopwatches (clock rates other than 1) are not supported");
   case op::deadlock: {

@@ -124,7 +124,7 @@ private:
       // A clock or channel has no value to pass, so a missing & can mean only one thing.
       parameter.is_reference = written.reference || is_clock_or_channel(*parameter.of);
       // An instance only hands its parameters on.
-      parameter.read_only = written.of.constant ||
+      parameter.read_only = resolver::is_constant(written.of, in) ||
                             (process.written->kind == declared_form::instance && !parameter.is_reference);
       if (parameter.read_only && !parameter.is_reference)
         parameter.kind = symbol::role::constant;

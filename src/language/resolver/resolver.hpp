@@ -30,6 +30,9 @@ public:
   /// From 0 to `size` - 1.
   const typed::type* index_type(typed::expression size);
   const symbol* declare_type(const syntax::variable& declared, scope& in);
+  /// Whether the type says so itself, or names a typedef that does.
+  static bool is_constant(const syntax::type& written, const scope& in);
+  static bool is_meta(const syntax::type& written, const scope& in);
   /// Declares what a select or quantifier binds.
   std::vector<const symbol*> bind(std::span<const syntax::variable> variables, scope& in);
 
@@ -55,6 +58,7 @@ private:
 
   const typed::type* type_of(const syntax::type& written, const scope& in);
   const typed::type* record_type(const syntax::type& written, const scope& in);
+  const typed::type* with_channel_prefixes(const typed::type& named, const syntax::type& written);
   const typed::type* add_type(typed::type made);
 
   const symbol* declare_variable(const syntax::variable& declared, symbol::role role, scope& in);
@@ -92,6 +96,11 @@ private:
   std::size_t open_definitions_ = 0;
   std::size_t expanded_ = 0;
 };
+
+// calls.cpp
+
+/// The process of the system that `parts` name: a template or an instance, and then its arguments.
+typed::expression process_of(std::vector<typed::expression> parts, const position& where);
 
 // conversions.cpp
 

@@ -44,9 +44,34 @@ const type* resolver::record_type(const syntax::type& written, const scope& in) 
   return add_type(std::move(record));
 }
 
+const type* resolver::with_channel_prefixes(const type& named, const syntax::type& written) {
+  type made = named;
+  made.name = nullptr;
+  if (named.kind == form::array) {
+    made.element = with_channel_prefixes(*named.element, written);
+  } else if (named.kind == form::channel) {
+    made.urgent |= written.urgent;
+    made.broadcast |= written.broadcast;
+  } else {
+    written.where.refuse("only a channel can be urgent or broadcast");
+  }
+  return add_type(std::move(made));
+}
+
+bool resolver::is_constant(const syntax::type& written, const scope& in) {
+  const symbol* named = in.find(written.name);
+  return written.constant || (named != nullptr && named->read_only);
+}
+
+bool resolver::is_meta(const syntax::type& written, const scope& in) {
+  const symbol* named = in.find(written.name);
+  return written.meta || (named != nullptr && named->is_meta);
+}
+
 const type* resolver::type_of(const syntax::type& written, const scope& in) {
   using base = syntax::type::base;
-  if ((written.urgent || written.broadcast) && written.kind != base::channel)
+  const bool has_channel_prefix = written.urgent || written.broadcast;
+  if (has_channel_prefix && written.kind != base::channel && written.kind != base::named)
     written.where.refuse("only a channel can be urgent or broadcast");
   switch (written.kind) {
   case base::integer: {
@@ -68,6 +93,8 @@ const type* resolver::type_of(const syntax::type& written, const scope& in) {
   const symbol& named = lookup(written.name, written.where, in);
   if (named.kind != symbol::role::type)
     written.where.refuse("'{}' is not a type", written.name);
+  if (has_channel_prefix)
+    return with_channel_prefixes(*named.of, written);
   return named.of;
 }
 
@@ -92,8 +119,13 @@ const type* resolver::type_of(const syntax::variable& declared, const scope& in)
 const symbol* resolver::declare_type(const syntax::variable& declared, scope& in) {
   const type* meant = type_of(declared, in);
   type& named = nodes_.types.emplace_back(*meant);
-  named.name =
-      define({.kind = symbol::role::type, .name = declared.name, .where = declared.where, .of = &named}, in);
+  named.name = define({.kind = symbol::role::type,
+                       .name = declared.name,
+                       .where = declared.where,
+                       .of = &named,
+                       .read_only = is_constant(declared.of, in),
+                       .is_meta = is_meta(declared.of, in)},
+                      in);
   return named.name;
 }
 

@@ -209,8 +209,6 @@ private:
       else if (l.attributes[k + 1].length != 0)
         updates.push_back(detail::read_tchecker_statements(l.attributes[k + 1], variables_));
     added.update = syntax::make(syntax::statement::form::block, l.fields[0], {}, std::move(updates));
-    if (added.guard)
-      guarded_.emplace(l.fields[1].text(), added.event);
     process(l.fields[1]).edges.push_back(std::move(added));
   }
 
@@ -227,8 +225,6 @@ private:
         field.refuse("expected process@event or process@event?, and each process only once");
       process(names[0]);
       parts.push_back({named(names[0]), event(names[1]), weak});
-      if (weak && guarded_.contains({names[0].text(), names[1].text()}))
-        field.refuse("a weakly synchronised edge may not have a guard");
     }
     if (parts.empty())
       l.fields[0].refuse("expected sync:process@event:process@event");
@@ -239,7 +235,6 @@ private:
   std::map<std::string, std::size_t> process_ids_;
   std::set<std::string> events_;
   std::set<std::string> unknown_;
-  std::set<std::pair<std::string, std::string>> guarded_;
   detail::tchecker_variables variables_;
   std::int64_t elements_ = 0;
 };

@@ -1,5 +1,8 @@
 #include "language/uppaal/context.hpp"
 
+#include "language/uppaal/reader.hpp"
+#include "support/text.hpp"
+
 #include <algorithm>
 #include <map>
 
@@ -24,6 +27,19 @@ bool captures(const syntax::edge& selecting, const syntax::edge& other) {
   });
 }
 
+/// Whether `update` itself, and not a function that it calls, assigns to a variable that `reader` names.
+bool assigns_to_part_of(const syntax::expression& update, const syntax::expression& reader) {
+  if (update.kind == op::assign || update.kind == op::modify || update.kind == op::modify_after) {
+    const syntax::expression* root = &update.operands.front();
+    while (root->kind == op::index || root->kind == op::member)
+      root = &root->operands.front();
+    if (root->kind == op::name && mentions(reader, root->name))
+      return true;
+  }
+  return std::ranges::any_of(update.operands,
+                             [&](const auto& operand) { return assigns_to_part_of(operand, reader); });
+}
+
 /// The one edge that does the work of an edge into a branchpoint and of one out of it.
 syntax::edge joined(const syntax::edge& entry, const syntax::edge& branch) {
   if (captures(entry, branch) || captures(branch, entry))
@@ -31,6 +47,15 @@ syntax::edge joined(const syntax::edge& entry, const syntax::edge& branch) {
         "a name that one side of a branchpoint selects and the other uses is not supported");
   syntax::edge both = entry;
   both.target = branch.target;
+  if (branch.sync) {
+    const position& where = branch.sync->channel.where;
+    if (entry.sync)
+      where.refuse("a way through a branchpoint can synchronise only once, before it or after it");
+    if (entry.update && assigns_to_part_of(entry.update->expressions[0], branch.sync->channel))
+      where.refuse("the edge into the branchpoint changes this channel's index, which is not supported; make "
+                   "that update on an earlier edge");
+    both.sync = branch.sync;
+  }
   both.selects = append(std::move(both.selects), branch.selects);
   if (entry.update && branch.update)
     both.update = syntax::make(syntax::statement::form::block, entry.update->where, {},
@@ -41,6 +66,13 @@ syntax::edge joined(const syntax::edge& entry, const syntax::edge& branch) {
 }
 
 } // namespace
+
+bool reading::precedes_last_parameter() const {
+  if (expected != part::parameters)
+    return false;
+  const std::string rest = without_comments({.name = file->name, .text = file->text.substr(token.end)});
+  return trim(rest).find_first_of(" \t\r\n&[") == std::string_view::npos;
+}
 
 void reading::check_unfinished(std::size_t symbols) const {
   constexpr std::size_t most_a_level = 10;
@@ -117,9 +149,8 @@ void bypass_branchpoints(syntax::declaration& process) {
     return;
   for (const syntax::edge& e : process.edges)
     if (branches.contains(e.source.name)) {
-      if (e.guard || e.sync || branches.contains(e.target.name))
-        e.source.where.refuse("an edge out of a branchpoint may have only a select, an update and a weight, "
-                              "and must lead to a location");
+      if (e.guard || branches.contains(e.target.name))
+        e.source.where.refuse("an edge out of a branchpoint may have no guard, and must lead to a location");
       branches[e.source.name].push_back(&e);
     }
   std::vector<syntax::edge> edges;

@@ -39,6 +39,7 @@ struct reading {
   bool after_system = false;
   bool has_version_3_form = false;
   int open_brackets = 0;
+  int open_parentheses = 0;
 
   syntax::document document{};
   std::vector<syntax::variable> variables{};
@@ -57,6 +58,8 @@ struct reading {
   [[noreturn]] void refuse_token(fmt::format_string<Args...> format, Args&&... args) const {
     at(token).refuse(format, std::forward<Args>(args)...);
   }
+  /// Whether the token is followed by one name, and then by the end of a list of parameters in XML.
+  [[nodiscard]] bool precedes_last_parameter() const;
   void check_unfinished(std::size_t symbols) const;
   syntax::expression unary(syntax::op kind, extent where, syntax::expression operand) const;
   syntax::expression binary(syntax::op kind, extent where, syntax::expression left, syntax::expression right);

@@ -55,7 +55,7 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %token HYBRID "hybrid" TYPEDEF "typedef" IF "if" ELSE "else" WHILE "while" DO "do" FOR "for" RETURN "return"
 %token PROCESS "process" STATE "state" COMMIT "commit" INIT "init" TRANS "trans" SELECT "select" GUARD "guard"
 %token SYNC "sync" UPDATES "assign" SYSTEM "system" PRIORITY "priority" DEFAULT "default" DEADLOCK "deadlock"
-%token BRANCHPOINT "branchpoint" PROBABILITY "probability"
+%token BRANCHPOINT "branchpoint" PROBABILITY "probability" ASSERT "assert"
 
 %precedence THEN
 %precedence ELSE
@@ -76,7 +76,7 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %left POWER
 %precedence '!' NOT '~'
 
-%type <syntax::expression> expr postfix call sequence maybe_sequence conjunction initialiser dimension channel
+%type <syntax::expression> expr postfix call sequence maybe_sequence conjunction initialiser list_item dimension channel
 %type <std::vector<syntax::expression>> exprs arguments initialisers dimensions channels levels
 %type <syntax::type> type base_type
 %type <syntax::variable> declarator initialised old_constant binder parameter_name
@@ -176,7 +176,8 @@ dimension
     }
   ;
 initialiser: expr { $$ = $1; } | '{' initialisers '}' { $$ = make(op::list, text.at(@1), $2); };
-initialisers: initialiser { $$ = list($1); } | initialisers ',' initialiser { $$ = append($1, $3); };
+initialisers: list_item { $$ = list($1); } | initialisers ',' list_item { $$ = append($1, $3); };
+list_item: initialiser { $$ = $1; } | NAME ':' initialiser { $$ = text.unary(op::field_value, @1, $3); $$.name = $1; };
 
 typedef: TYPEDEF type type_names ';' { $$ = typed($2, $3); };
 type_names: declarator { $$ = list($1); } | type_names ',' declarator { $$ = append($1, $3); };
@@ -187,7 +188,7 @@ fields
 type
   : base_type { $$ = $1; $$.where = text.at(@1); }
   | CONST type { $$ = $2; $$.constant = true; }
-  | META type { $$ = $2; } // Keeping a meta variable in the state is exact, if not minimal.
+  | META type { $$ = $2; $$.meta = true; }
   | URGENT type { $$ = $2; $$.urgent = true; }
   | BROADCAST type { $$ = $2; $$.broadcast = true; }
   ;
@@ -323,6 +324,9 @@ statement
       $$ = make(does::for_loop, text.at(@1), list($3, $5, $7), list($9));
     }
   | FOR '(' binder ')' statement { $$ = make(does::for_each, text.at(@1), {}, list($5)); $$.variables = list($3); }
+  | ASSERT expr ';' {
+      $$ = make(does::evaluate, text.at(@1), list(make(op::call, text.at(@1), list(text.name("assert", @1), $2))));
+    }
   | RETURN ';' { $$ = make(does::leave, text.at(@1), {}); }
   | RETURN expr ';' { $$ = make(does::leave, text.at(@1), list($2)); }
   ;

@@ -30,7 +30,20 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "const"/{space}+("int"|"scalar"){space}*"[" TOKEN(CONST);
 "const"/{space}+{name}{space}*[;,)\[] text.has_version_3_form = true; TOKEN(OLD_CONST);
 "const"/{space}+{name}{space}+([0-9(\-]|{name}{space}*([-+*]|"/"[^/*])) text.has_version_3_form = true; TOKEN(OLD_CONST);
-"const" TOKEN(CONST);
+  /* `const M N;` gives M the value N, unless M is a type or this is a parameter. */
+"const"/{space}+("int"|"bool"|"double"|"string"|"clock"|"chan"){space}+{name}{space}*[;,%] TOKEN(CONST);
+"const"/{space}+{name}{space}+{name}{space}*[;,%] {
+  if (text.expected == part::parameters || text.open_parentheses > 0)
+    TOKEN(CONST);
+  text.has_version_3_form = true;
+  TOKEN(OLD_CONST);
+}
+"const" {
+  if (!text.precedes_last_parameter())
+    TOKEN(CONST);
+  text.has_version_3_form = true;
+  TOKEN(OLD_CONST);
+}
 
 <IN_QUERY>{
 "A"{space}*"["{space}*"]" TOKEN(PATH, syntax::query::form::always);
@@ -89,6 +102,7 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "do" TOKEN(DO);
 "for" TOKEN(FOR);
 "return" TOKEN(RETURN);
+"assert"/{space}+[A-Za-z0-9_!~] TOKEN(ASSERT); // With a parenthesis it is read as a call.
 "process" TOKEN(PROCESS);
 "state" TOKEN(STATE);
 "commit" TOKEN(COMMIT);
@@ -137,6 +151,8 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "--" TOKEN(STEP, op::subtract);
 "<=" TOKEN(ORDER, op::less_equal);
 ">=" TOKEN(ORDER, op::greater_equal);
+"=<" text.has_version_3_form = true; TOKEN(ORDER, op::less_equal);
+"=>" text.has_version_3_form = true; TOKEN(ORDER, op::greater_equal);
 ">" TOKEN(ORDER, op::greater);
 "==" TOKEN(EQUALITY, op::equal);
 "!=" TOKEN(EQUALITY, op::not_equal);
@@ -145,10 +161,11 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "<?" TOKEN(EXTREME, op::minimum);
 ">?" TOKEN(EXTREME, op::maximum);
 "**" TOKEN(POWER);
-"->" TOKEN(ARROW);
+"->"|"-u->" TOKEN(ARROW); // Who controls an edge matters only in a game.
 
 [-+*/%&|^~!?:;,.<'(){}\[\]] {
   text.open_brackets += std::strchr("({[", yytext[0]) ? 1 : std::strchr(")}]", yytext[0]) ? -1 : 0;
+  text.open_parentheses += (yytext[0] == '(') - (yytext[0] == ')');
   if (text.open_brackets > reading::max_brackets)
     text.refuse_token("brackets nest deeper than the limit of {} levels", reading::max_brackets);
   return grammar::symbol_type(yytext[0], text.token);

@@ -78,6 +78,10 @@ place translator::place_of(const expression& e) {
   }
   case form::field: return field(place_of(e.operands[0]), static_cast<std::size_t>(e.value));
   case form::conditional: return chosen_place(e);
+  case form::assign: { // A copy yields the address of its target.
+    const place target = place_of(e.operands[0]);
+    return {assignment(target, e.operands[1], e.where), target.type};
+  }
   case form::call: return {call(e), binding_of(e.operands[0]).callee->result.type};
   default: throw std::logic_error("the expression is no place");
   }

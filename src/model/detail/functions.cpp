@@ -62,7 +62,6 @@ term_id translator::declare_local(const typed::symbol& declared) {
     return program::zero;
   }
   const type_ref type = layout_of(*declared.of);
-  const std::size_t first = net_.code.cells.size();
   binding local{.storage =
                     allocate(current_->prefix + declared.name, type, cell::role::local, declared.where)};
   term_id start = program::zero;
@@ -74,11 +73,7 @@ term_id translator::declare_local(const typed::symbol& declared) {
       if (const auto known = build_.known(stored.b); known && type->range.contains(*known))
         local.value = stored.b;
   } else {
-    // Without a value it starts at 0, and what is derived from its range must allow for that.
-    for (std::size_t k = first; k < first + type->size; ++k)
-      if (const interval range = net_.code.cells[k].range; !range.contains(0))
-        declared.where.refuse("the initial value 0 is outside the range [{}, {}]", range.low, range.high);
-    start = build_.plain(opcode::clear, local.storage.address, program::zero, type->size);
+    start = default_assignment(local.storage);
   }
   current_->bindings[&declared] = local;
   return start;
@@ -157,7 +152,7 @@ place translator::referred_to(const expression& argument, const typed::symbol& p
                               const type_ref& type) {
   if (argument.is_place) {
     place original = place_of(argument);
-    if (fits_into(*original.type, *type))
+    if (type->kind == data_type::form::channel || fits_into(*original.type, *type))
       return original;
     if (!parameter.read_only || !is_immutable(argument))
       argument.where.refuse(

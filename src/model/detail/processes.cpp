@@ -15,6 +15,13 @@ bool is_convex(const formula& f) {
   return (f.kind != formula::form::any || timed < 2) && std::ranges::all_of(f.parts, is_convex);
 }
 
+bool has_guarded_edge(const process& owner, event_id event, const program& code) {
+  return std::ranges::any_of(owner.edges, [&](const edge& e) {
+    const bool always = e.guard.kind == formula::form::test && code.constant(e.guard.test).value_or(0) != 0;
+    return e.event == event && !always;
+  });
+}
+
 } // namespace
 
 void translator::translate(const typed::document& model, const constants& given) {
@@ -52,6 +59,9 @@ void translator::add_vectors(const typed::document& model) {
     for (const syntax::vector_part& part : parts) {
       const event_id event = events_.emplace(part.event, events_.size() + 1).first->second;
       added.push_back({ids.at(part.process.name), event, part.weak});
+      if (part.weak && has_guarded_edge(net_.processes[added.back().process], event, net_.code))
+        part.process.where.refuse(
+            "a weakly synchronised edge may not have a guard, unless that is constant and true");
       joint.emplace(added.back().process, event);
     }
   }

@@ -22,6 +22,12 @@ std::size_t count_of(interval range) {
   return std::min<std::uint64_t>(span, UINT32_MAX) + 1;
 }
 
+std::int64_t default_value(interval range) {
+  if (range.contains(0))
+    return 0;
+  return range.low;
+}
+
 template <class Test>
 bool all_integers(const data_type& a, const data_type& b, const Test& agree) {
   if (a.kind != b.kind || a.size != b.size || a.urgent != b.urgent || a.broadcast != b.broadcast)
@@ -184,6 +190,18 @@ term_id translator::assignment(const place& target, const typed::expression& e, 
   return build_.plain(type.kind == type_form::clock ? opcode::reset : opcode::store, target.address, stored);
 }
 
+term_id translator::default_assignment(const place& target) {
+  const auto first = static_cast<std::size_t>(*build_.known(target.address));
+  const std::span cells = std::span(net_.code.cells).subspan(first, target.type->size);
+  if (std::ranges::all_of(cells, [](const cell& c) { return c.range.contains(0); }))
+    return build_.plain(opcode::clear, target.address, program::zero, target.type->size);
+  std::vector<term_id> steps;
+  for (std::size_t k = 0; k < cells.size(); ++k)
+    steps.push_back(build_.plain(opcode::store, build_.number(static_cast<std::int64_t>(first + k)),
+                                 build_.number(default_value(cells[k].range))));
+  return build_.chain(opcode::sequence, steps);
+}
+
 void translator::run_now(term_id update) {
   build_.evaluator().run(update);
   build_.evaluator().commit();
@@ -217,6 +235,10 @@ void translator::declare_variable(const typed::symbol& declared) {
     run_now(assignment(storage, *declared.initial, declared.initial->where));
   else if (is_constant)
     declared.where.refuse("the constant '{}' needs a value", declared.name);
+  else if (end > first)
+    run_now(default_assignment(storage));
+  if (declared.is_meta && !is_constant && end > first)
+    meta_variables_.push_back({.name = declared.name, .type = type, .first = static_cast<cell_id>(first)});
   const std::vector<std::int64_t>& memory = build_.evaluator().memory;
   for (std::size_t k = first; k < end; ++k)
     if (const interval range = net_.code.cells[k].range; !range.contains(memory[k]))
@@ -225,8 +247,20 @@ void translator::declare_variable(const typed::symbol& declared) {
   current_->bindings[&declared] = {.storage = storage, .in_state = !is_constant};
 }
 
+bool translator::has_empty_range(const typed::type& type) {
+  if (current_->bindings.contains(type.name) || globals_.bindings.contains(type.name))
+    return false;
+  if (type.kind == typed::type::form::array)
+    return has_empty_range(*type.index) || has_empty_range(*type.element);
+  if (type.values)
+    return constant(type.values->low) > constant(type.values->high);
+  return std::ranges::any_of(type.fields, [&](const auto& part) { return has_empty_range(*part.of); });
+}
+
 void translator::declare_type(const typed::symbol& declared) {
   current_->bindings.erase(&declared); // An update's own typedef can depend on what its edge selects.
+  if (has_empty_range(*declared.of))   // It is refused where it is used.
+    return;
   const type_ref layout = layout_of(*declared.of);
   current_->bindings[&declared].storage.type = layout;
 }

@@ -69,6 +69,9 @@ public:
   void add_observer(const typed::symbol& named, observer::form kind);
   formula add_timer(std::int64_t period);
 
+  // meta_variables.cpp
+  void leave_out_meta_variables(const goal& wanted);
+
 private:
   /// `plus - minus + offset`, where the first two are clocks and clock 0 is always zero.
   struct clock_sum {
@@ -91,6 +94,9 @@ private:
   void declare(const typed::declarations& declared);
   void declare_variable(const typed::symbol& declared);
   void declare_type(const typed::symbol& declared);
+  bool has_empty_range(const typed::type& type);
+  /// The update that gives a variable without an initialiser its first value.
+  term_id default_assignment(const place& target);
   void replace_constant(const typed::symbol& declared, const place& storage);
   type_ref layout_of(const typed::type& type);
   type_ref layout_of_array(const typed::type& type);
@@ -152,6 +158,7 @@ private:
   std::deque<routine> routines_;
   routine* current_routine_ = nullptr;
   constants given_;
+  std::vector<object> meta_variables_;
   std::map<std::string, event_id> events_;
   std::vector<step_predicate::later_value> later_values_;
   std::size_t expansions_ = 0;

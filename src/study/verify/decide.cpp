@@ -152,6 +152,7 @@ private:
   answer settle(const question& posed) {
     model::instance system = instantiate();
     const model::goal goal = goal_of(posed, system);
+    system.leave_out_meta_variables(goal);
     explore::outcome done = search(system.net(), goal);
     count(done.counts);
     if (done.kind == end::unknown)

@@ -41,8 +41,16 @@ void add_run(document::passage& text, const replay::model_replay& story, propert
   text.add(fmt::format("The run replays: {}.", story.conclusion), detail);
 }
 
+/// An `E<>` or `E[]` that fails is the one violation without a run, and may be just what the user hoped for.
+bool lacks_witness(const property_result& result) {
+  return result.verdict == property_result::answer::violated && !result.run;
+}
+
 std::string verdict_of(const property_result& result) {
-  std::string verdict = fmt::format("{}: {}", name_of(result.verdict), result.asked.title());
+  std::string_view word = name_of(result.verdict);
+  if (lacks_witness(result))
+    word = "not satisfied";
+  std::string verdict = fmt::format("{}: {}", word, result.asked.title());
   if (result.asked.fair)
     verdict += "  (under weak fairness)";
   return verdict;
@@ -53,6 +61,8 @@ document::passage details_of(const property_result& result) {
   document::passage text;
   for (const property_result::bound& bound : result.bounds)
     text.add(sentence_of(bound, result.supremum), detail);
+  if (lacks_witness(result))
+    text.add("The search is complete, and the model has no such run.", detail);
   if (!result.run && !result.reason.empty()) // The lines that quote the source go to standard error.
     text.add(result.reason.substr(0, result.reason.find('\n')), detail);
   if (!result.refused)
@@ -118,15 +128,20 @@ void add_summary(document::result& out, const loaded_model& model, std::span<con
     return std::ranges::count(results, verdict, &property_result::verdict);
   };
   std::vector<std::string> counts;
-  for (const answer verdict : {answer::violated, answer::unknown, answer::satisfied})
+  const auto without_witness = std::ranges::count_if(results, lacks_witness);
+  if (count(answer::violated) != without_witness)
+    counts.push_back(fmt::format("{} violated", count(answer::violated) - without_witness));
+  if (without_witness != 0)
+    counts.push_back(fmt::format("{} not satisfied", without_witness));
+  for (const answer verdict : {answer::unknown, answer::satisfied})
     if (count(verdict) != 0)
       counts.push_back(fmt::format("{} {}", count(verdict), name_of(verdict)));
   out.headline =
       fmt::format("{}: {}", std::filesystem::path(model.text.name).filename().string(), enumerate(counts));
   out.headline_is_in_body = true;
-  if (count(answer::violated) != 0)
+  if (count(answer::violated) != without_witness)
     out.mood = document::tone::bad;
-  else if (count(answer::unknown) == 0)
+  else if (count(answer::satisfied) == std::ssize(results))
     out.mood = document::tone::good;
 
   const bool is_fair =
