@@ -20,7 +20,7 @@ bool is_list_of_resets(term_id id, const program& code) {
   const term& t = code.terms[id];
   if (t.code == opcode::sequence)
     return is_list_of_resets(t.a, code) && is_list_of_resets(t.b, code);
-  return t.code == opcode::reset || t.code == opcode::constant;
+  return (t.code == opcode::reset && t.c == program::zero) || t.code == opcode::constant;
 }
 
 } // namespace
@@ -148,7 +148,8 @@ void footprints::add_term(term_id id, footprint& out) {
     break;
   case opcode::reset:
     out.clocks_written += clocks_at(t.a);
-    add_operands({t.a, t.b});
+    out.clocks_read += clocks_at(t.c);
+    add_operands({t.a, t.b, t.c});
     break;
   case opcode::invoke: add_call(t, out); break;
   case opcode::index:

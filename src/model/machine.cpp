@@ -139,7 +139,7 @@ std::int64_t machine::evaluate(const term& t) {
       return 0;
     return operand(t.b);
   case opcode::reset: {
-    const clock_reset reset{.clock = address(t.a), .value = operand(t.b)};
+    const clock_reset reset{.clock = address(t.a), .value = operand(t.b), .source = address(t.c)};
     if (!may_write_ || reset.value < 0)
       return evaluate_rare(t);
     resets_.push_back(reset);

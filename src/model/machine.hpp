@@ -18,9 +18,11 @@ private:
   cause why_;
 };
 
+/// `clock` becomes `source + value`. Clock 0 is always zero.
 struct clock_reset {
   std::uint32_t clock;
   std::int64_t value;
+  std::uint32_t source = 0;
 };
 
 /// Evaluates terms in place. It logs what they write, so that a transition costs its writes and not a copy

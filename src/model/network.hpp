@@ -44,12 +44,22 @@ struct formula {
   }
 };
 
+/// `clock' == rate`, in the states where `when` holds. All three are terms.
+struct clock_rate {
+  term_id when = program::one;
+  term_id clock = program::zero;
+  term_id rate = program::one;
+  position where{};
+};
+
 struct location {
   std::string name;
   formula invariant;
   bool urgent = false;
   bool committed = false;
   std::vector<std::string> labels;
+  /// What the invariant says of rates. They are no part of its formula.
+  std::vector<clock_rate> rates{};
 };
 
 struct edge {

@@ -89,7 +89,7 @@ enum class opcode : std::uint8_t {
   copy,         ///< c cells from address b to address a
   clear,        ///< c cells from address a become 0
   same,         ///< c cells at addresses a and b are equal
-  reset,        ///< clock a := b
+  reset,        ///< clock a := clock c + b
   sequence,     ///< a, then b
   loop,         ///< while (a) b
   invoke,       ///< runs the function body a, then yields b

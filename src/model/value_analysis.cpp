@@ -292,6 +292,7 @@ value_set value_analysis::evaluate(term_id id) {
   case opcode::reset: {
     evaluate(t.a);
     value_set to = evaluate(t.b);
+    evaluate(t.c);
     resets_ = hull(resets_, to.range);
     return to;
   }

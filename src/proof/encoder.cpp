@@ -288,7 +288,7 @@ z3::expr encoder::by_form(const expression& e, const environment& in, polarity s
   case form::at_location: return is_at_location(e, in);
   case form::rate:
     if (!parts[0].of->is_real() && (parts[1].kind != form::literal || parts[1].value != 1))
-      e.where.refuse("stopwatches (clock rates other than 1) are not supported");
+      e.where.refuse("stopwatches (clock rates other than 1) are not supported in a proof");
     return terms.z.bool_val(true);
   case form::call: return call(e, in, sign);
   case form::absolute: {

@@ -112,6 +112,8 @@ z3::expr execution::value_after_effects(const expression& e) {
 void execution::assign(const expression& update) {
   const expression& target = update.operands[0];
   const expression& source = update.operands[1];
+  if (source.of->is_time())
+    source.where.refuse("in a proof, assigning the value of a clock is not supported");
   z3::expr operand(encode_.terms.z);
   if (update.kind == form::assign && target.kind == form::name)
     operand = value_after_effects(source);

@@ -54,6 +54,8 @@ public:
     simulator::transition& taken = run.transitions.emplace_back();
     move_to(simulator_.after_delay(now, run.delays.back()), "an invariant or urgency forbids the delay");
     shown.delay = run.delays.back();
+    if (shown.delay > 0)
+      shown.stopped = simulator_.stopped_clocks(now);
     elapsed_ += shown.delay;
     shown.time = elapsed_;
     if (s.edges.empty())

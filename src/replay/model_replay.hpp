@@ -25,6 +25,8 @@ struct model_replay {
     std::vector<change> clocks{};
     /// A run-time error stopped the transition, so nobody has moved.
     bool fails = false;
+    /// The clocks that stood still during the delay.
+    std::vector<std::uint32_t> stopped{};
   };
 
   bool valid = false;

@@ -1,5 +1,6 @@
 #include "replay/regions.hpp"
 
+#include "model/clocks.hpp"
 #include "support/numbers.hpp"
 
 namespace tdmacheck::replay {
@@ -13,6 +14,7 @@ constexpr std::int64_t largest_constant = INT64_MAX / 4;
 regions::regions(const model::network& net, std::int64_t scale, const simulator::state& start,
                  std::span<const model::participant> moved, const model::formula& watched)
     : net_(net), scale_(scale), largest_(net.clocks() + 1, -1) {
+  model::refuse_stopwatches(net, "a trace with a loop");
   model::value_analysis values(net);
   largest_reset_ = values.reset_values().high;
   note(watched, values);
@@ -32,6 +34,10 @@ regions::regions(const model::network& net, std::int64_t scale, const simulator:
         note(automaton.locations[e.target].invariant, values);
       }
   }
+  const model::clock_copies copies(net);
+  for (const auto& [clocks, ends] : differences_)
+    copies.refuse_difference(clocks.first, clocks.second);
+  copies.raise_sources(largest_, largest_);
 }
 
 void regions::note(const model::formula& f, model::value_analysis& values) {

@@ -22,6 +22,8 @@ void run_cursor::advance_to(std::size_t steps) {
   for (; steps_ < steps; ++steps_) {
     const model_replay::step& taken = run_.steps[steps_];
     time_ = taken.time;
+    for (const std::uint32_t clock : taken.stopped)
+      zero_at_[clock] += taken.delay;
     if (taken.fails)
       continue;
     for (const model::participant& who : taken.edges) {

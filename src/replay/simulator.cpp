@@ -1,5 +1,7 @@
 #include "replay/simulator.hpp"
 
+#include "model/clocks.hpp"
+
 #include <algorithm>
 #include <cassert>
 
@@ -8,6 +10,12 @@ namespace {
 
 /// Leaves room in 64 bits to double a time, and to add two.
 constexpr std::int64_t max_time = std::int64_t{1} << 61;
+
+std::int64_t advanced(std::int64_t clock, std::int64_t by) {
+  if (by > max_time - clock)
+    throw input_error("a time passes the limit of {} units", max_time);
+  return clock + by;
+}
 
 /// Appends to `out` each of the `transitions`, with `who` joining in.
 void add_extended(std::vector<simulator::transition>& out,
@@ -22,7 +30,7 @@ void add_extended(std::vector<simulator::transition>& out,
 } // namespace
 
 simulator::simulator(const model::network& net, std::int64_t scale)
-    : net_(net), scale_(scale), machine_(net.code, {}) {
+    : net_(net), scale_(scale), has_stopwatches_(model::has_stopwatches(net)), machine_(net.code, {}) {
   assert(scale > 0);
   std::vector<std::vector<std::vector<model::edge_id>>> outgoing;
   for (const model::process& automaton : net.processes) {
@@ -194,14 +202,22 @@ bool simulator::is_urgent(const state& s) {
   return !urgent.empty();
 }
 
+std::vector<std::uint32_t> simulator::stopped_clocks(const state& s) {
+  if (!has_stopwatches_)
+    return {};
+  machine_.memory = s.memory;
+  return model::stopped_clocks(net_, machine_);
+}
+
 std::optional<simulator::state> simulator::after_delay(const state& s, std::int64_t delay) {
   if (delay < 0 || (delay > 0 && is_urgent(s)))
     return std::nullopt;
   state later = s;
-  for (std::size_t x = 1; x < later.clocks.size(); ++x) {
-    if (delay > max_time - later.clocks[x])
-      throw input_error("a time passes the limit of {} units", max_time);
-    later.clocks[x] += delay;
+  if (delay > 0) {
+    const std::vector<std::uint32_t> stopped = stopped_clocks(s);
+    for (std::uint32_t x = 1; x < later.clocks.size(); ++x)
+      if (!std::ranges::binary_search(stopped, x))
+        later.clocks[x] = advanced(later.clocks[x], delay);
   }
   if (!meets_invariants(later))
     return std::nullopt;
@@ -215,7 +231,7 @@ simulator::state simulator::unchecked_after(const state& s, const transition& ta
     machine_.run(edge_of(who).update);
   state next{.memory = machine_.memory, .clocks = s.clocks};
   for (const model::clock_reset& reset : machine_.resets())
-    next.clocks[reset.clock] = scaled(reset.value);
+    next.clocks[reset.clock] = advanced(next.clocks[reset.source], scaled(reset.value));
   for (const model::participant& who : taken)
     next.memory[net_.processes[who.process].at] = edge_of(who).target;
   for (std::size_t k = 0; k < next.memory.size(); ++k)
@@ -331,6 +347,8 @@ void simulator::add_moments(const state& s, const model::formula& f, std::int64_
 // Time is dense, but truth changes only where a clock meets a bound. So these delays, each with its
 // neighbours, stand for all.
 std::vector<std::int64_t> simulator::moments(const state& s, const model::formula& watched) {
+  if (has_stopwatches_)
+    model::refuse_stopwatches(net_, "a trace of a deadlock or of liveness");
   std::set<std::int64_t> delays{0, 1};
   add_moments(s, watched, 0, delays);
   for (model::process_id p = 0; p < net_.actors(); ++p) {

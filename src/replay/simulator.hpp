@@ -25,6 +25,8 @@ public:
   std::optional<state> after_delay(const state& s, std::int64_t delay);
   std::optional<state> after(const state& s, const transition& taken);
 
+  /// The clocks that stand still if time passes, in rising order.
+  std::vector<std::uint32_t> stopped_clocks(const state& s);
   /// The transitions whose guards hold and that no higher priority blocks; `after` may still refuse one.
   std::vector<transition> offered(const state& s);
   bool holds(const state& s, const model::formula& f);
@@ -61,6 +63,7 @@ private:
 
   const model::network& net_;
   std::int64_t scale_;
+  bool has_stopwatches_;
   model::machine machine_;
   /// By process and location.
   std::shared_ptr<const std::vector<std::vector<std::vector<model::edge_id>>>> outgoing_;

@@ -1,5 +1,7 @@
 #include "replay/time_lock_check.hpp"
 
+#include "model/clocks.hpp"
+
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/strong_components.hpp>
 
@@ -56,6 +58,7 @@ bool has_cycle(std::size_t nodes, const std::vector<arc>& arcs) {
 // Walks the region graph (Alur and Dill), which is finite within one unit of time.
 time_outlook outlook_from(const state& start, std::int64_t scale, const model::network& net,
                           const budget& limits) {
+  model::refuse_stopwatches(net, "a trace of a time-lock");
   // Room for a different even fraction for each clock and for the elapsed time.
   const auto unit = static_cast<std::int64_t>(2 * (net.clocks() + 2));
   simulator simulator(net, unit);

@@ -117,14 +117,21 @@ void dbm::delay() {
   space_.arithmetic_->delay(space_.shape_, cells_.data());
 }
 
+void dbm::delay_without(std::span<const clock_id> stopped) {
+  assert(!is_spoilt(*this) && std::ranges::is_sorted(stopped));
+  space_.arithmetic_->delay_without(space_.shape_, cells_.data(), stopped);
+}
+
 void dbm::past() {
   assert(is_canonical());
   space_.arithmetic_->past(space_.shape_, cells_.data());
 }
 
-void dbm::reset(clock_id clock, std::int64_t value) {
-  assert(clock != 0 && clock < dimension() && value >= 0);
-  space_.arithmetic_->reset(space_.shape_, cells_.data(), clock, value);
+void dbm::reset(clock_id clock, std::int64_t value) { assign(clock, 0, value); }
+
+void dbm::assign(clock_id clock, clock_id source, std::int64_t offset) {
+  assert(clock != 0 && clock < dimension() && at(0, source).value() <= offset);
+  space_.arithmetic_->assign(space_.shape_, cells_.data(), clock, source, offset);
 }
 
 void dbm::release(clock_id clock) {

@@ -86,9 +86,13 @@ public:
 
   /// Adds every valuation that waiting leads to.
   void delay();
+  /// The smallest zone that holds all that waiting leads to while the sorted clocks `stopped` stand still.
+  void delay_without(std::span<const clock_id> stopped);
   /// Adds every valuation from which waiting leads into the zone.
   void past();
   void reset(clock_id clock, std::int64_t value = 0);
+  /// `clock` becomes `source + offset`, which must not be negative anywhere in the zone.
+  void assign(clock_id clock, clock_id source, std::int64_t offset);
   /// Lets `clock` take any value.
   void release(clock_id clock);
   /// Grows to the smallest zone that also holds `other`.

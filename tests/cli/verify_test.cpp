@@ -92,8 +92,8 @@ TEST_CASE("XML is read with its queries, and a refused one does not stop the oth
     CHECK(bounds.says(line));
   w.write("typo.xml", test::edited(xml_model, "n * k", "m * k"));
   CHECK(w.run("verify typo.xml").says("typo.xml:9:30: 'm' is not declared"));
-  w.write("watch.xml", test::edited(xml_model, "x &lt;= 4", "x' == 0"));
-  CHECK(w.run("verify watch.xml").says("stopwatches"));
+  w.write("watch.xml", test::edited(xml_model, "x &lt;= 4", "x' == 2"));
+  CHECK(w.run("verify watch.xml").says("the clock rate 2 is not supported"));
   w.write("cut.xml", test::edited(xml_model, "x &gt; 2", "x &gt; 2&#0; and false"));
   CHECK(w.run("verify cut.xml").says("cut.xml:6:75: a character reference stands for no character"));
 }

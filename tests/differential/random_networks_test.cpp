@@ -163,8 +163,13 @@ TEST_CASE("random closed networks agree with an explorer in whole units of time"
 
 TEST_CASE("random networks agree with the region graph, on every kind of query") {
   const expression deadlock{.kind = expression::form::deadlock};
+  plan wanted{.kind = family::timed, .networks = 300};
+  SUBCASE("with differences of clocks") {}
+  SUBCASE("with clocks assigned to clocks") {
+    wanted = {.kind = family::copying, .networks = 200, .absent = {construct::clock_difference}};
+  }
   verdicts seen;
-  for_each_network({.kind = family::timed, .networks = 300}, [&](const trial& t) {
+  for_each_network(wanted, [&](const trial& t) {
     const auto p = [&] { return t.drawn.predicate(); };
     seen.compare(t, {{.kind = ask::reachable, .predicate = p()},
                      {.kind = ask::always, .predicate = negation(deadlock)},

@@ -3,6 +3,7 @@
 #include "explore/liveness/cycles.hpp"
 #include "explore/liveness/discrete_cycles.hpp"
 #include "explore/reach/search.hpp"
+#include "model/clocks.hpp"
 #include "replay/regions.hpp"
 
 namespace tdmacheck::explore {
@@ -215,6 +216,7 @@ private:
 
 outcome persist(const model::network& net, const model::persistence& rules, const search_options& options,
                 const budget& limits) {
+  model::refuse_stopwatches(net, "liveness");
   return persistence_search(net, rules, options, limits).run();
 }
 

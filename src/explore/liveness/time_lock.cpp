@@ -4,6 +4,7 @@
 #include "explore/reach/search.hpp"
 #include "explore/semantics/successors.hpp"
 #include "explore/store/state_codec.hpp"
+#include "model/clocks.hpp"
 #include "zone/cover.hpp"
 
 #include <boost/container_hash/hash.hpp>
@@ -199,6 +200,8 @@ outcome decide_exactly(const edge_index& index, search_options options, const bu
 // Without Zeno runs, time diverges on every run that does not get stuck before a deadline. The cheap ways to
 // show both come first.
 outcome find_time_lock(const model::network& net, const search_options& options, const budget& limits) try {
+  if (model::has_stopwatches(net))
+    return {.kind = outcome::end::unknown, .reason = "that test is not supported with stopwatches"};
   const edge_index index(net);
   search_options without_run = options;
   without_run.want_run = false;

@@ -15,7 +15,7 @@ using edge_list = std::vector<const edge_entry*>;
 /// Both arguments rely on a reset never moving a clock forward, and know of channels only.
 bool is_plain(const model::network& net) {
   const auto sets_clock_ahead = [&](const model::term& t) {
-    return t.code == model::opcode::reset && net.code.constant(t.b) != 0;
+    return t.code == model::opcode::reset && (net.code.constant(t.b) != 0 || t.c != model::program::zero);
   };
   return net.vectors.empty() && !net.watcher && std::ranges::none_of(net.code.terms, sets_clock_ahead);
 }

@@ -1,6 +1,7 @@
 #include "explore/reach/best_run.hpp"
 
 #include "explore/reach/search.hpp"
+#include "model/clocks.hpp"
 #include "support/numbers.hpp"
 
 #include <cassert>
@@ -20,6 +21,7 @@ outcome shortest_run(const model::network& net, const model::formula& goal, sear
 // time, and a zone that begins no earlier than the best arrival so far leads to nothing better.
 fastest_outcome fastest_run(model::instance& system, const model::formula& goal, const model::run& known,
                             const search_options& options, const budget& limits) {
+  model::refuse_stopwatches(system.net(), "--fastest");
   wide duration = 0;
   for (const model::run::step& each : known.steps)
     duration += each.delay;

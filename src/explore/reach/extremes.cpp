@@ -3,6 +3,7 @@
 #include "explore/digraph.hpp"
 #include "explore/liveness/zone_graph.hpp"
 #include "explore/reach/search.hpp"
+#include "model/clocks.hpp"
 
 #include <cassert>
 
@@ -86,7 +87,8 @@ public:
     for (std::int64_t horizon = first;; horizon *= growth) {
       outcome done = search_up_to(horizon);
       // A supremum that has passed two horizons may pass them all.
-      if (done.kind == outcome::end::exhausted && supremum_ && passes(horizon) && horizon == growth * first)
+      if (done.kind == outcome::end::exhausted && supremum_ && passes(horizon) && horizon == growth * first &&
+          !has_stopwatches_)
         done = find_growth(system_, where_, clock_, first, options_, limits_);
       if (done.kind == outcome::end::found)
         return {extreme{.kind = form::unbounded, .value = first}, outcome{.counts = done.counts}};
@@ -94,10 +96,21 @@ public:
         return {extreme{}, std::move(done)};
       if (!passes(horizon))
         return {extreme_at(*loosest_), std::move(done)};
+      if (horizon == growth * growth * first)
+        give_up_unless_plain(horizon);
     }
   }
 
 private:
+  /// Only for an ordinary clock is it known that some horizon ends the search.
+  void give_up_unless_plain(std::int64_t horizon) const {
+    if (has_stopwatches_)
+      throw limit_reached(fmt::format("with stopwatches, no bound was found below {}", horizon));
+    if (supremum_ && model::clock_copies(system_.net()).is_target(clock_))
+      throw limit_reached(
+          fmt::format("the clock is assigned a clock's value, and has no bound below {}", horizon));
+  }
+
   static extreme extreme_at(zone::bound limit) {
     assert(limit.is_finite());
     if (limit.is_strict())
@@ -138,7 +151,7 @@ private:
       const zone::bound here = bound_in(part);
       loosest_ = std::max(loosest_.value_or(here), here);
       // Waiting can turn a state into a deadlock, and so end the piece.
-      if (supremum_ && !where_.mentions_deadlock() && is_endless(piece, steps))
+      if (supremum_ && !has_stopwatches_ && !where_.mentions_deadlock() && is_endless(piece, steps))
         return conjunction{};
     }
     return std::nullopt;
@@ -151,6 +164,7 @@ private:
   bool supremum_;
   const search_options& options_;
   const budget& limits_;
+  bool has_stopwatches_ = model::has_stopwatches(system_.net());
   std::optional<zone::bound> loosest_;
 };
 

@@ -1,6 +1,8 @@
 #include "explore/reach/search.hpp"
 
 #include "explore/reach/expander.hpp"
+#include "explore/stopwatch/real_run.hpp"
+#include "model/clocks.hpp"
 #include "support/parallel.hpp"
 
 namespace tdmacheck::explore {
@@ -130,6 +132,10 @@ outcome in_some_width(const model::network& net, const abstraction& abstract, co
 // none, and a second one is made only if there is a run to give.
 outcome search(const model::network& net, const question& asked, const search_options& options,
                const budget& limits) {
+  if (std::ranges::any_of(asked.observed, &model::formula::mentions_deadlock))
+    model::refuse_stopwatches(net, "a question about deadlock");
+  if (net.watcher && net.watcher->kind == model::observer::form::never)
+    model::refuse_stopwatches(net, "a never claim");
   const edge_index index(net);
   const abstraction abstract(net, asked.observed, asked.needs);
   const auto make_pass = [&](const zone::space& zones, history* past, outcome& result) {
@@ -148,9 +154,11 @@ outcome search(const model::network& net, const question& asked, const search_op
   return in_some_width(net, abstract, options, [&](const zone::space& zones, outcome& result) {
     if (!needs_history) {
       make_pass(zones, nullptr, result);
-      needs_history = options.want_run && result.kind != outcome::end::exhausted;
+      needs_history = (options.want_run || index.has_stopwatches) && result.kind != outcome::end::exhausted;
     }
-    if (needs_history) {
+    if (needs_history && index.has_stopwatches) {
+      find_real_run(index, abstract, asked, zones, limits, result);
+    } else if (needs_history) {
       result = {};
       history past(zones, limits);
       make_pass(zones, &past, result);

@@ -25,7 +25,8 @@ struct question {
   bool by_levels = false;
 };
 
-/// Explores the zone graph, dropping each zone that another includes.
+/// Explores the zone graph, dropping each zone that another includes. With stopwatches the zones hold more
+/// than is reachable, and what is found in them counts only with a real run.
 outcome search(const model::network& net, const question& asked, const search_options& options,
                const budget& limits);
 

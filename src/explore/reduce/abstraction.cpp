@@ -1,5 +1,6 @@
 #include "explore/reduce/abstraction.hpp"
 
+#include "model/clocks.hpp"
 #include "model/footprint.hpp"
 
 #include <algorithm>
@@ -61,6 +62,8 @@ void abstraction::raise(zone::lu_bounds& bounds, const clock_bound& least) {
 abstraction::abstraction(const model::network& net, std::span<const formula> observed, precision wanted)
     : net_(net), values_(net), precision_(wanted), everywhere_{.lower = std::vector(net.clocks() + 1, none),
                                                                .upper = std::vector(net.clocks() + 1, none)} {
+  if (wanted > precision::simulation)
+    model::refuse_stopwatches(net, "an analysis that needs exact zones");
   if (needs_bisimulation(net, observed, wanted))
     precision_ = std::max(precision_, precision::bisimulation);
   largest_reset_ = magnitude(values_.reset_values());
@@ -75,6 +78,22 @@ abstraction::abstraction(const model::network& net, std::span<const formula> obs
     analyse(automaton);
   std::ranges::sort(diagonals_);
   diagonals_.erase(std::unique(diagonals_.begin(), diagonals_.end()), diagonals_.end());
+  bound_copied_clocks();
+}
+
+// After x = y + c, the value of y meets what x is compared with, less c. Any process may do the comparing, so
+// y keeps the largest bounds of x in all locations.
+void abstraction::bound_copied_clocks() {
+  const model::clock_copies copies(net_);
+  for (const zone::constraint& c : diagonals_)
+    copies.refuse_difference(c.left, c.right);
+  zone::lu_bounds anywhere = everywhere_;
+  for (const process_bounds& p : processes_)
+    for (const std::vector<clock_bound>& at_location : p.by_location)
+      for (const clock_bound& b : at_location)
+        raise(anywhere, b);
+  copies.raise_sources(everywhere_.lower, anywhere.lower);
+  copies.raise_sources(everywhere_.upper, anywhere.upper);
 }
 
 void abstraction::add_diagonal(const model::clock_atom& atom) {

@@ -50,6 +50,7 @@ private:
   /// By location, the bounds of its own invariant and guards.
   std::vector<std::vector<clock_bound>> local_bounds(const model::process& automaton);
   void analyse(const model::process& automaton);
+  void bound_copied_clocks();
 
   const model::network& net_;
   model::value_analysis values_;

@@ -10,7 +10,7 @@ bool destination::describe(stepper& steps, std::span<const zone::constraint> con
     return false;
   for (const zone::constraint& c : confined)
     invariant_.push_back(c);
-  may_delay_ = steps.may_delay();
+  may_delay_ = steps.may_delay(stopped_);
   // An upper bound that holds after a delay held before it, so it need be applied only once.
   only_upper_ = std::ranges::all_of(invariant_, [](const zone::constraint& c) { return c.right == 0; });
   abstract_.bounds_in(steps.state(), bounds_);
@@ -19,10 +19,12 @@ bool destination::describe(stepper& steps, std::span<const zone::constraint> con
 
 bool destination::enter(zone::dbm& z, std::span<const model::clock_reset> resets) const {
   for (const model::clock_reset& reset : resets)
-    z.reset(reset.clock, reset.value);
+    z.assign(reset.clock, reset.source, reset.value);
   if (may_delay_ && !only_upper_ && !z.constrain(invariant_))
     return false;
-  if (may_delay_)
+  if (!stopped_.empty())
+    z.delay_without(stopped_);
+  else if (may_delay_)
     z.delay();
   return z.constrain(invariant_);
 }

@@ -45,6 +45,7 @@ private:
   const abstraction& abstract_;
   conjunction invariant_;
   conjunction sides_;
+  std::vector<zone::clock_id> stopped_;
   zone::lu_bounds bounds_;
   bool may_delay_ = true;
   bool only_upper_ = true;

@@ -1,5 +1,7 @@
 #include "explore/semantics/edge_index.hpp"
 
+#include "model/clocks.hpp"
+
 #include <algorithm>
 #include <cassert>
 #include <utility>
@@ -73,6 +75,7 @@ void edge_index::file_edge(const edge_entry& e, process_entry& owner) {
 }
 
 void edge_index::list_processes() {
+  has_stopwatches = model::has_stopwatches(net);
   for (const process_entry& entry : processes) {
     const auto note = [&](std::vector<const process_entry*>& list, auto has) {
       if (std::ranges::any_of(entry.locations, has))

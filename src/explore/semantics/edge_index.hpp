@@ -58,6 +58,7 @@ struct edge_index {
   std::vector<const process_entry*> with_committed;
   std::vector<const process_entry*> stopping_time;
   bool has_priorities = false;
+  bool has_stopwatches = false;
   /// Some broadcast receiver has a clock guard, and nothing depends on the transitions that a zone rules out.
   bool prunes_receivers = false;
   /// Those with no strong part, which any state may have.

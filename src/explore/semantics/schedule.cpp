@@ -54,10 +54,11 @@ std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::si
     for (std::size_t x = 1; x <= clocks; ++x)
       delay = std::max(delay, lowest[k * (clocks + 1) + x] - valuation[x]);
     elapsed = elapsed + bound::at_most(delay);
-    for (std::int64_t& value : valuation)
+    for (std::int64_t& value : std::span(valuation).subspan(1))
       value += delay;
     for (const model::clock_reset& reset : path[k].resets)
-      valuation[reset.clock] = times(reset.value, scale);
+      valuation[reset.clock] =
+          (bound::at_most(valuation[reset.source]) + bound::at_most(times(reset.value, scale))).value();
     result.steps.push_back({.delay = delay, .edges = path[k].participants});
   }
   return result;
@@ -72,12 +73,26 @@ std::int64_t finer(std::int64_t scale) {
   return 10 * scale;
 }
 
+bool before_reset(zone::dbm& wanted, const model::clock_reset& reset) {
+  if (reset.source == reset.clock) {
+    if (!wanted.constrain({0, reset.clock, bound::at_most(-reset.value)}))
+      return false;
+    wanted.assign(reset.clock, reset.clock, -reset.value);
+    return true;
+  }
+  if (!wanted.constrain({reset.clock, reset.source, bound::at_most(reset.value)}) ||
+      !wanted.constrain({reset.source, reset.clock, bound::at_most(-reset.value)}))
+    return false;
+  wanted.release(reset.clock);
+  return true;
+}
+
 } // namespace
 
 leg stay_of(stepper& steps) {
   leg result;
   steps.invariant(result.invariant);
-  result.may_delay = steps.may_delay();
+  result.may_delay = steps.may_delay(result.stopped);
   return result;
 }
 
@@ -93,16 +108,14 @@ leg leg_of(stepper& steps, const stepper::move& m) {
 }
 
 bool before_move(zone::dbm& wanted, const leg& l) {
-  for (auto reset = l.resets.rbegin(); reset != l.resets.rend(); ++reset) {
-    if (!wanted.constrain({reset->clock, 0, bound::at_most(reset->value)}) ||
-        !wanted.constrain({0, reset->clock, bound::at_most(-reset->value)}))
+  for (auto reset = l.resets.rbegin(); reset != l.resets.rend(); ++reset)
+    if (!before_reset(wanted, *reset))
       return false;
-    wanted.release(reset->clock);
-  }
   return wanted.constrain(l.guard) && wanted.constrain(l.invariant);
 }
 
 bool before_stay(zone::dbm& wanted, const leg& l) {
+  assert(l.stopped.empty());
   if (l.may_delay)
     wanted.past();
   return wanted.constrain(l.invariant);

@@ -14,6 +14,8 @@ struct leg {
   std::vector<model::clock_reset> resets{};
   /// Empty in a path's last leg, where the run just ends.
   std::vector<model::participant> participants{};
+  /// The clocks that stand still during the stay. A path that has any needs stopwatch/exact_delays.hpp.
+  std::vector<zone::clock_id> stopped{};
 };
 
 /// The stay in the stepper's state, with no move yet.

@@ -1,6 +1,7 @@
 #include "explore/semantics/stepper.hpp"
 
 #include "explore/semantics/hazards.hpp"
+#include "model/clocks.hpp"
 #include "support/budget.hpp"
 
 #include <algorithm>
@@ -34,15 +35,15 @@ bool choose_next_initial(std::vector<std::size_t>& choice, const std::vector<mod
   return false;
 }
 
-/// What `c` asks before the resets, if it must hold after them: a clock that is reset is a constant in it.
+/// What `c` asks before the resets, if it must hold after them: a clock that is set gives way to its source.
 zone::constraint before_resets(zone::constraint c, std::span<const model::clock_reset> resets) {
   for (auto reset = resets.rbegin(); reset != resets.rend(); ++reset) {
     if (c.left == reset->clock) {
-      c.left = 0;
+      c.left = reset->source;
       c.limit = c.limit + zone::bound::at_most(-reset->value);
     }
     if (c.right == reset->clock) {
-      c.right = 0;
+      c.right = reset->source;
       c.limit = c.limit + zone::bound::at_most(reset->value);
     }
   }
@@ -103,6 +104,8 @@ void stepper::suspect_joint(const edge_index::sync_vector& parts, const edge_ind
 }
 
 void stepper::raise_hazards(const zone::dbm& z) {
+  if (index_.has_stopwatches && may_delay())
+    model::stopped_clocks(net(), state_);
   for (const edge_index::process_entry* p : index_.with_deferring_invariant)
     if (const model::formula* invariant = location_of(*p).invariant.deferring)
       raise_hazard(*invariant, state_, z);
@@ -374,6 +377,19 @@ bool stepper::may_delay() {
            std::ranges::any_of(index_.receivers[channel],
                                [&](const auto* e) { return receives(*e, *sender, channel); });
   });
+}
+
+bool stepper::may_delay(std::vector<zone::clock_id>& stopped) {
+  stopped.clear();
+  if (!may_delay())
+    return false;
+  try {
+    if (index_.has_stopwatches)
+      stopped = model::stopped_clocks(net(), state_);
+    return true;
+  } catch (const model::fault&) {
+    return false;
+  }
 }
 
 std::optional<conjunction> stepper::enabling(const move& m) {

@@ -54,6 +54,9 @@ public:
   /// The state's clock invariant; false if an integer invariant fails.
   bool invariant(conjunction& out);
   bool may_delay();
+  /// Also gives the clocks that stand still meanwhile. A rate that faults allows no delay, and is left for
+  /// raise_hazards.
+  bool may_delay(std::vector<zone::clock_id>& stopped);
 
   /// The valuations from which `m` can be taken at once, the target's invariant included.
   std::optional<conjunction> enabling(const move& m);

@@ -81,7 +81,8 @@ expression converted(expression value, const type& target) {
     return value;
   }
   if (value.of->is_time())
-    value.where.refuse("assigning the value of a clock is not supported");
+    value.where.refuse(
+        "assigning the value of a clock is not supported, except to another clock in an update");
   if (!target.is_number() && target.kind != form::clock)
     value.where.refuse("a channel, or an array of clocks or channels, cannot be given a value");
   require_number(value);

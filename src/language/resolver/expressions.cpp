@@ -207,7 +207,11 @@ typed::expression resolver::assignment(const syntax::expression& written, const 
   if (value.kind == form::assign && value.operands[0].of->is_aggregate()) // As in `s = t = u`.
     value.of = value.operands[0].of;
   form kind = form::assign;
-  if (written.kind == op::assign || stored.is_real()) {
+  const bool copies_a_clock =
+      written.kind == op::assign && stored.kind == type_form::clock && value.of->is_time();
+  if (copies_a_clock) {
+    require_quantity(value);
+  } else if (written.kind == op::assign || stored.is_real()) {
     value = converted(std::move(value), stored);
   } else if (stored.is_number()) {
     require_number(value);
@@ -223,7 +227,7 @@ typed::expression resolver::assignment(const syntax::expression& written, const 
   type_form yields = type_form::integer;
   if (stored.is_real())
     yields = type_form::real;
-  else if (stored.is_aggregate())
+  else if (stored.is_aggregate() || copies_a_clock)
     yields = type_form::nothing;
   typed::expression result =
       typed::make(kind, basic_type(yields), written.where, list(std::move(target), std::move(value)));
@@ -263,7 +267,7 @@ typed::expression resolver::by_form(const syntax::expression& written, const sco
   case op::type: where.refuse("a type cannot stand here");
   case op::field_value:
   case op::list: where.refuse("a list in braces can only initialise an array or a struct");
-  case op::rate: where.refuse("stopwatches (clock rates other than 1) are not supported");
+  case op::rate: where.refuse("a clock's rate can only be given as in x' == 0");
   case op::deadlock: {
     if (!sees_processes)
       where.refuse("'deadlock' can only stand in a query");

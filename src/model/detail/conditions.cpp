@@ -118,7 +118,9 @@ formula translator::condition(const expression& e) {
   case form::rate: {
     const bool is_hybrid = e.operands[0].of->is_real();
     if (!is_hybrid && (!e.operands[1].of->is_number() || value(e.operands[1]) != program::one))
-      e.where.refuse("stopwatches (clock rates other than 1) are not supported");
+      e.where.refuse(
+          "a stopwatch's rate can only stand in an invariant: under &&, forall, or a condition without "
+          "clocks in front of ||, imply or ?:");
     return {};
   }
   case form::comparison: return comparison(e);

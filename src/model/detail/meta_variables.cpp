@@ -157,7 +157,7 @@ private:
     case opcode::index:
     case opcode::require: return of(t.a, use::needed);
     case opcode::binary:
-    case opcode::reset: return operands(t.a, t.b);
+    case opcode::reset: return then(operands(t.a, t.b), of(t.c, use::needed));
     case opcode::both:
     case opcode::either: return then(of(t.a, use::needed), one_of(of(t.b, use::needed), {}));
     case opcode::choose: return then(of(t.a, use::needed), one_of(of(t.b, value), of(t.c, value)));
@@ -194,8 +194,12 @@ id_set cells_in_conditions(const network& net, const goal& wanted) {
     });
   };
   for (const process& p : net.processes) {
-    for (const location& l : p.locations)
+    for (const location& l : p.locations) {
       add(l.invariant);
+      for (const clock_rate& given : l.rates)
+        for (const term_id part : {given.when, given.clock, given.rate})
+          add({.test = part});
+    }
     for (const edge& e : p.edges) {
       add(e.guard);
       add({.test = e.channel});

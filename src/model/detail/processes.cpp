@@ -129,7 +129,7 @@ void translator::add_automaton(const typed::automaton& body, const std::string& 
              .committed = written.committed,
              .labels = written.labels};
     if (written.invariant)
-      added.invariant = invariant(*written.invariant);
+      added.invariant = invariant(*written.invariant, added.rates);
   }
   build_.evaluator().memory[result.at] = result.initial.front();
   for (const typed::edge& written : body.edges)
@@ -137,8 +137,8 @@ void translator::add_automaton(const typed::automaton& body, const std::string& 
   net_.processes.push_back(std::move(result));
 }
 
-formula translator::invariant(const typed::expression& e) {
-  formula result = condition(e);
+formula translator::invariant(const typed::expression& e, std::vector<clock_rate>& rates) {
+  formula result = without_rates(e, program::one, rates);
   if (!is_convex(result))
     e.where.refuse("an invariant with a choice between clock constraints is not supported");
   return result;

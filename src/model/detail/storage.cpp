@@ -185,6 +185,8 @@ term_id translator::assignment(const place& target, const typed::expression& e, 
     build_.locate(where);
     return build_.plain(opcode::copy, target.address, from.address, type.size);
   }
+  if (type.kind == type_form::clock && e.of->is_time())
+    return clock_assignment(target, e, where);
   const term_id stored = value(e);
   build_.locate(where);
   return build_.plain(type.kind == type_form::clock ? opcode::reset : opcode::store, target.address, stored);

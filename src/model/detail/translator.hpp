@@ -86,9 +86,16 @@ private:
   void bind_parameter(const typed::symbol& parameter, const typed::expression& argument);
   void add_automaton(const typed::automaton& body, const std::string& name, int priority);
   void add_edge(process& owner, const typed::edge& written);
-  formula invariant(const typed::expression& e);
+  formula invariant(const typed::expression& e, std::vector<clock_rate>& rates);
   void set_priorities(const typed::priority_order& order);
   void add_vectors(const typed::document& model);
+
+  // clocks.cpp
+  /// A part of an invariant that counts where `when` holds. Its rates go to `rates`, and leave `true` behind.
+  formula without_rates(const typed::expression& e, term_id when, std::vector<clock_rate>& rates);
+  formula chosen_rates(const typed::expression& e, term_id when, std::vector<clock_rate>& rates);
+  clock_rate rate_of(const typed::expression& e, term_id when);
+  term_id clock_assignment(const place& target, const typed::expression& e, const position& where);
 
   // storage.cpp
   void declare(const typed::declarations& declared);

@@ -1,5 +1,6 @@
 #include "model/writers/tchecker_writer.hpp"
 
+#include "model/clocks.hpp"
 #include "support/text.hpp"
 
 #include <cassert>
@@ -169,6 +170,8 @@ private:
       add_statements(t.b, out);
     } else if (t.code == opcode::store) {
       out.push_back(cell(fixed(t.a)) + " = " + value(t.b));
+    } else if (t.code == opcode::reset && t.c != model::program::zero) {
+      out.push_back(fmt::format("{} = {} + {}", clock(t.a), value(t.b), clock(t.c)));
     } else if (t.code == opcode::reset) {
       out.push_back(clock(t.a) + " = " + value(t.b));
     } else if (modifies_integer && t.arithmetic == op::add) {
@@ -255,6 +258,8 @@ private:
 
   std::string location(const model::process& automaton, model::location_id l) {
     const model::location& here = automaton.locations[l];
+    if (std::ranges::any_of(here.rates, model::may_stop))
+      refuse("stopwatches");
     if (here.committed)
       refuse("committed locations, in which the observer could not move");
     std::string attributes;

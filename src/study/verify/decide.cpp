@@ -5,6 +5,7 @@
 #include "explore/reach/search.hpp"
 #include "language/priorities.hpp"
 #include "language/uppaal/query.hpp"
+#include "model/clocks.hpp"
 #include "support/text.hpp"
 
 #include <cassert>
@@ -58,10 +59,10 @@ threshold threshold_of(const explore::extreme& found, bool supremum) {
   return {.comparison = syntax::op::less_equal, .spelling = "<=", .value = found.value};
 }
 
-/// `E<> condition && quantity >= value`, or the like, for the first quantity of a sup or inf query.
-question reaching(const language::written_query& bounded, const threshold& limit) {
+/// `E<> condition && quantity >= value`, or the like, for one quantity of a sup or inf query.
+question reaching(const language::written_query& bounded, const threshold& limit, std::size_t operand) {
   const syntax::expression& condition = bounded.tree.operands.at(0);
-  const syntax::expression& quantity = bounded.tree.operands.at(1);
+  const syntax::expression& quantity = bounded.tree.operands.at(operand);
   const syntax::expression value{.where = quantity.where, .value = limit.value};
   const syntax::expression reached = syntax::make(limit.comparison, quantity.where, {quantity, value});
 
@@ -71,7 +72,7 @@ question reaching(const language::written_query& bounded, const threshold& limit
   property asked;
   asked.text = {.name = "query",
                 .text = fmt::format("E<> ({}) && ({}) {} {}", bounded.operand_texts.at(0),
-                                    bounded.operand_texts.at(1), limit.spelling, limit.value)};
+                                    bounded.operand_texts.at(operand), limit.spelling, limit.value)};
   return {.asked = std::move(asked), .query = std::move(query)};
 }
 
@@ -225,19 +226,40 @@ private:
     return found;
   }
 
+  /// With stopwatches a bound may be too wide, unless a run attains it.
+  void confirm_bound(const language::written_query& query, std::size_t operand,
+                     const explore::extreme& found) {
+    if (found.kind == extreme_form::no_state)
+      return;
+    if (found.kind != extreme_form::attained)
+      throw limit_reached("with stopwatches, a bound that is only approached cannot be confirmed");
+    const threshold limit = threshold_of(found, result_.supremum);
+    const question posed = reaching(query, limit, operand);
+    model::instance system = instantiate();
+    const explore::outcome done = search(system.net(), goal_of(posed, system));
+    count(done.counts);
+    if (done.kind != end::found)
+      throw limit_reached(
+          fmt::format("{} is a bound on {}, but with stopwatches no run was found that attains it",
+                      limit.value, query.operand_texts[operand]));
+  }
+
   void find_bounds(const language::written_query& query) {
     const std::vector<syntax::expression>& operands = query.tree.operands;
     assert(operands.size() >= 2 && operands.size() == query.operand_texts.size());
     result_.supremum = query.tree.kind == syntax::query::form::sup;
+    const bool has_stopwatches = model::has_stopwatches(instantiate().net());
     for (std::size_t k = 1; k < operands.size(); ++k) {
       const explore::extreme found = extreme_of(operands.front(), operands[k]);
+      if (has_stopwatches)
+        confirm_bound(query, k, found);
       result_.bounds.push_back({.quantity = query.operand_texts[k], .found = found});
     }
     // A result has one run, which is the first quantity's witness.
     const explore::extreme first = result_.bounds.front().found;
     if (first.kind == extreme_form::no_state)
       return;
-    if (settle(reaching(query, threshold_of(first, result_.supremum))) != answer::satisfied)
+    if (settle(reaching(query, threshold_of(first, result_.supremum), 1)) != answer::satisfied)
       throw std::logic_error("no run reaches the bound that was found");
   }
 

@@ -148,6 +148,18 @@ public:
     view(s, m).col(0).tail(s.dimension - 1).setConstant(code::infinity);
   }
 
+  // Only a running clock's lead over a stopped one grows. Every other bound is still met, so stays tight.
+  void delay_without(shape s, cells m, std::span<const clock_id> stopped) const override {
+    square d = view(s, m);
+    for (clock_id i = 1; i < s.dimension; ++i) {
+      if (std::ranges::binary_search(stopped, i))
+        continue;
+      d(i, 0) = code::infinity;
+      for (const clock_id j : stopped)
+        d(i, j) = code::infinity;
+    }
+  }
+
   // Waiting keeps the differences, so the least that x_j can have been is the least of x_j - x_i over all i.
   void past(shape s, cells m) const override {
     square d = view(s, m);
@@ -155,17 +167,17 @@ public:
       d(0, j) = d.col(j).tail(s.dimension - 1).minCoeff();
   }
 
-  void reset(shape s, cells m, clock_id clock, std::int64_t value) const override {
+  void assign(shape s, cells m, clock_id clock, clock_id source, std::int64_t offset) const override {
     square d = view(s, m);
     const auto shifted = [](std::int64_t by) {
       return [shift = code::narrow(bound::at_most(by))](Raw b) { return code::checked(code::add(b, shift)); };
     };
-    if (value == 0) {
-      d.row(clock) = d.row(0);
-      d.col(clock) = d.col(0);
+    if (offset == 0) {
+      d.row(clock) = d.row(source);
+      d.col(clock) = d.col(source);
     } else {
-      d.row(clock) = d.row(0).unaryExpr(shifted(value));
-      d.col(clock) = d.col(0).unaryExpr(shifted(-value));
+      d.row(clock) = d.row(source).unaryExpr(shifted(offset));
+      d.col(clock) = d.col(source).unaryExpr(shifted(-offset));
     }
     d(clock, clock) = code::zero;
   }

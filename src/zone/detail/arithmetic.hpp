@@ -25,8 +25,9 @@ public:
   virtual bool constrain(shape s, cells m, std::span<const constraint> conditions) const = 0;
   virtual bool intersect(shape s, cells m, const_cells other) const = 0;
   virtual void delay(shape s, cells m) const = 0;
+  virtual void delay_without(shape s, cells m, std::span<const clock_id> stopped) const = 0;
   virtual void past(shape s, cells m) const = 0;
-  virtual void reset(shape s, cells m, clock_id clock, std::int64_t value) const = 0;
+  virtual void assign(shape s, cells m, clock_id clock, clock_id source, std::int64_t offset) const = 0;
   virtual void release(shape s, cells m, clock_id clock) const = 0;
   virtual void join(shape s, cells m, const_cells other) const = 0;
   virtual void extrapolate(shape s, cells m, const lu_bounds& bounds) const = 0;

@@ -221,6 +221,11 @@ int interpreter::quantify(const expression& e, const scope& names) {
 
 int interpreter::assign(const expression& e, const scope& names) {
   const place target = locate(e.operands[0], names);
+  if (const expression& sum = e.operands[1]; target.of == type::clock && sum.op == &operation_spelled("+")) {
+    const int source = now.clocks.at(locate(sum.operands[0], names).address);
+    now.clocks.at(target.address) = source + evaluate(sum.operands[1], names) * ticks_per_unit;
+    return 0;
+  }
   const std::size_t before = assignments_;
   values stored = contents(e.operands[1], names);
   if (e.op != nullptr) {

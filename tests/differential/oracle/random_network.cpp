@@ -37,7 +37,7 @@ random_network::random_network(std::uint64_t seed, family kind) : code_(seed), k
 }
 
 precision random_network::needed_precision() const {
-  precision exact{.whole_units = kind_ != family::timed, .ceilings = std::vector(clocks_, largest_bound)};
+  precision exact{.whole_units = !is_dense(), .ceilings = std::vector(clocks_, largest_bound)};
   if (diagonal_) {
     // Once y is reset, x - y depends on x up to the sum of the two.
     exact.ceilings.assign(clocks_, largest_bound + largest_reset);
@@ -137,6 +137,10 @@ edge random_network::draw_edge(int source) {
       drawn.updates.push_back(assignment({clock(), binary("/", {code_.value(type::digit, 1), number(2)})}));
     else if (!draw.one_in(3))
       drawn.updates.push_back(assignment({clock(), number(code_.pick({0, 0, 0, largest_reset}))}));
+    if (kind_ == family::copying && draw.one_in(2)) {
+      const expression copy = assignment({clock(), binary("+", {clock(), number(code_.pick({0, 0, 1, 2}))})});
+      drawn.updates.insert(drawn.updates.begin() + draw.between(0, std::ssize(drawn.updates)), copy);
+    }
   }
   code_.allowed = effects::none;
   code_.symbols.resize(first);
@@ -217,9 +221,9 @@ expression random_network::at_location() {
 }
 
 expression random_network::atom() {
-  if (kind_ == family::timed && code_.draw.one_in(3))
+  if (is_dense() && code_.draw.one_in(3))
     return clock_test();
-  if (kind_ == family::timed && code_.draw.one_in(12))
+  if (is_dense() && code_.draw.one_in(12))
     return {.kind = form::deadlock};
   if (code_.draw.one_in(4))
     return code_.pure(type::flag, 1);

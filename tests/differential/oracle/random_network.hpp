@@ -7,6 +7,7 @@ namespace tdmacheck::test::plain {
 
 enum class family : std::uint8_t {
   timed,   ///< any clock constraint, and priorities
+  copying, ///< as timed, with `x = y + c` in place of differences
   closed,  ///< only <=, == and >= on clocks, so that whole units of time decide it
   untimed, ///< no clock and no cycle, which leaves room for more data and deeper code
 };
@@ -21,12 +22,13 @@ public:
   [[nodiscard]] const network& tree() const { return net_; }
   /// What an explorer must tell apart to decide the network and its predicates.
   [[nodiscard]] precision needed_precision() const;
-  /// Only in the timed family does it mention clocks and `deadlock`.
+  /// Only where time is dense does it mention clocks and `deadlock`.
   expression predicate();
   /// A weighted sum of all variables: it shows nearly any wrong value, wherever that is.
   expression checksum();
 
 private:
+  [[nodiscard]] bool is_dense() const { return kind_ == family::timed || kind_ == family::copying; }
   void declare_globals();
   automaton draw_automaton(const std::string& name);
   process draw_process(const std::string& name, std::size_t automaton);

@@ -141,14 +141,14 @@ TEST_CASE("mistakes in a model are named with their place") {
            {doing("int[0,3] v;", "v = 4"), "the value 4 is outside the range [0, 3] of v"},
            {doing("int a[2], v = 2;", "a[v] = 1"), "the index 2 is outside"},
            {doing("int v;", "v = 1 / v"), "division by zero"},
-           {doing("clock x, y;", "x = y"), "not supported"},
+           {doing("clock x, y;", "x = y - 1"), "not supported"},
            {doing("int f() { return f(); }", "f()"), "'f' is not declared"},
            {doing("void f() { while (true) {} }", "f()"), "limit"},
            {doing("int a[100000][100000];", "a[0][0] = 1"), "limit"},
            {doing("int v;", "v = " + std::string(5000, '-') + "v"), "limit"},
            {"int v; process P() { state A; init A; trans A -> A { guard v++ > 0; }; } system P;",
             "may not change v"},
-           {"clock x; process P() { state A { x' == 0 }; init A; } system P;", "stopwatches"}}) {
+           {"clock x; process P() { state A { x' == 2 }; init A; } system P;", "the clock rate 2"}}) {
     const std::string message = complaint(entry.first);
     CHECK_MESSAGE(message.find(entry.second) != std::string::npos, message);
   }
