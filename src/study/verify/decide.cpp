@@ -231,8 +231,11 @@ private:
                      const explore::extreme& found) {
     if (found.kind == extreme_form::no_state)
       return;
-    if (found.kind != extreme_form::attained)
-      throw limit_reached("with stopwatches, a bound that is only approached cannot be confirmed");
+    assert(found.kind != extreme_form::unbounded);
+    if (found.kind == extreme_form::approached)
+      throw limit_reached(
+          fmt::format("{} is a strict bound on {}, but with stopwatches it may not be the tightest",
+                      found.value, query.operand_texts[operand]));
     const threshold limit = threshold_of(found, result_.supremum);
     const question posed = reaching(query, limit, operand);
     model::instance system = instantiate();
