@@ -186,7 +186,7 @@ TEST_CASE("random networks agree with the region graph, on every kind of query")
 
 TEST_CASE("the shortest and the fastest run are those of an explorer in whole units of time") {
   const plan wanted{.kind = family::closed,
-                    .networks = 300,
+                    .networks = 450,
                     .absent = {construct::clock_difference, construct::blocked_by_priority}};
   int improved = 0;
   for_each_network(wanted, [&](const trial& t) {

@@ -84,6 +84,8 @@ place interpreter::allocate(type of, const values& initial) {
 place interpreter::create(const variable& v, const scope& names) {
   if (v.initial)
     return allocate(v.of, contents(*v.initial, names));
+  if (v.of == type::turn)
+    return allocate(v.of, {1});
   return allocate(v.of, values(size_of(v.of)));
 }
 

@@ -51,6 +51,7 @@ enum class construct : std::uint8_t {
   urgent_synchronisation,
   blocked_by_commitment,
   blocked_by_priority,
+  synchronisation_after_branchpoint,
   count,
 };
 using constructs = std::bitset<static_cast<std::size_t>(construct::count)>;

@@ -25,7 +25,10 @@ semantics::semantics(const network& net, int ticks_per_unit) : net_(net), run_(t
 
 void semantics::add_moves(std::size_t process, const edge& e, const scope& names, std::size_t selected) {
   if (selected == e.selects.size()) {
-    moves_.push_back({.process = process, .along = &e, .names = names});
+    if (e.branches.empty())
+      moves_.push_back({.process = process, .along = &e, .last = &e, .names = names});
+    for (const edge& branch : e.branches)
+      moves_.push_back({.process = process, .along = &e, .last = &branch, .names = names});
     return;
   }
   for (int digit = 0; digit < digits; ++digit)
@@ -58,12 +61,13 @@ std::vector<semantics::move> semantics::enabled_moves(const state& s, bool only_
   std::vector<move> enabled;
   for (const move& m : moves_) {
     const edge& e = *m.along;
-    if (e.source != s.locations[m.process] || (only_urgent && !(e.sync && e.sync->channel == 'u')) ||
+    const std::optional<synchronisation>& sync = m.last->sync;
+    if (e.source != s.locations[m.process] || (only_urgent && !(sync && sync->channel == 'u')) ||
         run_.evaluate(e.guard, m.names) == 0)
       continue;
     enabled.push_back(m);
-    if (e.sync && e.sync->index)
-      enabled.back().index = run_.evaluate(*e.sync->index, m.names);
+    if (sync && sync->index)
+      enabled.back().index = run_.evaluate(*sync->index, m.names);
   }
   return enabled;
 }
@@ -71,14 +75,14 @@ std::vector<semantics::move> semantics::enabled_moves(const state& s, bool only_
 std::vector<semantics::transition> semantics::combine(const std::vector<move>& enabled) const {
   std::vector<transition> all;
   for (const move& first : enabled) {
-    const std::optional<synchronisation>& sync = first.along->sync;
+    const std::optional<synchronisation>& sync = first.last->sync;
     if (!sync)
       all.push_back({first});
     if (!sync || !sync->sends)
       continue;
     std::map<std::size_t, std::vector<move>> receivers;
     for (const move& other : enabled) {
-      const std::optional<synchronisation>& heard = other.along->sync;
+      const std::optional<synchronisation>& heard = other.last->sync;
       if (other.process != first.process && heard && !heard->sends && heard->channel == sync->channel &&
           other.index == first.index)
         receivers[other.process].push_back(other);
@@ -121,7 +125,7 @@ bool semantics::respects_commitment(const state& s, const transition& t) const {
 }
 
 std::pair<std::ptrdiff_t, std::size_t> semantics::priority_of(const transition& t) const {
-  const std::optional<synchronisation>& sync = t[0].along->sync;
+  const std::optional<synchronisation>& sync = t[0].last->sync;
   std::string listed_as = "default";
   if (sync && sync->channel != 'u')
     listed_as = sync->channel;
@@ -133,7 +137,7 @@ std::pair<std::ptrdiff_t, std::size_t> semantics::priority_of(const transition& 
 }
 
 semantics::step semantics::take(const state& from, const transition& t) {
-  if (t.size() > 1 && t[0].along->sync->channel == 'b')
+  if (t.size() > 1 && t[0].last->sync->channel == 'b')
     run_.note(construct::broadcast_reception);
   else if (t.size() > 1)
     run_.note(construct::binary_synchronisation);
@@ -142,7 +146,13 @@ semantics::step semantics::take(const state& from, const transition& t) {
   for (const move& m : t) {
     for (const expression& update : m.along->updates)
       run_.evaluate(update, m.names);
-    run_.now.locations[m.process] = m.along->target;
+    if (m.last != m.along) {
+      if (m.last->sync)
+        run_.note(construct::synchronisation_after_branchpoint);
+      for (const expression& update : m.last->updates)
+        run_.evaluate(update, m.names);
+    }
+    run_.now.locations[m.process] = m.last->target;
     movers.insert(m.process);
   }
   return {.target = run_.now, .movers = std::move(movers)};

@@ -31,6 +31,8 @@ private:
   struct move {
     std::size_t process = 0;
     const edge* along = nullptr;
+    /// The branch that it takes out of a branchpoint, or else `along` again.
+    const edge* last = nullptr;
     scope names{};
     /// Into the array of channels, once the move is enabled.
     int index = 0;

@@ -13,12 +13,15 @@ using form = expression::form;
 constexpr int unary_level = 12;
 
 std::string text_of(type of) {
-  return std::array{"void", "digit", "bool", "row", "record", "shelf", "int", "int", "double", "clock"}.at(
-      static_cast<std::size_t>(of));
+  return std::array{"void", "digit", "bool",   "row",   "record",  "shelf",
+                    "int",  "int",   "double", "clock", "int[1,2]"}
+      .at(static_cast<std::size_t>(of));
 }
 
 std::string text_of(const variable& v) {
   std::string text = v.constant ? "const " : "";
+  if (v.meta)
+    text += "meta ";
   text += text_of(v.of) + (v.reference ? " &" : " ") + v.name;
   if (v.of == type::lengths)
     text += fmt::format("[{}]", digits);
@@ -93,11 +96,12 @@ std::string text_of(const std::vector<declaration>& declarations) {
   return text;
 }
 
-std::string text_of(const edge& e) {
-  std::string text = fmt::format("  {} -> {} {{ ", location_names.at(e.source), location_names.at(e.target));
+std::string text_of(const edge& e, std::string_view source, std::string_view target) {
+  std::string text = fmt::format("  {} -> {} {{ ", source, target);
   if (!e.selects.empty())
     text += fmt::format("select {} : digit; ", fmt::join(e.selects, " : digit, "));
-  text += fmt::format("guard {}; ", plain::text_of(e.guard));
+  if (e.guard.kind != form::truth || e.guard.value == 0)
+    text += fmt::format("guard {}; ", plain::text_of(e.guard));
   if (e.sync) {
     text += fmt::format("sync {}", e.sync->channel);
     if (e.sync->index)
@@ -124,12 +128,22 @@ std::string text_of(const automaton& a) {
       urgent += fmt::format("urgent {}; ", name);
   }
   std::vector<std::string> edges;
-  edges.reserve(a.edges.size());
-  for (const edge& e : a.edges)
-    edges.push_back(text_of(e));
-  return fmt::format("process {}({}) {{\n{}state {}; {}{}init {}; trans\n{};\n}}\n", a.name,
-                     with_commas(a.parameters), text_of(a.declarations), fmt::join(states, ", "), committed,
-                     urgent, location_names[0], fmt::join(edges, ",\n"));
+  std::string branchpoints;
+  for (const edge& e : a.edges) {
+    const char* source = location_names.at(e.source);
+    if (e.branches.empty()) {
+      edges.push_back(text_of(e, source, location_names.at(e.target)));
+      continue;
+    }
+    const std::string point = fmt::format("point{}", edges.size());
+    branchpoints += fmt::format("branchpoint {}; ", point);
+    edges.push_back(text_of(e, source, point));
+    for (const edge& branch : e.branches)
+      edges.push_back(text_of(branch, point, location_names.at(branch.target)));
+  }
+  return fmt::format("process {}({}) {{\n{}state {}; {}{}{}init {}; trans\n{};\n}}\n", a.name,
+                     with_commas(a.parameters), text_of(a.declarations), fmt::join(states, ", "),
+                     branchpoints, committed, urgent, location_names[0], fmt::join(edges, ",\n"));
 }
 
 std::string types_and_channels() {

@@ -28,6 +28,7 @@ enum class type : std::uint8_t {
   lengths, ///< an array of those
   real,    ///< double
   clock,
+  turn, ///< int[1,2], which starts at 1
 };
 
 struct field {
@@ -99,6 +100,8 @@ struct variable {
   bool constant = false;
   bool reference = false;
   std::optional<expression> initial{};
+  /// It changes no verdict, so the interpreter keeps such a variable like any other.
+  bool meta = false;
 };
 
 struct statement {
@@ -143,6 +146,9 @@ struct edge {
   expression guard{};
   std::optional<synchronisation> sync{};
   std::vector<expression> updates{};
+  /// If there are any, the edge leads to a branchpoint. Each has a target, updates and perhaps the
+  /// synchronisation, which the edge itself then lacks.
+  std::vector<edge> branches{};
 };
 
 struct location {

@@ -13,6 +13,47 @@ constexpr int largest_reset = 1;
 constexpr int last_location = location_names.size() - 1;
 constexpr std::array clock_names{"x", "y", "z"};
 
+/// The edge becomes the first branch of a branchpoint, and the second loses its message and its updates.
+void make_lossy(edge& e) {
+  const edge arrives{.target = e.target, .guard = truth(true), .sync = e.sync, .updates = e.updates};
+  const edge is_lost{.target = e.target, .guard = truth(true)};
+  e.branches = {arrives, is_lost};
+  e.sync.reset();
+  e.updates.clear();
+}
+
+/// Most senders leave a value in `note`, and receivers and a few others take it into `turn`, which some
+/// guards read. So `note` carries a value from one transition to the next in some networks, and not in
+/// others.
+void pass_notes(edge& e, test::random& draw) {
+  const expression note = named("note");
+  const expression turn = named("turn");
+  if (e.sync && e.sync->sends && !draw.one_in(6))
+    e.updates.push_back(assignment({note, binary("-", {number(2), turn})}));
+  else if ((e.sync && !e.sync->sends) || draw.one_in(12))
+    e.updates.push_back(assignment({turn, binary("+", {note, number(1)})}));
+  if (draw.one_in(6))
+    e.guard = binary("&&", {binary("==", {turn, number(draw.between<int>(1, 2))}), e.guard});
+}
+
+/// These have their own stream of random numbers, so that the rest of a seed's network does not depend on
+/// them.
+void add_branchpoints_and_notes(network& net, std::uint64_t seed) {
+  test::random draw(~seed);
+  const bool has_notes = draw.one_in(3);
+  if (has_notes) {
+    net.declarations.emplace_back(variable{.of = type::turn, .name = "turn"});
+    net.declarations.emplace_back(variable{.name = "note", .meta = true});
+  }
+  for (automaton& a : net.automata)
+    for (edge& e : a.edges) {
+      if (has_notes)
+        pass_notes(e, draw);
+      if (e.sync && e.selects.empty() && draw.one_in(5))
+        make_lossy(e);
+    }
+}
+
 } // namespace
 
 random_network::random_network(std::uint64_t seed, family kind) : code_(seed), kind_(kind) {
@@ -34,6 +75,7 @@ random_network::random_network(std::uint64_t seed, family kind) : code_(seed), k
     net_.processes.push_back(draw_process("R", 1));
   net_.never_from = at_location();
   net_.never_again = at_location();
+  add_branchpoints_and_notes(net_, seed);
 }
 
 precision random_network::needed_precision() const {
@@ -247,7 +289,7 @@ void random_network::add_to_sum(const expression& path, type of, expression& sum
   } else if (element_of(of) != type::none) {
     for (int k = 0; k < digits; ++k)
       add_to_sum(element(path, number(k)), element_of(of), sum);
-  } else if (of == type::digit || of == type::flag) {
+  } else if (of == type::digit || of == type::flag || of == type::turn) {
     const expression term = binary("*", {number(code_.draw.between<int>(1, heaviest)), path});
     expression longer = binary("+", {});
     longer.operands.push_back(std::move(sum));
@@ -259,7 +301,7 @@ void random_network::add_to_sum(const expression& path, type of, expression& sum
 expression random_network::checksum() {
   expression sum = number(0);
   for (const declaration& declared : net_.declarations)
-    if (const auto* v = std::get_if<variable>(&declared); v != nullptr && !v->constant)
+    if (const auto* v = std::get_if<variable>(&declared); v != nullptr && !v->constant && !v->meta)
       add_to_sum(named(v->name), v->of, sum);
   for (const process& p : net_.processes) {
     const automaton& a = net_.automata[p.automaton];

@@ -24,7 +24,7 @@ public:
   [[nodiscard]] precision needed_precision() const;
   /// Only where time is dense does it mention clocks and `deadlock`.
   expression predicate();
-  /// A weighted sum of all variables: it shows nearly any wrong value, wherever that is.
+  /// A weighted sum of all but meta variables: it shows nearly any wrong value, wherever that is.
   expression checksum();
 
 private:
