@@ -78,7 +78,9 @@ void add_inequalities(protocol::answer& result, std::span<const inequality> all,
   document::result& out = result.shown;
   const std::vector<std::string> names = names_of(all);
   document::passage listing;
-  std::string file;
+  std::string file =
+      fmt::format("// Sufficient for one network with its slots and faults, in a frame of {}.\n",
+                  counted(config.time.frame, "slot"));
   std::vector<std::string> failing;
   for (std::size_t k = 0; k < all.size(); ++k) {
     const std::string formula = formula_of(all[k]);
