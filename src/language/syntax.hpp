@@ -14,7 +14,7 @@ inline constexpr std::uint32_t max_depth = 1000;
 
 // clang-format off
 enum class op : std::uint8_t {
-  literal, real, name, type, list, index, member, call, deadlock, rate,
+  literal, real, text, foreign, name, type, list, index, member, call, deadlock, rate,
   negate, logical_not, bit_not,
   add, subtract, multiply, divide, remainder, power, shift_left, shift_right, minimum, maximum,
   bit_and, bit_or, bit_xor,
@@ -34,6 +34,7 @@ struct expression {
   std::vector<expression> operands{};
   /// A name, a member's, or that of the field in `{ name: value }`.
   std::string name{};
+  /// An integer, or the bits of a double.
   std::int64_t value = 0;
   /// The arithmetic of `+=` and `++`.
   op modifier = op::add;
@@ -46,7 +47,18 @@ struct expression {
 };
 
 struct type {
-  enum class base : std::uint8_t { integer, boolean, clock, channel, scalar, record, named, nothing, real };
+  enum class base : std::uint8_t {
+    integer,
+    boolean,
+    clock,
+    channel,
+    scalar,
+    record,
+    named,
+    nothing,
+    real,
+    hybrid
+  };
   base kind = base::integer;
   position where{};
   /// The two ends of an integer range, or a scalar set's size.

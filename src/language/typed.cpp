@@ -11,8 +11,13 @@ const type& type::leaf() const {
   return *inner;
 }
 
+bool type::holds_real() const {
+  return is_real() ||
+         std::ranges::any_of(leaf().fields, [](const field& part) { return part.of->holds_real(); });
+}
+
 bool type::is_aggregate() const {
-  return kind == form::record || (kind == form::array && (element->is_number() || element->is_aggregate()));
+  return kind == form::record || (kind == form::array && (element->is_scalar() || element->is_aggregate()));
 }
 
 const symbol* scope::find(std::string_view name) const {

@@ -17,7 +17,11 @@ struct type;
 struct expression {
   enum class form : std::uint8_t {
     literal,      ///< `value`
-    real,         ///< a floating-point literal, or a built-in function of the operands
+    real_literal, ///< the double whose bits are `value`
+    real,         ///< the function number `value` of `math_functions()`, on doubles
+    to_real,      ///< the operand, an integer, as a double
+    unknown,      ///< a double that no search knows: a draw of the function `named`, or else a clock's
+    foreign,      ///< the body of an imported function, whose name stands at `where`
     name,         ///< `named`; if a query reaches into a process, that is the operand
     element,      ///< array, index
     field,        ///< of the operand, by its number `value`
@@ -51,7 +55,7 @@ struct expression {
   /// It denotes storage, and so has an address.
   bool is_place = false;
   bool is_writable = false;
-  /// Evaluating it can assign to an integer or a clock, or fail an assertion.
+  /// Evaluating it can assign to anything but a double of the state, fail an assertion or run foreign code.
   bool has_effects = false;
   /// Its value can depend on a variable or location of the state.
   bool reads_state = false;
@@ -73,7 +77,8 @@ struct type {
     array,
     record,
     nothing,
-    real,     ///< doubles and hybrid clocks, which serve statistical checking alone
+    real,     ///< doubles and hybrid clocks
+    text,     ///< a string, which only foreign code could read
     time,     ///< arithmetic on clocks
     process,  ///< what stands before the dot in a query
     callable, ///< the name of a function or template
@@ -96,6 +101,8 @@ struct type {
   bool wide = false;
   bool urgent = false;
   bool broadcast = false;
+  /// A hybrid clock, and no double.
+  bool hybrid = false;
   const type* index = nullptr;
   const type* element = nullptr;
   std::vector<field> fields{};
@@ -107,7 +114,10 @@ struct type {
   [[nodiscard]] bool is_time() const { return kind == form::clock || kind == form::time; }
   [[nodiscard]] bool is_domain() const { return kind == form::boolean || values.has_value(); }
   [[nodiscard]] bool is_real() const { return leaf().kind == form::real; }
-  /// An array or struct of integers.
+  /// Also if only a field is.
+  [[nodiscard]] bool holds_real() const;
+  [[nodiscard]] bool is_scalar() const { return is_number() || kind == form::real; }
+  /// An array or struct of integers and doubles.
   [[nodiscard]] bool is_aggregate() const;
   [[nodiscard]] const type& leaf() const;
 };
@@ -182,6 +192,8 @@ struct symbol {
   const process_maker* maker = nullptr;
   /// Of a location.
   std::uint32_t number = 0;
+  /// What is wrong with a function or type, which matters only to whoever uses it.
+  std::string refusal{};
 };
 
 struct scope {

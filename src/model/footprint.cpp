@@ -153,6 +153,8 @@ void footprints::add_term(term_id id, footprint& out) {
     break;
   case opcode::invoke: add_call(t, out); break;
   case opcode::index:
+  case opcode::to_real:
+  case opcode::attempt:
   case opcode::leave:
   case opcode::require: add_operands({t.a}); break;
   case opcode::binary:
@@ -160,6 +162,7 @@ void footprints::add_term(term_id id, footprint& out) {
   case opcode::either:
   case opcode::sequence:
   case opcode::loop: add_operands({t.a, t.b}); break;
+  case opcode::real:
   case opcode::choose: add_operands({t.a, t.b, t.c}); break;
   }
 }

@@ -1,6 +1,9 @@
 #include "model/machine.hpp"
 
+#include "model/doubles.hpp"
+
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace tdmacheck::model {
@@ -42,6 +45,8 @@ std::int64_t machine::start(const term& t, bool may_write) {
 
 std::int64_t machine::store(const term& t, cell_id target, std::int64_t to) {
   const cell& declared = code_->cells[target];
+  if (declared.is_left_out)
+    return to;
   if (!declared.range.contains(to))
     fail(t,
          fmt::format("the value {} is outside the range [{}, {}] of {}", to, declared.range.low,
@@ -110,6 +115,42 @@ std::int64_t machine::calculate(const term& t, std::int64_t x, std::int64_t y) c
   return result;
 }
 
+std::int64_t machine::calculate_real(const term& t, std::int64_t x, std::int64_t y, std::int64_t z) const {
+  using yield = language::math_function::yield;
+  const language::math_function& function = language::math_functions()[t.function];
+  for (const std::int64_t argument : {x, y, z})
+    if (const std::optional<std::size_t> origin = origin_of_unknown(argument)) {
+      if (function.result == yield::real)
+        return argument;
+      throw unknown_needed(
+          argument, code_->places[t.place].describe(fmt::format(
+                        "the answer depends on {}, which is not supported", code_->unknowns[*origin])));
+    }
+  const double result = function.compute(double_of(x), double_of(y), double_of(z));
+  if (function.result == yield::real)
+    return bits_of(result);
+  const double whole = std::trunc(result);
+  if (std::isnan(whole) || whole < integers_of_doubles.low || whole > integers_of_doubles.high)
+    fail(t, fmt::format("the floating-point value {} does not fit in an integer of 32 bits", result));
+  return static_cast<std::int64_t>(whole);
+}
+
+std::int64_t machine::evaluate_real(const term& t) {
+  if (t.code == opcode::to_real)
+    return bits_of(static_cast<double>(operand(t.a)));
+  if (t.code == opcode::real) {
+    const std::int64_t x = operand(t.a);
+    const std::int64_t y = operand(t.b);
+    return calculate_real(t, x, y, operand(t.c));
+  }
+  assert(t.code == opcode::attempt);
+  try {
+    return operand(t.a);
+  } catch (const unknown_needed& needed) {
+    return needed.bits;
+  }
+}
+
 // Every guard and update of a search passes through here. What is rare, or builds a message, is left to
 // `evaluate_rare`, so that this function stays small.
 std::int64_t machine::evaluate(const term& t) {
@@ -161,7 +202,11 @@ std::int64_t machine::evaluate_rare(const term& t) {
     const cell_id target = address(t.a);
     const std::int64_t by = operand(t.b);
     const std::int64_t old = memory[target];
-    std::int64_t now = calculate(t, old, by);
+    std::int64_t now = 0;
+    if ((t.c & modify_by_function) != 0)
+      now = calculate_real(t, old, by, 0);
+    else
+      now = calculate(t, old, by);
     if ((t.c & modify_stores_truth) != 0)
       now = now != 0;
     store(t, target, now);
@@ -203,6 +248,9 @@ std::int64_t machine::evaluate_rare(const term& t) {
     if (operand(t.a) == 0)
       fail(t, "the assertion fails", fault::cause::assertion);
     return 0;
+  case opcode::to_real:
+  case opcode::real:
+  case opcode::attempt: return evaluate_real(t);
   default: fail(t, "the function ends without returning a value");
   }
 }

@@ -18,6 +18,15 @@ private:
   cause why_;
 };
 
+/// An integer or a decision depends on a double that the search cannot know. That is no error of the model,
+/// but the end of the query.
+class unknown_needed : public input_error {
+public:
+  unknown_needed(std::int64_t unknown, std::string_view message)
+      : input_error("{}", message), bits(unknown) {}
+  std::int64_t bits;
+};
+
 /// `clock` becomes `source + value`. Clock 0 is always zero.
 struct clock_reset {
   std::uint32_t clock;
@@ -48,6 +57,9 @@ public:
   void run(term_id id) { start(code_->terms[id], true); }
   /// The term's arithmetic on `x` and `y`.
   [[nodiscard]] std::int64_t calculate(const term& t, std::int64_t x, std::int64_t y) const;
+  /// The term's function on doubles.
+  [[nodiscard]] std::int64_t calculate_real(const term& t, std::int64_t x, std::int64_t y,
+                                            std::int64_t z) const;
   void set(cell_id target, std::int64_t to) {
     writes_.push_back({target, memory[target]});
     memory[target] = to;
@@ -78,6 +90,7 @@ private:
   std::int64_t start(const term& t, bool may_write);
   std::int64_t evaluate(const term& t);
   std::int64_t evaluate_rare(const term& t);
+  std::int64_t evaluate_real(const term& t);
   std::int64_t store(const term& t, cell_id target, std::int64_t to);
   void count_step(const term& t);
   [[noreturn]] void fail(const term& t, std::string_view message,

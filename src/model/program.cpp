@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 
 namespace tdmacheck::model {
 namespace {
 
 using syntax::op;
-
-constexpr interval anything{std::numeric_limits<std::int64_t>::min(),
-                            std::numeric_limits<std::int64_t>::max()};
 
 /// For an operation that is monotone in each argument once the other is fixed.
 template <class Overflows>
@@ -94,6 +90,12 @@ interval program::range_of(term_id id) const {
   case opcode::both:
   case opcode::either:
   case opcode::same: return {0, 1};
+  case opcode::real:
+    switch (language::math_functions()[t.function].result) {
+    case language::math_function::yield::boolean: return {0, 1};
+    case language::math_function::yield::integer: return integers_of_doubles;
+    default: return anything;
+    }
   default: return anything;
   }
 }
@@ -108,6 +110,7 @@ bool program::is_partial(const term& t) const {
   case opcode::both:
   case opcode::either:
   case opcode::choose:
+  case opcode::to_real:
   case opcode::same: return false;
   case opcode::index: return hull(range_of(t.a), t.range) != t.range;
   case opcode::binary: break;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "language/mathematics.hpp"
 #include "language/source.hpp"
 #include "language/syntax.hpp"
 
@@ -22,6 +23,11 @@ struct interval {
   [[nodiscard]] bool contains(std::int64_t value) const { return low <= value && value <= high; }
   friend bool operator==(interval, interval) = default;
 };
+
+/// Also the range of a double, which is held as its bits.
+inline constexpr interval anything{INT64_MIN, INT64_MAX};
+/// What a double can be converted to.
+inline constexpr interval integers_of_doubles{INT32_MIN, INT32_MAX};
 
 /// The least interval that holds both.
 interval hull(interval a, interval b);
@@ -50,6 +56,8 @@ struct data_type {
   std::size_t size = 1;
   /// An integer that was declared `bool`. That matters only where its value is shown.
   bool is_boolean = false;
+  /// An integer that stands for a double; see model/doubles.hpp.
+  bool is_real = false;
 
   [[nodiscard]] const data_type& leaf() const { return kind == form::array ? element->leaf() : *this; }
   /// The indices and fields that lead to `offset`, as in "[2].head".
@@ -61,6 +69,8 @@ struct cell {
   enum class role : std::uint8_t { state, constant, local };
   interval range;
   role kind;
+  /// A double that the search does not follow. It stays unknown, whatever is stored in it.
+  bool is_left_out = false;
 };
 
 /// A run of cells or channels under one name.
@@ -95,17 +105,22 @@ enum class opcode : std::uint8_t {
   invoke,       ///< runs the function body a, then yields b
   leave,        ///< a, then returns from the function
   require,      ///< assert(a)
+  to_real,      ///< the integer a as a double
+  real,         ///< `function` of the doubles a, b and c
+  attempt,      ///< a, which has no effects; or an unknown double, if a has to decide on one
   no_result,    ///< the end of a function that had to return a value
 };
 
 /// The bits of `c` in opcode::modify.
 inline constexpr std::uint32_t modify_yields_old = 1;
 inline constexpr std::uint32_t modify_stores_truth = 2;
+inline constexpr std::uint32_t modify_by_function = 4;
 
 /// A node of a typed expression or statement. Unless its opcode says otherwise, a, b and c are terms.
 struct term {
   opcode code = opcode::constant;
   syntax::op arithmetic = syntax::op::add;
+  language::math_id function = 0;
   std::uint32_t a = 0;
   std::uint32_t b = 0;
   std::uint32_t c = 0;
@@ -124,6 +139,8 @@ struct program {
   std::vector<position> places{1};
   std::vector<cell> cells;
   std::vector<object> variables;
+  /// Where each unknown double comes from, in words.
+  std::vector<std::string> unknowns;
 
   [[nodiscard]] std::optional<std::int64_t> constant(term_id id) const {
     return terms[id].code == opcode::constant ? std::optional(terms[id].range.low) : std::nullopt;

@@ -1,5 +1,7 @@
 #include "model/value_analysis.hpp"
 
+#include "model/doubles.hpp"
+
 #include <cassert>
 #include <utility>
 
@@ -9,6 +11,7 @@ namespace {
 constexpr std::size_t max_listed = 4096;
 constexpr std::size_t max_work_per_term = 2'000'000;
 constexpr std::size_t max_work = 50'000'000;
+constexpr std::size_t work_of_a_fault = 100;
 
 struct out_of_work {};
 
@@ -190,10 +193,33 @@ value_set value_analysis::calculate(const term& t, const value_set& a, const val
       try {
         results.push_back(arithmetic_.calculate(t, x, y));
       } catch (const fault&) {
-        constexpr std::size_t work_of_a_fault = 100;
         spend(work_of_a_fault);
       }
   return set_of(std::move(results));
+}
+
+/// No values if there are too many to try.
+std::vector<std::int64_t> value_analysis::real_results(const term& t) {
+  const std::vector<std::int64_t> xs = members_of(evaluate(t.a));
+  const std::vector<std::int64_t> ys = members_of(evaluate(t.b));
+  const std::vector<std::int64_t> zs = members_of(evaluate(t.c));
+  std::vector<std::int64_t> results;
+  if (xs.size() * ys.size() > max_listed || zs.size() != 1)
+    return results;
+  spend(xs.size() * ys.size());
+  for (const std::int64_t x : xs)
+    for (const std::int64_t y : ys)
+      try {
+        if (t.code == opcode::to_real)
+          results.push_back(bits_of(static_cast<double>(x)));
+        else
+          results.push_back(arithmetic_.calculate_real(t, x, y, zs.front()));
+      } catch (const fault&) {
+        spend(work_of_a_fault);
+      } catch (const unknown_needed&) { // The evaluation ends there, as at a fault.
+        spend(work_of_a_fault);
+      }
+  return results;
 }
 
 value_set value_analysis::choose(const term& t) {
@@ -263,6 +289,17 @@ value_set value_analysis::evaluate(term_id id) {
     const knowledge stopped_early = now_;
     evaluate(t.b);
     merge(now_, stopped_early);
+    break;
+  }
+  case opcode::to_real:
+  case opcode::real:
+    if (std::vector<std::int64_t> results = real_results(t); !results.empty())
+      return set_of(std::move(results));
+    break;
+  case opcode::attempt: {
+    const knowledge given_up = now_;
+    evaluate(t.a);
+    merge(now_, given_up);
     break;
   }
   case opcode::choose: return choose(t);

@@ -34,6 +34,7 @@ private:
   std::optional<value_set> attempt(term_id id);
   value_set evaluate(term_id id);
   value_set calculate(const term& t, const value_set& a, const value_set& b);
+  std::vector<std::int64_t> real_results(const term& t);
   value_set choose(const term& t);
   void loop(const term& t);
   void fill(const term& t);

@@ -91,11 +91,11 @@ void execution::evaluate(const expression& e) {
   if (e.kind == form::sequence) {
     for (const expression& step : e.operands)
       evaluate(step);
-  } else if (e.of->is_real() && !e.has_effects) {
-    // Nothing that the checker follows can depend on it.
+  } else if (!e.has_effects && (e.of->is_real() || is_assignment(e))) {
+    // It changes only doubles, and the encoder refuses whatever reads one.
   } else if (e.kind == form::call) {
     result_of_call(e);
-  } else if (is_assignment(e) && !e.of->is_real()) {
+  } else if (is_assignment(e) && !e.operands[0].of->holds_real()) {
     assign(e);
   } else {
     e.where.refuse("in a proof an update must be a call, or an assignment to an integer, boolean or clock");

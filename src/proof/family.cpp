@@ -55,7 +55,7 @@ void require_independent(const typed::automaton& process, const std::vector<cons
   std::set<const symbol*> written;
   for (const typed::statement* body : code)
     for_each_node_in(*body, [&](const typed::expression& e) {
-      if (!is_assignment(e) || e.of->is_real())
+      if (!is_assignment(e) || e.operands[0].of->is_real())
         return;
       if (!is_own(e.operands[0]))
         e.where.refuse("in a proof a receiver of a broadcast may only assign to its own variables");
@@ -187,7 +187,7 @@ void family::add_declarations(const typed::declarations& declared, const symbol*
   for (const symbol* each : declared.symbols) {
     if (each->initial && each->initial->has_effects)
       unsupported(each->initial->where, "an initial value with side effects");
-    if (each->of->is_real()) // Nothing that the checker follows can depend on one.
+    if (each->of->is_real() || each->of->kind == typed::type::form::text) // The encoder refuses their use.
       continue;
     if (each->kind == symbol::role::constant)
       check_constant(*each);

@@ -34,7 +34,8 @@ assignment read_assignment(const setting& written, const model_file& model) {
 std::vector<std::string> constants_in(const model_file& model) {
   std::vector<std::string> names;
   for (const symbol* each : model.resolved.globals.symbols)
-    if (each->kind == symbol::role::constant && !each->of->is_real())
+    if (each->kind == symbol::role::constant && !each->of->holds_real() &&
+        each->of->kind != language::typed::type::form::text)
       names.push_back(each->name);
   return names;
 }

@@ -1,5 +1,6 @@
 #include "replay/run_data.hpp"
 
+#include "model/doubles.hpp"
 #include "replay/outline.hpp"
 #include "replay/run_cursor.hpp"
 
@@ -32,6 +33,8 @@ value scalar_data(std::int64_t number, bool is_boolean) {
 
 /// An array whose indices do not begin at 0 is an object, so that they are not lost.
 value value_data(const model::data_type& type, std::span<const std::int64_t> cells) {
+  if (type.is_real) // An unknown one is a NaN, which is written as null.
+    return model::double_of(cells.front());
   if (type.kind == model::data_type::form::integer)
     return scalar_data(cells.front(), type.is_boolean);
   value parts = value::object();

@@ -1,5 +1,6 @@
 #include "replay/state_text.hpp"
 
+#include "model/doubles.hpp"
 #include "replay/outline.hpp"
 #include "support/text.hpp"
 
@@ -57,6 +58,10 @@ std::string array_text(const model::data_type& type, std::span<const std::int64_
 std::string value_text(const model::data_type& type, std::span<const std::int64_t> cells) {
   if (type.kind == model::data_type::form::array)
     return array_text(type, cells);
+  if (type.is_real && model::origin_of_unknown(cells.front()))
+    return "?";
+  if (type.is_real)
+    return fmt::to_string(model::double_of(cells.front()));
   if (type.kind != model::data_type::form::record)
     return scalar_text(cells.front(), type.is_boolean);
   std::vector<std::string> fields;

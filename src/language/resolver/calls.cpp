@@ -1,5 +1,6 @@
 #include "language/resolver/resolver.hpp"
 
+#include "language/resolver/doubles.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -63,10 +64,10 @@ typed::expression resolver::call_function(std::vector<typed::expression> parts, 
 typed::expression resolver::call_built_in(std::vector<typed::expression> parts, const position& where) {
   const symbol& callee = *parts[0].named;
   parts.erase(parts.begin());
-  if (callee.of->is_real()) {
-    std::ranges::for_each(parts, require_quantity);
-    return typed::make(form::real, callee.of, where, std::move(parts));
-  }
+  if (find_math_function(callee.name))
+    return math_call(callee.name, where, std::move(parts));
+  if (callee.of->is_real())
+    return random_draw(callee, where, std::move(parts));
   if (parts.size() != 1)
     where.refuse("'{}' takes one argument", callee.name);
   require_number(parts[0]);
@@ -136,7 +137,7 @@ void resolver::count_expansion(std::size_t nodes, const position& where) {
 
 typed::expression resolver::argument_value(const symbol& argument, const position& where) {
   typed::expression value = *argument.initial;
-  if (value.kind == form::literal)
+  if (value.kind == form::literal || value.kind == form::real_literal)
     value.where = where;
   else
     typed::for_each_node(value, [&](const typed::expression&) { count_expansion(1, where); });

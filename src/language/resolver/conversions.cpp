@@ -1,5 +1,7 @@
 #include "language/resolver/resolver.hpp"
 
+#include "language/resolver/doubles.hpp"
+
 #include <algorithm>
 
 namespace tdmacheck::language::detail {
@@ -39,7 +41,8 @@ std::string_view describe(const expression& e) {
   case form::array: return "an array";
   case form::record: return "a struct";
   case form::nothing: return "a call without a result";
-  case form::real: return "a floating-point value, which is not supported";
+  case form::real: return "a floating-point value";
+  case form::text: return "a string";
   case form::process: return "a process";
   case form::type_name: return "a type";
   case form::callable: break;
@@ -70,9 +73,13 @@ bool same_shape(const type& a, const type& b) {
 }
 
 expression converted(expression value, const type& target) {
-  if (target.is_real()) {
-    if (!value.of->is_real())
-      require_quantity(value);
+  if (target.kind == form::real)
+    return as_double(std::move(value));
+  if (target.kind == form::clock && is_double(value))
+    return as_clock_value(std::move(value));
+  if (target.kind == form::text) {
+    if (value.of->kind != form::text)
+      value.where.refuse("expected a string, but this is {}", describe(value));
     return value;
   }
   if (target.is_aggregate()) {
@@ -95,14 +102,20 @@ expression converted(expression value, const type& target) {
 
 expression passed(expression argument, const symbol& parameter) {
   const bool takes_a_copy = parameter.read_only && !argument.is_place;
-  if (!parameter.is_reference || takes_a_copy || parameter.of->is_real())
+  if (!parameter.is_reference || takes_a_copy)
     return converted(std::move(argument), *parameter.of);
   if (!can_refer_to(*parameter.of, *argument.of) || (!parameter.read_only && !argument.is_writable))
     argument.where.refuse("the reference parameter '{}' needs a variable of its own type", parameter.name);
   return argument;
 }
 
+void require_usable(const symbol& named) {
+  if (!named.refusal.empty())
+    throw input_error("{}", named.refusal);
+}
+
 expression name_of(const symbol& named, const position& where) {
+  require_usable(named);
   using role = symbol::role;
   expression result{.kind = expression::form::name, .of = named.of, .where = where, .named = &named};
   if (named.kind == role::type)

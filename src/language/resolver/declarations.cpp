@@ -13,6 +13,8 @@ void check_storage(const symbol& variable) {
   const type_form leaf = variable.of->leaf().kind;
   if (leaf == type_form::nothing)
     variable.where.refuse("a variable cannot be void");
+  if (leaf == type_form::text && variable.kind == symbol::role::variable)
+    variable.where.refuse("a string must be a constant");
   const bool is_shared = variable.kind == symbol::role::variable || variable.is_reference;
   if ((leaf == type_form::clock || leaf == type_form::channel) && !is_shared)
     variable.where.refuse("a clock or channel cannot be constant, local to a function or passed by value");
@@ -20,8 +22,10 @@ void check_storage(const symbol& variable) {
 
 /// UPPAAL calls these by itself before it verifies. Its manual leaves open in which order, and which of their
 /// changes last.
+bool is_hook(std::string_view name) { return name == "__ON_CONSTRUCT__" || name == "__ON_BEGIN__"; }
+
 void check_hook(const symbol& function) {
-  if ((function.name == "__ON_CONSTRUCT__" || function.name == "__ON_BEGIN__") && function.code->has_effects)
+  if (is_hook(function.name) && function.code->has_effects)
     function.where.refuse("the hook {} changes the state, which is not supported; give the variables their "
                           "values where they are declared",
                           function.name);
@@ -115,6 +119,28 @@ const symbol* resolver::declare_function(const syntax::declaration& declared, sc
   return define(std::move(function), in);
 }
 
+void resolver::declare_for_later(const syntax::declaration& declared, scope& in, typed::declarations& out) {
+  const syntax::variable& subject = declared.subject;
+  const bool is_type = declared.kind == syntax::declaration::form::type;
+  try {
+    if (is_type)
+      out.symbols.push_back(declare_type(subject, in));
+    else
+      out.symbols.push_back(declare_function(declared, in));
+  } catch (const input_error& error) {
+    if (is_hook(subject.name))
+      throw;
+    function_ = nullptr;
+    depth_ = 0;
+    define({.kind = is_type ? symbol::role::type : symbol::role::function,
+            .name = subject.name,
+            .where = subject.where,
+            .of = typed::basic_type(type_form::nothing),
+            .refusal = error.what()},
+           in);
+  }
+}
+
 typed::priority_order resolver::priorities(const syntax::declaration& declared, const scope& in) {
   typed::priority_order order{.where = declared.expressions[0].where};
   for (const syntax::expression& level : declared.expressions) {
@@ -142,8 +168,8 @@ void resolver::declare(const syntax::declaration& declared, scope& in, typed::de
     out.symbols.push_back(declare_variable(subject, role, in));
     break;
   }
-  case form::type: out.symbols.push_back(declare_type(subject, in)); break;
-  case form::function: out.symbols.push_back(declare_function(declared, in)); break;
+  case form::type:
+  case form::function: declare_for_later(declared, in, out); break;
   case form::priorities: out.priorities.push_back(priorities(declared, in)); break;
   case form::process:
   case form::instance: throw std::logic_error("a process is declared among variables");

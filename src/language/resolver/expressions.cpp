@@ -1,6 +1,10 @@
 #include "language/resolver/resolver.hpp"
 
+#include "language/resolver/doubles.hpp"
+#include "language/written_doubles.hpp"
+
 #include <algorithm>
+#include <bit>
 
 namespace tdmacheck::language::detail {
 namespace {
@@ -11,23 +15,17 @@ using typed::basic_type;
 using form = typed::expression::form;
 using type_form = typed::type::form;
 
-bool is_real(const typed::expression& e) { return e.of->kind == type_form::real; }
-
-/// What is made from a floating-point value is one too, even if it is a truth value: the checker does not
-/// know it, and refuses it wherever it would matter.
-const typed::type* unless_real(type_form otherwise, std::span<const typed::expression> operands) {
-  return basic_type(std::ranges::any_of(operands, is_real) ? type_form::real : otherwise);
-}
-
 const typed::type* type_of_arithmetic(std::span<const typed::expression> operands) {
   std::ranges::for_each(operands, require_quantity);
   const bool timed = std::ranges::any_of(operands, [](const auto& e) { return e.of->is_time(); });
-  return unless_real(timed ? type_form::time : type_form::integer, operands);
+  return basic_type(timed ? type_form::time : type_form::integer);
 }
 
 typed::expression arithmetic(op operation, const position& where, typed::expression left,
                              typed::expression right) {
   std::vector<typed::expression> operands = list(std::move(left), std::move(right));
+  if (std::ranges::any_of(operands, is_double))
+    return math_call(name_on_doubles(operation, where), where, std::move(operands));
   const typed::type* of = type_of_arithmetic(operands);
   typed::expression result = typed::make(form::arithmetic, of, where, std::move(operands));
   result.operation = operation;
@@ -35,17 +33,14 @@ typed::expression arithmetic(op operation, const position& where, typed::express
 }
 
 typed::expression logical(form kind, const position& where, std::vector<typed::expression> operands) {
-  for (const typed::expression& operand : operands)
-    if (!is_real(operand))
-      require_number(operand);
-  const typed::type* of = unless_real(type_form::boolean, operands);
-  return typed::make(kind, of, where, std::move(operands));
+  std::ranges::for_each(operands, require_number);
+  return typed::make(kind, basic_type(type_form::boolean), where, std::move(operands));
 }
 
-/// Whether `dependent` is evaluated would hang on a value that the checker does not have.
-void refuse_effects_under_real(const typed::expression& test, const typed::expression& dependent) {
-  if (is_real(test) && dependent.has_effects)
-    dependent.where.refuse("a side effect that depends on a floating-point value is not supported");
+typed::expression negated(const position& where, typed::expression operand) {
+  if (is_double(operand)) // 0 - x would lose the sign of a zero.
+    return math_call("unary -", where, list(std::move(operand)));
+  return arithmetic(op::subtract, where, typed::literal(0, where), std::move(operand));
 }
 
 typed::expression part_of(form kind, const typed::type* of, const position& where,
@@ -134,7 +129,7 @@ typed::expression resolver::comparison(const syntax::expression& written, const 
   std::vector<typed::expression> sides = list(expression(left, in));
   sides.push_back(expression(written.operands[1], in));
   if (states_a_rate) {
-    if (sides[0].of->kind != type_form::clock && !is_real(sides[0]))
+    if (sides[0].of->kind != type_form::clock && !is_double(sides[0]))
       left.where.refuse("only a clock has a rate");
     if (sides[0].has_effects || sides[1].has_effects)
       written.where.refuse("a rate may not have side effects");
@@ -144,10 +139,14 @@ typed::expression resolver::comparison(const syntax::expression& written, const 
   if (tests_equality && sides[0].of->is_aggregate() && sides[1].of->is_aggregate()) {
     if (!same_shape(*sides[0].of, *sides[1].of))
       written.where.refuse("the two sides have different types");
+    if (sides[0].of->holds_real())
+      written.where.refuse("comparing whole arrays or structs with doubles in them is not supported");
+  } else if (std::ranges::any_of(sides, is_double)) {
+    return math_call(name_on_doubles(written.kind, written.where), written.where, std::move(sides));
   } else {
     std::ranges::for_each(sides, require_quantity);
   }
-  const typed::type* of = unless_real(type_form::boolean, sides);
+  const typed::type* of = basic_type(type_form::boolean);
   typed::expression result = typed::make(form::comparison, of, written.where, std::move(sides));
   result.operation = written.kind;
   return result;
@@ -166,7 +165,6 @@ typed::expression resolver::logic(const syntax::expression& written, const scope
     differ.operation = op::not_equal;
     return differ;
   }
-  refuse_effects_under_real(left, right);
   if (written.kind == op::imply)
     left = logical(form::negation, where, list(std::move(left)));
   const form kind = written.kind == op::logical_and ? form::conjunction : form::disjunction;
@@ -177,20 +175,20 @@ typed::expression resolver::conditional(const syntax::expression& written, const
   std::vector<typed::expression> parts;
   for (const syntax::expression& operand : written.operands)
     parts.push_back(expression(operand, in));
-  const typed::expression& test = parts[0];
-  const typed::expression& then = parts[1];
-  const typed::expression& otherwise = parts[2];
-  if (!is_real(test))
-    require_number(test);
-  refuse_effects_under_real(test, then);
-  refuse_effects_under_real(test, otherwise);
+  require_number(parts[0]);
+  typed::expression& then = parts[1];
+  typed::expression& otherwise = parts[2];
+  if (is_double(then) || is_double(otherwise)) {
+    then = as_double(std::move(then));
+    otherwise = as_double(std::move(otherwise));
+  }
 
-  const bool alike =
-      !is_real(test) && then.of->kind == otherwise.of->kind && same_shape(*then.of, *otherwise.of);
+  const bool alike = then.of->kind == otherwise.of->kind && same_shape(*then.of, *otherwise.of);
   const bool is_place = alike && then.is_place && otherwise.is_place;
   const bool is_writable = is_place && then.is_writable && otherwise.is_writable;
   const bool keeps_type =
-      is_place || (alike && (then.of->kind == type_form::nothing || then.of->kind == type_form::boolean));
+      is_place || is_double(then) ||
+      (alike && (then.of->kind == type_form::nothing || then.of->kind == type_form::boolean));
   const typed::type* of = keeps_type ? then.of : type_of_arithmetic(parts);
   typed::expression result = typed::make(form::conditional, of, written.where, std::move(parts));
   result.is_place = is_place;
@@ -211,10 +209,13 @@ typed::expression resolver::assignment(const syntax::expression& written, const 
       written.kind == op::assign && stored.kind == type_form::clock && value.of->is_time();
   if (copies_a_clock) {
     require_quantity(value);
-  } else if (written.kind == op::assign || stored.is_real()) {
+  } else if (written.kind == op::assign) {
     value = converted(std::move(value), stored);
-  } else if (stored.is_number()) {
-    require_number(value);
+  } else if (stored.is_scalar()) {
+    if (is_double(target))
+      value = as_double(std::move(value));
+    else
+      require_number(value);
     kind = written.kind == op::modify ? form::modify : form::modify_after;
   } else {
     written.where.refuse("only an integer variable can be changed in this way");
@@ -222,17 +223,20 @@ typed::expression resolver::assignment(const syntax::expression& written, const 
 
   const symbol* root = typed::root_of(target);
   const bool stays_in_function = root != nullptr && root->kind == symbol::role::local && !root->is_reference;
-  if (function_ != nullptr && !stored.is_real() && !stays_in_function)
+  const bool is_left_out = is_double_of_state(target);
+  if (function_ != nullptr && !is_left_out && !stays_in_function)
     function_->has_effects = true;
   type_form yields = type_form::integer;
-  if (stored.is_real())
+  if (stored.kind == type_form::real)
     yields = type_form::real;
   else if (stored.is_aggregate() || copies_a_clock)
     yields = type_form::nothing;
   typed::expression result =
       typed::make(kind, basic_type(yields), written.where, list(std::move(target), std::move(value)));
   result.operation = written.modifier;
-  result.has_effects |= !stored.is_real();
+  if (kind != form::assign && is_double(result))
+    result.value = find_math_function(name_on_doubles(written.modifier, written.where)).value();
+  result.has_effects |= !is_left_out;
   return result;
 }
 
@@ -246,10 +250,15 @@ typed::expression resolver::sequence(const syntax::expression& written, const sc
 typed::expression resolver::quantifier(const syntax::expression& written, const scope& in) {
   scope inner{&in};
   std::vector<const symbol*> bound = bind(written.bound, inner);
-  std::vector<typed::expression> body = list(number(written.operands[0], inner));
+  std::vector<typed::expression> body = list(expression(written.operands[0], inner));
+  const typed::type* total = body[0].of;
+  if (!is_double(body[0])) {
+    require_number(body[0]);
+    total = basic_type(type_form::integer);
+  }
   typed::expression result =
       written.kind == op::sum
-          ? typed::make(form::sum, basic_type(type_form::integer), written.where, std::move(body))
+          ? typed::make(form::sum, total, written.where, std::move(body))
           : logical(written.kind == op::forall ? form::forall : form::exists, written.where, std::move(body));
   for (const symbol* variable : bound)
     if (const auto& values = variable->of->values)
@@ -262,7 +271,14 @@ typed::expression resolver::by_form(const syntax::expression& written, const sco
   const position& where = written.where;
   switch (written.kind) {
   case op::literal: return typed::literal(written.value, where);
-  case op::real: return typed::make(form::real, basic_type(type_form::real), where);
+  case op::real: return real_literal(std::bit_cast<double>(written.value), where);
+  case op::text: return typed::make(form::literal, basic_type(type_form::text), where);
+  case op::foreign: {
+    typed::expression code = typed::make(form::foreign, basic_type(type_form::nothing), where);
+    code.has_effects = true;
+    function_->has_effects = true;
+    return code;
+  }
   case op::name: return name(written, in);
   case op::type: where.refuse("a type cannot stand here");
   case op::field_value:
@@ -297,10 +313,9 @@ typed::expression resolver::by_form(const syntax::expression& written, const sco
   case op::forall:
   case op::exists:
   case op::sum: return quantifier(written, in);
-  case op::negate:
-    return arithmetic(op::subtract, where, typed::literal(0, where), expression(written.operands[0], in));
+  case op::negate: return negated(where, expression(written.operands[0], in));
   case op::bit_not: // In two's complement, ~x is -1 - x.
-    return arithmetic(op::subtract, where, typed::literal(-1, where), expression(written.operands[0], in));
+    return arithmetic(op::subtract, where, typed::literal(-1, where), number(written.operands[0], in));
   default: {
     typed::expression left = expression(written.operands[0], in);
     return arithmetic(written.kind, where, std::move(left), expression(written.operands[1], in));

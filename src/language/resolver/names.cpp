@@ -1,6 +1,10 @@
 #include "language/resolver/resolver.hpp"
 
+#include "language/resolver/doubles.hpp"
 #include "support/text.hpp"
+
+#include <cfloat>
+#include <cmath>
 
 namespace tdmacheck::language::detail {
 namespace {
@@ -22,9 +26,34 @@ constexpr std::array sized_integers{
     sized_integer{"int32_t", INT32_MIN, INT32_MAX, "INT32_MIN", "INT32_MAX"},
 };
 
-constexpr std::array real_functions{
-    "random", "random_normal", "random_poisson", "fabs", "sqrt",  "pow",  "exp",  "ln",  "log", "sin",
-    "cos",    "tan",           "floor",          "ceil", "round", "fmin", "fmax", "fmod"};
+constexpr std::array random_functions{"random",         "normal",         "random_normal",
+                                      "random_poisson", "random_arcsine", "random_beta",
+                                      "random_gamma",   "random_tri",     "random_weibull"};
+
+struct real_constant {
+  const char* name;
+  double value;
+};
+
+constexpr std::array real_constants{
+    real_constant{"FLT_MIN", FLT_MIN},
+    real_constant{"FLT_MAX", FLT_MAX},
+    real_constant{"DBL_MIN", DBL_MIN},
+    real_constant{"DBL_MAX", DBL_MAX},
+    real_constant{"M_PI", M_PI},
+    real_constant{"M_PI_2", M_PI_2},
+    real_constant{"M_PI_4", M_PI_4},
+    real_constant{"M_E", M_E},
+    real_constant{"M_LOG2E", M_LOG2E},
+    real_constant{"M_LOG10E", M_LOG10E},
+    real_constant{"M_LN2", M_LN2},
+    real_constant{"M_LN10", M_LN10},
+    real_constant{"M_1_PI", M_1_PI},
+    real_constant{"M_2_PI", M_2_PI},
+    real_constant{"M_2_SQRTPI", M_2_SQRTPI},
+    real_constant{"M_SQRT2", M_SQRT2},
+    real_constant{"M_SQRT1_2", M_SQRT1_2},
+};
 
 } // namespace
 
@@ -61,13 +90,20 @@ const scope* resolver::predefined_names() {
     add_number(each.low_name, each.low);
     add_number(each.high_name, each.high);
   }
-  const auto add_function = [&](const char* name, form result) {
-    define({.kind = symbol::role::built_in, .name = name, .of = typed::basic_type(result)}, names);
+  const auto add_function = [&](std::string_view name, form result) {
+    define({.kind = symbol::role::built_in, .name = std::string(name), .of = typed::basic_type(result)},
+           names);
   };
   add_function("assert", form::nothing);
   add_function("abs", form::integer);
-  for (const char* name : real_functions)
+  for (const char* name : random_functions)
     add_function(name, form::real);
+  for (const math_function& each : math_functions())
+    if (each.name.find_first_of("+-*/<=>") == std::string_view::npos)
+      add_function(each.name, form::real);
+  for (const real_constant& each : real_constants)
+    abbreviate({.name = each.name}, real_literal(each.value, {}), names);
+  define({.kind = symbol::role::type, .name = "string", .of = typed::basic_type(form::text)}, names);
   return &names;
 }
 

@@ -135,7 +135,7 @@ private:
   [[nodiscard]] typed::expression argument_for(const symbol& parameter, typed::expression argument) const {
     if (argument.has_effects)
       argument.where.refuse("the argument for '{}' may not have side effects", parameter.name);
-    if (parameter.of->is_real() || !argument.reads_state || (parameter.is_reference && argument.is_place))
+    if (!argument.reads_state || (parameter.is_reference && argument.is_place))
       return detail::passed(std::move(argument), parameter);
     if (parameter.read_only || !argument.is_writable)
       argument.where.refuse("the argument for '{}' must be a constant", parameter.name);

@@ -63,6 +63,8 @@ private:
 
   const symbol* declare_variable(const syntax::variable& declared, symbol::role role, scope& in);
   const symbol* declare_function(const syntax::declaration& declared, scope& in);
+  /// Declares a function or type. If that is refused, the refusal waits for a use of its name.
+  void declare_for_later(const syntax::declaration& declared, scope& in, typed::declarations& out);
   typed::priority_order priorities(const syntax::declaration& declared, const scope& in);
   typed::expression initial_value(const syntax::expression& written, const typed::type& of, const scope& in);
   typed::statement leave(const syntax::statement& written, const scope& in);
@@ -116,6 +118,8 @@ bool same_shape(const typed::type& a, const typed::type& b);
 typed::expression converted(typed::expression value, const typed::type& target);
 /// `argument` as it goes into a parameter of a function or template.
 typed::expression passed(typed::expression argument, const symbol& parameter);
+/// Refuses a function or type whose declaration was at fault.
+void require_usable(const symbol& named);
 typed::expression name_of(const symbol& named, const position& where);
 
 } // namespace tdmacheck::language::detail

@@ -37,8 +37,8 @@ const type* resolver::record_type(const syntax::type& written, const scope& in) 
   type record{.kind = form::record, .where = written.where};
   for (const syntax::variable& part : written.fields) {
     const type* of = type_of(part, in);
-    if (!of->is_number() && !of->is_aggregate())
-      part.where.refuse("only integers, booleans, arrays and structs are supported in a struct");
+    if (!of->is_scalar() && !of->is_aggregate())
+      part.where.refuse("only integers, booleans, doubles, arrays and structs are supported in a struct");
     record.fields.push_back({part.name, of});
   }
   return add_type(std::move(record));
@@ -87,12 +87,14 @@ const type* resolver::type_of(const syntax::type& written, const scope& in) {
     return add_type({.kind = form::channel, .urgent = written.urgent, .broadcast = written.broadcast});
   case base::nothing: return typed::basic_type(form::nothing);
   case base::real: return typed::basic_type(form::real);
+  case base::hybrid: return add_type({.kind = form::real, .hybrid = true});
   case base::record: return record_type(written, in);
   case base::named: break;
   }
   const symbol& named = lookup(written.name, written.where, in);
   if (named.kind != symbol::role::type)
     written.where.refuse("'{}' is not a type", written.name);
+  require_usable(named);
   if (has_channel_prefix)
     return with_channel_prefixes(*named.of, written);
   return named.of;

@@ -41,7 +41,7 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %token MODEL DECLARATIONS PARAMETERS CONDITION SELECTS SYNC_LABEL UPDATE QUERY PROOF GLOBALS
 %token <syntax::proof_statement::form> FACT "assume, invariant, lemma or theorem"
 %token DEFINE "define" HISTORY "history" HINT "hint" ON "on" BY "by" MODEL_FILE "model"
-%token <std::string> QUOTED "file name in quotes"
+%token <std::string> QUOTED "text in quotes"
 %token <syntax::query::form> PATH "path quantifier" BOUND "sup or inf"
 %token LEADS_TO "'-->'"
 %token <std::string> NAME "name"
@@ -49,7 +49,9 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %token <syntax::op> MODIFY "compound assignment" STEP "'++' or '--'" QUANTIFIER "quantifier"
 %token <syntax::op> ORDER "comparison" EQUALITY "'==' or '!='" SHIFT "shift" EXTREME "'<?' or '>?'"
 %token <bool> AND "'&&'" OR "'||'"
-%token REAL "floating-point number" ASSIGN "'='" ARROW "'->'" POWER "'**'" NOT "not" IMPLY "imply" XOR "xor"
+%token <std::int64_t> REAL "floating-point number"
+%token IMPORT "import"
+%token ASSIGN "'='" ARROW "'->'" POWER "'**'" NOT "not" IMPLY "imply" XOR "xor"
 %token INT "int" BOOL "bool" CLOCK "clock" CHAN "chan" SCALAR "scalar" STRUCT "struct" VOID "void" DOUBLE "double"
 %token CONST "const" OLD_CONST "const without a type" META "meta" URGENT "urgent" BROADCAST "broadcast"
 %token HYBRID "hybrid" TYPEDEF "typedef" IF "if" ELSE "else" WHILE "while" DO "do" FOR "for" RETURN "return"
@@ -86,6 +88,8 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 %type <std::vector<syntax::statement>> statements
 %type <std::vector<syntax::declaration>> globals locals local
 %type <syntax::declaration> process instance
+%type <syntax::declaration> imported
+%type <std::vector<syntax::declaration>> imports
 %type <syntax::identifier> name
 %type <std::vector<syntax::identifier>> names
 %type <std::vector<std::vector<syntax::identifier>>> groups
@@ -145,7 +149,17 @@ local
   | typedef { $$ = declarations_of(declared::type, $1); }
   | type NAME '(' parameters ')' block { $$.push_back({declared::function, {$1, $2, text.at(@2)}, $4, $6}); }
   | CHAN PRIORITY levels ';' { $$.push_back({.kind = declared::priorities, .expressions = $3}); }
+  | IMPORT QUOTED '{' imports '}' ';' { $$ = $4; }
+  | IMPORT QUOTED imported { $$ = list($3); }
   | ';' {}
+  ;
+imports: imported { $$ = list($1); } | imports imported { $$ = append($1, $2); };
+imported
+  : type NAME maybe_parameters ';' {
+      $$ = {declared::function, {$1, $2, text.at(@2)}, $3};
+      $$.body = make(does::evaluate, text.at(@2), list(make(op::foreign, text.at(@2))));
+    }
+  | NAME ASSIGN imported { $$ = $3; $$.subject.name = $1; }
   ;
 levels
   : channels { $$ = list(make(op::list, text.at(@1), $1)); }
@@ -201,7 +215,7 @@ base_type
   | CHAN { $$ = {base::channel}; }
   | VOID { $$ = {base::nothing}; }
   | DOUBLE { $$ = {base::real}; }
-  | HYBRID CLOCK { $$ = {base::real}; }
+  | HYBRID CLOCK { $$ = {base::hybrid}; }
   | NAME { $$ = {.kind = base::named, .name = $1}; }
   | STRUCT '{' fields '}' { $$ = {.kind = base::record, .fields = $3}; }
   ;
@@ -355,7 +369,8 @@ postfix
 expr
   : postfix { $$ = $1; }
   | NUMBER { $$ = text.literal($1, @1); }
-  | REAL { $$ = make(op::real, text.at(@1)); }
+  | REAL { $$ = make(op::real, text.at(@1)); $$.value = $1; }
+  | QUOTED { $$ = make(op::text, text.at(@1)); }
   | DEADLOCK { $$ = make(op::deadlock, text.at(@1)); }
   | STEP expr %prec '!' { $$ = text.modify(op::modify, $1, @1, $2, text.literal(1, @1)); }
   | '-' expr %prec '!' { $$ = text.unary(op::negate, @1, $2); }

@@ -4,6 +4,9 @@
 #include "support/text.hpp"
 #include "uppaal_grammar.hpp"
 
+#include <bit>
+#include <charconv>
+
 using namespace tdmacheck::language;
 using namespace tdmacheck::language::detail;
 using syntax::op;
@@ -66,8 +69,9 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "on" TOKEN(ON);
 "by" TOKEN(BY);
 "model"/{space}*\" TOKEN(MODEL_FILE);
-\"[^"\n]*\" TOKEN(QUOTED, std::string(yytext + 1, yytext + yyleng - 1));
 }
+
+\"[^"\n]*\" TOKEN(QUOTED, std::string(yytext + 1, yytext + yyleng - 1));
 
 "forall" TOKEN(QUANTIFIER, op::forall);
 "exists" TOKEN(QUANTIFIER, op::exists);
@@ -81,7 +85,7 @@ name [A-Za-z_][A-Za-z0-9_$#]*
 "after_update"/{space}*"{" UNSUPPORTED;
 "dynamic"/{space}+[A-Za-z_] UNSUPPORTED;
 "spawn"/{space}+[A-Za-z_] UNSUPPORTED;
-"import"/{space}+\" UNSUPPORTED;
+"import"/{space}+\" TOKEN(IMPORT);
 
 "int" TOKEN(INT);
 "bool" TOKEN(BOOL);
@@ -134,7 +138,12 @@ name [A-Za-z_][A-Za-z0-9_$#]*
     TOKEN(NUMBER, *value);
   text.refuse_token("the number does not fit in 64 bits");
 }
-[0-9]+("."[0-9]+)?([eE][-+]?[0-9]+)? TOKEN(REAL);
+[0-9]+("."[0-9]+)?([eE][-+]?[0-9]+)? {
+  double value = 0;
+  if (std::from_chars(yytext, yytext + yyleng, value).ec != std::errc{})
+    text.refuse_token("the number does not fit in a double");
+  TOKEN(REAL, std::bit_cast<std::int64_t>(value));
+}
 
 "="|":=" TOKEN(ASSIGN);
 "+=" TOKEN(MODIFY, op::add);

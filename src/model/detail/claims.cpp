@@ -1,9 +1,17 @@
 #include "model/detail/translator.hpp"
 
+#include "language/written_doubles.hpp"
+
 #include <set>
 
 namespace tdmacheck::model::detail {
 namespace {
+
+/// The machine refuses any other change, but it never sees these.
+void refuse_writing_doubles(const typed::expression& e) {
+  if (language::writes_doubles(e))
+    e.where.refuse("a query or claim may not change a double");
+}
 
 void check_observer(const typed::symbol& named, observer::form kind) {
   const bool never = kind == observer::form::never;
@@ -17,6 +25,9 @@ void check_observer(const typed::symbol& named, observer::form kind) {
   for (const typed::edge& e : named.maker->body->edges)
     if (e.update || e.sync.has_value() == never || (e.guard && !never))
       e.where.refuse("an edge of {} has only {}", what, never ? "a guard" : "a synchronisation");
+  for (const typed::edge& e : named.maker->body->edges)
+    if (e.guard)
+      refuse_writing_doubles(*e.guard);
 }
 
 /// Sends every event that the observer watches, and has no edge for, to a new last location.
@@ -46,6 +57,7 @@ void complete_trace_observer(process& watcher, const program& code, const positi
 
 formula translator::query_predicate(const typed::expression& e) {
   in_query_ = true;
+  refuse_writing_doubles(e);
   formula holds = condition(e);
   net_.initial_memory.resize(net_.code.cells.size());
   return holds;
@@ -53,6 +65,7 @@ formula translator::query_predicate(const typed::expression& e) {
 
 term_id translator::query_integer(const typed::expression& e) {
   in_query_ = true;
+  refuse_writing_doubles(e);
   const term_id result = value(e);
   net_.initial_memory.resize(net_.code.cells.size());
   return result;

@@ -107,12 +107,16 @@ term_id translator::after_step(const expression& e) {
   return load(kept);
 }
 
-term_id translator::value(const expression& e) {
+term_id translator::value_by_form(const expression& e) {
   if (e.of->is_time())
     e.where.refuse("expected an integer or a boolean, but this is a clock");
   build_.locate(e.where);
   switch (e.kind) {
-  case form::literal: return build_.number(e.value);
+  case form::literal:
+  case form::real_literal: return build_.number(e.value);
+  case form::real: return math_call(e);
+  case form::to_real: return build_.to_real(value(e.operands[0]));
+  case form::unknown: return unknown_value(e);
   case form::name: {
     const binding& bound = binding_of(e);
     if (bound.value)
@@ -146,11 +150,15 @@ term_id translator::value(const expression& e) {
     const place target = place_of(e.operands[0]);
     const term_id by = value(e.operands[1]);
     build_.locate(e.where);
-    return build_.modify(e.operation, target.address, by,
-                         {.yields_old = e.kind == form::modify_after,
-                          .is_boolean = e.operands[0].of->kind == typed::type::form::boolean});
+    modification how{.yields_old = e.kind == form::modify_after,
+                     .is_boolean = e.operands[0].of->kind == typed::type::form::boolean};
+    if (e.of->is_real())
+      how.function = static_cast<language::math_id>(e.value);
+    return build_.modify(e.operation, target.address, by, how);
   }
   case form::sum: {
+    if (e.of->is_real())
+      return sum_of_doubles(e);
     std::vector<term_id> addends;
     for_each_value(e.bound, [&] { addends.push_back(value(e.operands[0])); });
     return build_.chain(opcode::binary, addends);
@@ -163,38 +171,19 @@ term_id translator::value(const expression& e) {
   return holds.test;
 }
 
-/// Floating-point values serve statistical checking alone, so they are not computed. What happens to integers
-/// and clocks on the way to one still counts.
-term_id translator::effects_of_real(const expression& e) {
-  if (!e.has_effects)
-    return program::zero;
-  if (e.of->is_number() || e.kind == form::call)
-    return effects(e);
-  // The resolver has refused effects that depend on a floating-point test.
-  const std::vector<expression>& parts = e.operands;
-  if (const bool tests_an_integer = parts[0].of->is_number(); tests_an_integer) {
-    if (e.kind == form::conditional) {
-      const term_id test = value(parts[0]);
-      const term_id then = effects_of_real(parts[1]);
-      return build_.choose(test, then, effects_of_real(parts[2]));
-    }
-    if (e.kind == form::conjunction || e.kind == form::disjunction) {
-      term_id goes_on = value(parts[0]);
-      if (e.kind == form::disjunction)
-        goes_on = build_.negation(goes_on);
-      return build_.choose(goes_on, effects_of_real(parts[1]), program::zero);
-    }
-  }
-  std::vector<term_id> steps;
-  steps.reserve(parts.size());
-  for (const expression& part : parts)
-    steps.push_back(effects_of_real(part));
-  return build_.chain(opcode::sequence, steps);
+term_id translator::value(const expression& e) {
+  const term_id result = value_by_form(e);
+  const bool may_decide = e.kind == form::conditional || e.kind == form::call || e.kind == form::to_real;
+  if (e.of->kind == typed::type::form::real && may_decide && !e.has_effects)
+    return unless_unknown(result);
+  return result;
 }
 
 term_id translator::effects(const expression& e) {
-  if (e.kind == form::call)
+  if (e.kind == form::call && e.has_effects)
     return call(e);
+  if (e.kind == form::call)
+    return unless_unknown(call(e));
   if (e.of->is_number()) {
     const formula done = condition(e);
     if (done.kind != formula::form::test)
@@ -202,8 +191,9 @@ term_id translator::effects(const expression& e) {
     return done.test;
   }
   if (e.of->is_real() || e.of->kind == typed::type::form::time)
-    return effects_of_real(e);
+    return effects_of_unread(e);
   switch (e.kind) {
+  case form::foreign: return foreign_code(e);
   case form::sequence: {
     std::vector<term_id> steps;
     for (const expression& step : e.operands)

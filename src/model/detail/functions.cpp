@@ -21,12 +21,22 @@ bool is_immutable(const expression& e) {
 void translator::declare_function(const typed::symbol& declared) {
   routine& made = routines_.emplace_back();
   const std::string outer_prefix = current_->prefix;
-  current_->prefix += declared.name + "().";
+  try {
+    translate_function(declared, made);
+  } catch (const input_error& error) {
+    made.refusal = error.what();
+  }
+  current_routine_ = nullptr;
+  current_->prefix = outer_prefix;
+  current_->bindings[&declared] = {.in_state = made.uses_state, .callee = &made};
+}
+
+void translator::translate_function(const typed::symbol& declared, routine& made) {
+  const std::string full_name = current_->prefix + declared.name;
+  current_->prefix = full_name + "().";
   for (const typed::symbol* parameter : declared.code->parameters) {
     const type_ref type = made.parameter_types.emplace_back(layout_of(*parameter->of));
     place& storage = made.parameters.emplace_back();
-    if (parameter->of->is_real())
-      continue;
     const std::string name = current_->prefix + parameter->name;
     if (parameter->is_reference) { // Its cell holds the argument's address.
       storage = allocate(name, integer_type({0, max_cells}), cell::role::local, parameter->where);
@@ -36,29 +46,21 @@ void translator::declare_function(const typed::symbol& declared) {
       current_->bindings[parameter].storage = storage;
     }
   }
-  const bool has_result = declared.of->is_number() || declared.of->is_aggregate();
+  const bool has_result = declared.of->is_scalar() || declared.of->is_aggregate();
   if (has_result)
-    made.result = allocate("the result of " + outer_prefix + declared.name, layout_of(*declared.of),
-                           cell::role::local, declared.where);
+    made.result =
+        allocate("the result of " + full_name, layout_of(*declared.of), cell::role::local, declared.where);
 
   current_routine_ = &made;
   made.body = statement(declared.code->body);
-  current_routine_ = nullptr;
-  current_->prefix = outer_prefix;
   build_.locate(declared.where);
   if (declared.of->kind != typed::type::form::nothing)
     made.body = build_.pair(opcode::sequence, made.body, build_.plain(opcode::no_result, program::zero));
-  current_->bindings[&declared] = {.in_state = made.uses_state, .callee = &made};
 }
 
 term_id translator::declare_local(const typed::symbol& declared) {
   if (declared.kind == typed::symbol::role::type) {
     declare_type(declared);
-    return program::zero;
-  }
-  if (declared.of->is_real()) {
-    if (declared.initial)
-      return effects_of_real(*declared.initial);
     return program::zero;
   }
   const type_ref type = layout_of(*declared.of);
@@ -131,19 +133,19 @@ term_id translator::statement(const typed::statement& s) {
     term_id otherwise = program::zero;
     if (s.body.size() == 2)
       otherwise = statement(s.body[1]);
-    return build_.choose(test, then, otherwise);
+    return unless_unknown(build_.choose(test, then, otherwise), s);
   }
   case statement_form::leave: {
     assert(current_routine_ != nullptr);
     term_id result = program::zero;
     if (current_routine_->result.type)
       result = assignment(current_routine_->result, s.expressions[0], s.where);
-    else if (!s.expressions.empty())
-      result = effects_of_real(s.expressions[0]);
+    else if (!s.expressions.empty()) // A string.
+      result = effects(s.expressions[0]);
     return build_.plain(opcode::leave, result);
   }
   case statement_form::for_each: return for_each_loop(s);
-  default: return loop(s);
+  default: return unless_unknown(loop(s), s);
   }
 }
 
@@ -173,11 +175,6 @@ term_id translator::pass_arguments(const expression& e, const routine& callee, b
   for (std::size_t k = 0; k < parameters.size(); ++k) {
     const typed::symbol& parameter = *parameters[k];
     const expression& argument = e.operands[k + 1];
-    if (parameter.of->is_real()) {
-      evaluations.push_back(effects_of_real(argument));
-      all_constant &= !argument.has_effects;
-      continue;
-    }
     const place& target = callee.parameters[k];
     const bool is_copied = !parameter.is_reference && parameter.of->is_aggregate();
     term_id passed = program::zero;
@@ -224,11 +221,13 @@ term_id translator::pass_arguments(const expression& e, const routine& callee, b
 
 term_id translator::call(const expression& e) {
   const routine& callee = *binding_of(e.operands[0]).callee;
+  if (!callee.refusal.empty())
+    throw input_error("{}", callee.refusal);
   bool foldable = !callee.uses_state;
   const term_id arguments = pass_arguments(e, callee, foldable);
   build_.locate(e.where);
   term_id result = callee.result.address;
-  if (e.of->is_number())
+  if (e.of->is_scalar())
     result = load(callee.result);
   result = build_.plain(opcode::invoke, callee.body, result);
   if (e.of->is_aggregate()) { // A second call in the same expression would overwrite the result.
@@ -236,7 +235,7 @@ term_id translator::call(const expression& e) {
     result = build_.plain(opcode::copy, kept.address, result, kept.type->size);
   }
   result = build_.pair(opcode::sequence, arguments, result);
-  if (foldable && e.of->is_number())
+  if (foldable && e.of->is_scalar())
     return build_.fold(result);
   return result;
 }

@@ -154,6 +154,9 @@ private:
     case opcode::cell_within:
     case opcode::cell_outside: return reading(cells_from(code_, {t.a, t.a}, 1));
     case opcode::load_at: return then(of(t.a, use::needed), reading(cells_at(t.a, 1)));
+    case opcode::real: return then(operands(t.a, t.b), of(t.c, use::needed));
+    case opcode::attempt: return one_of(of(t.a, use::needed), {});
+    case opcode::to_real:
     case opcode::index:
     case opcode::require: return of(t.a, use::needed);
     case opcode::binary:

@@ -1,6 +1,7 @@
 #include "model/detail/translator.hpp"
 
 #include "language/priorities.hpp"
+#include "language/written_doubles.hpp"
 
 #include <algorithm>
 #include <set>
@@ -26,6 +27,7 @@ bool has_guarded_edge(const process& owner, event_id event, const program& code)
 
 void translator::translate(const typed::document& model, const constants& given) {
   given_ = given;
+  written_doubles_ = language::written_doubles(model);
   build_.locate(model.start);
   declare(model.globals);
   if (!given_.empty())
@@ -85,8 +87,6 @@ void translator::add_processes(const typed::listed_process& listed) {
 }
 
 void translator::bind_parameter(const typed::symbol& parameter, const typed::expression& argument) {
-  if (parameter.of->is_real())
-    return;
   const type_ref type = layout_of(*parameter.of);
   // The resolver lets a variable through only where it is passed by reference.
   if (argument.reads_state) {
@@ -95,10 +95,12 @@ void translator::bind_parameter(const typed::symbol& parameter, const typed::exp
     current_->bindings[&parameter] = {.storage = original, .in_state = true};
     return;
   }
-  const cell::role role = parameter.read_only ? cell::role::constant : cell::role::state;
+  const cell::role role =
+      parameter.read_only || parameter.of->is_real() ? cell::role::constant : cell::role::state;
   const place copy = allocate(current_->prefix + parameter.name, type, role, parameter.where);
   run_now(assignment(copy, argument, parameter.where));
-  current_->bindings[&parameter] = {.storage = copy, .in_state = !parameter.read_only};
+  freeze_doubles(parameter, copy);
+  current_->bindings[&parameter] = {.storage = copy, .in_state = role == cell::role::state};
 }
 
 void translator::instantiate(const typed::symbol& named, const std::string& name,

@@ -85,6 +85,8 @@ type_ref translator::layout_of(const typed::type& type) {
   switch (type.kind) {
   case form::integer: return integer_type(domain_of(type));
   case form::boolean: return share({.range = domain_of(type), .is_boolean = true});
+  case form::real: return share({.range = anything, .is_real = true});
+  case form::text: return integer_type({});
   case form::clock: return share({.kind = type_form::clock});
   case form::channel:
     return share({.kind = type_form::channel, .urgent = type.urgent, .broadcast = type.broadcast});
@@ -211,6 +213,8 @@ void translator::run_now(term_id update) {
 
 void translator::replace_constant(const typed::symbol& declared, const place& storage) {
   const auto given = given_.find(declared.name);
+  if (declared.of->holds_real() || declared.of->kind == typed::type::form::text)
+    declared.where.refuse("'{}' cannot be set, since only integers can", declared.name);
   if (declared.kind != role::constant || given->second.size() != storage.type->size)
     declared.where.refuse("'{}' is set from the configuration, so it must be a constant with {} value(s)",
                           declared.name, given->second.size());
@@ -220,12 +224,7 @@ void translator::replace_constant(const typed::symbol& declared, const place& st
 }
 
 void translator::declare_variable(const typed::symbol& declared) {
-  if (declared.of->is_real()) {
-    if (declared.initial)
-      run_now(effects_of_real(*declared.initial));
-    return;
-  }
-  const bool is_constant = declared.kind == role::constant;
+  const bool is_constant = declared.kind == role::constant || declared.of->is_real();
   const type_ref type = layout_of(*declared.of);
   const std::size_t first = net_.code.cells.size();
   const place storage = allocate(current_->prefix + declared.name, type,
@@ -235,7 +234,7 @@ void translator::declare_variable(const typed::symbol& declared) {
     replace_constant(declared, storage);
   else if (declared.initial)
     run_now(assignment(storage, *declared.initial, declared.initial->where));
-  else if (is_constant)
+  else if (declared.kind == role::constant)
     declared.where.refuse("the constant '{}' needs a value", declared.name);
   else if (end > first)
     run_now(default_assignment(storage));
@@ -246,6 +245,7 @@ void translator::declare_variable(const typed::symbol& declared) {
     if (const interval range = net_.code.cells[k].range; !range.contains(memory[k]))
       declared.where.refuse("the initial value {} is outside the range [{}, {}] of {}", memory[k], range.low,
                             range.high, name_at(net_.code.variables, static_cast<cell_id>(k)));
+  freeze_doubles(declared, storage);
   current_->bindings[&declared] = {.storage = storage, .in_state = !is_constant};
 }
 

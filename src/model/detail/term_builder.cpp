@@ -56,6 +56,8 @@ term_id term_builder::fold(term_id id) {
     return number(value);
   } catch (const fault&) {
     return id;
+  } catch (const unknown_needed&) {
+    return id;
   }
 }
 
@@ -102,6 +104,24 @@ term_id term_builder::binary(op arithmetic, term_id a, term_id b) {
   return result;
 }
 
+term_id term_builder::to_real(term_id integer) {
+  const term_id result = plain(opcode::to_real, integer);
+  if (known(integer))
+    return fold(result);
+  return result;
+}
+
+term_id term_builder::real(language::math_id function, std::span<const term_id> arguments) {
+  std::array<term_id, 3> padded{};
+  assert(arguments.size() <= padded.size());
+  std::ranges::copy(arguments, padded.begin());
+  const auto [a, b, c] = padded;
+  const term_id result = add({.code = opcode::real, .function = function, .a = a, .b = b, .c = c}, {a, b, c});
+  if (known(a) && known(b) && known(c))
+    return fold(result);
+  return result;
+}
+
 term_id term_builder::negation(term_id a) {
   term flipped = code_.terms[a];
   if (flipped.code != opcode::cell_within && flipped.code != opcode::cell_outside)
@@ -130,7 +150,14 @@ term_id term_builder::modify(op arithmetic, term_id address, term_id by, modific
     flags |= modify_yields_old;
   if (how.is_boolean)
     flags |= modify_stores_truth;
-  return add({.code = opcode::modify, .arithmetic = arithmetic, .a = address, .b = by, .c = flags},
+  if (how.function)
+    flags |= modify_by_function;
+  return add({.code = opcode::modify,
+              .arithmetic = arithmetic,
+              .function = how.function.value_or(0),
+              .a = address,
+              .b = by,
+              .c = flags},
              {address, by});
 }
 

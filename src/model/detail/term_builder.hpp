@@ -11,6 +11,8 @@ struct modification {
   bool yields_old = false;
   /// The target is a boolean, so any result but 0 is stored as 1.
   bool is_boolean = false;
+  /// The target is a double, and this takes the place of the arithmetic.
+  std::optional<language::math_id> function{};
 };
 
 /// Appends terms to a program, folding what is constant. A constant term that faults stays unfolded, since
@@ -31,6 +33,8 @@ public:
   term_id load(term_id address, interval range);
   term_id index(term_id value, interval range);
   term_id binary(syntax::op arithmetic, term_id a, term_id b);
+  term_id to_real(term_id integer);
+  term_id real(language::math_id function, std::span<const term_id> arguments);
   term_id negation(term_id a);
   term_id truth(term_id a);
   term_id choose(term_id condition, term_id then, term_id otherwise);
@@ -39,7 +43,7 @@ public:
   term_id chain(opcode code, std::span<const term_id> parts);
   term_id pair(opcode code, term_id a, term_id b);
   term_id plain(opcode code, term_id a, term_id b = 0, std::size_t count = 0);
-  /// The term's value now, or the term itself if it faults.
+  /// The term's value now, or the term itself if it faults or needs an unknown double.
   term_id fold(term_id id);
 
   /// `parts` are in the order in which they were written.

@@ -28,6 +28,8 @@ struct routine {
   term_id body = program::zero;
   /// A function that does not can be evaluated while translating.
   bool uses_state = false;
+  /// Why it could not be translated, which matters only to whoever calls it.
+  std::string refusal{};
 };
 
 /// What a symbol stands for in one process.
@@ -118,6 +120,7 @@ private:
 
   // functions.cpp
   void declare_function(const typed::symbol& declared);
+  void translate_function(const typed::symbol& declared, routine& made);
   term_id declare_local(const typed::symbol& declared);
   term_id statement(const typed::statement& s);
   term_id loop(const typed::statement& s);
@@ -135,14 +138,30 @@ private:
   place element(const place& array, term_id index);
   place field(const place& record, std::size_t number);
   term_id load(const place& from) { return build_.load(from.address, from.type->range); }
+  /// An integer, or the bits of a double.
   term_id value(const typed::expression& e);
+  term_id value_by_form(const typed::expression& e);
   term_id absolute(const typed::expression& e);
   term_id after_step(const typed::expression& e);
   /// Evaluates `e`, of any type, and drops its value.
   term_id effects(const typed::expression& e);
-  term_id effects_of_real(const typed::expression& e);
   std::int64_t constant(const typed::expression& e);
   std::int64_t constant(term_id id, const position& where);
+
+  // doubles.cpp
+  /// A new unknown double.
+  std::int64_t unknown(std::string origin);
+  void freeze_doubles(const typed::symbol& declared, const place& storage);
+  /// Gives the term up where it has to decide on an unknown double, and yields that double.
+  term_id unless_unknown(term_id without_effects);
+  /// Likewise, if nothing depends on the statement.
+  term_id unless_unknown(term_id translated, const typed::statement& s);
+  /// What happens on the way to a value that nothing reads.
+  term_id effects_of_unread(const typed::expression& e);
+  term_id unknown_value(const typed::expression& e);
+  term_id foreign_code(const typed::expression& e);
+  term_id math_call(const typed::expression& e);
+  term_id sum_of_doubles(const typed::expression& e);
 
   // conditions.cpp
   formula condition(const typed::expression& e);
@@ -166,6 +185,7 @@ private:
   routine* current_routine_ = nullptr;
   constants given_;
   std::vector<object> meta_variables_;
+  std::set<const typed::symbol*> written_doubles_;
   std::map<std::string, event_id> events_;
   std::vector<step_predicate::later_value> later_values_;
   std::size_t expansions_ = 0;

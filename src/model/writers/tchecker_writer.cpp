@@ -158,6 +158,7 @@ private:
     case opcode::choose:
       return {.text = fmt::format("(if {} then {} else {})", test(t.a), value(t.b), value(t.c))};
     case opcode::binary: return binary(t);
+    case opcode::real: refuse("floating-point values that depend on the state");
     default: refuse("functions, whole arrays, and indices that depend on the state");
     }
   }
