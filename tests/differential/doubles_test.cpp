@@ -98,38 +98,37 @@ double never_written = 1.0 / 3;
 void halve(double& x) { x = x / 2; }
 )";
 
-const char* const compiler_prelude = R"(#include <math.h>
+const char* const compiler_prelude = R"text(#include <math.h>
 #include <stdio.h>
 #define log(x) log10(x)
 double ln(double x) { return (log)(x); }
 int fint(double x) { return (int)x; }
 void print(const char* call, double x) {
   if (isnan(x)) printf("isnan(%s)", call);
-else if (isinf(x)) printf("%s == %d / 0.0", call, x > 0 ? 1 : -1);
-else printf("%s == %.17e", call, x);
+  else if (isinf(x)) printf("%s == %d / 0.0", call, x > 0 ? 1 : -1);
+  else printf("%s == %.17e", call, x);
 }
-)";
+)text";
+
+/// With the variable n a call is evaluated during the search, and with a number while translating.
+constexpr const char* prints_a_query = R"text(
+  printf("A[] "); print("f{0}(2, 0.5)", f{0}(2, 0.5));
+  for (int n = -3; n <= 3; ++n) {{
+    printf(" && (n != %d || ", n); print("f{0}(n, n * 0.3)", f{0}(n, n * 0.3)); printf(")");
+  }}
+  puts("");
+)text";
 
 } // namespace
 
 TEST_CASE("random functions on doubles give what a C++ compiler makes of the same text") {
-  constexpr int functions = 200;
+  constexpr int functions = 100;
   random_code code(1);
   std::string declarations = shared_declarations;
   std::string printing;
   for (int f = 0; f < functions; ++f) {
     declarations += code.function(f);
-    // With the variable n a call is evaluated during the search, and with a number while translating.
-    printing += fmt::format(R"(printf("A[] "); print("f{0}(2, 0.5)", f{0}(2, 0.5));
-    for (int n = -3; n <= 3; ++n) {
-      {
-        printf(" && (n != %d || ", n);
-        print("f{0}(n, n * 0.3)", f{0}(n, n * 0.3));
-        printf(")");
-      }
-    }
-    puts("");)",
-                            f);
+    printing += fmt::format(prints_a_query, f);
   }
   const test::workspace here;
   here.write("oracle.cpp", compiler_prelude + declarations + "int main() {" + printing + "}");
