@@ -101,14 +101,17 @@ TEST_CASE("the small forms of declarations mean what they say") {
 
 TEST_CASE("a way through a branchpoint whose meaning is open is refused") {
   const auto through = [](const std::string& entry, const std::string& branch) {
-    return verified(
-        fmt::format("broadcast chan c[2]; int v; process P() {{ state a, b; branchpoint p; init a;"
-                    "trans a -> p {{ {} }}, p -> b {{ {} }}; }} system P;",
-                    entry, branch),
-        "E<> P.b");
+    return verified(fmt::format("broadcast chan c[2]; int v; void f() {{ v = 1; }} int g() {{ return v; }}"
+                                "process P() {{ state a, b; branchpoint p; init a;"
+                                "trans a -> p {{ {} }}, p -> b {{ {} }}; }} system P;",
+                                entry, branch),
+                    "E<> P.b");
   };
   CHECK(through("assign v = 1;", "sync c[0]!;").status == 0);
-  CHECK(through("assign v = 1;", "sync c[v]!;").says("changes this channel's index"));
+  CHECK(through("assign v = 1;", "sync c[v]!;").says("may change this channel's index"));
+  CHECK(through("assign f();", "sync c[v]!;").says("may change this channel's index"));
+  CHECK(through("assign v = 1;", "sync c[g()]!;").says("may change this channel's index"));
+  CHECK(through("assign f();", "select k : int[0, 1]; sync c[k]!;").status == 0);
   CHECK(through("sync c[0]!;", "sync c[1]!;").says("only once"));
 }
 

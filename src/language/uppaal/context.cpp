@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <span>
 
 namespace tdmacheck::language::detail {
 
@@ -40,8 +42,45 @@ bool assigns_to_part_of(const syntax::expression& update, const syntax::expressi
                              [&](const auto& operand) { return assigns_to_part_of(operand, reader); });
 }
 
+bool has_call(const syntax::expression& e) {
+  return e.kind == op::call || std::ranges::any_of(e.operands, has_call);
+}
+
+bool names_only(const syntax::expression& e, const std::set<std::string>& allowed) {
+  if (e.kind == op::name)
+    return allowed.contains(e.name);
+  return std::ranges::all_of(e.operands, [&](const auto& operand) { return names_only(operand, allowed); });
+}
+
+bool indices_name_only(const syntax::expression& channel, const std::set<std::string>& allowed) {
+  if (channel.kind == op::index)
+    return indices_name_only(channel.operands.at(0), allowed) && names_only(channel.operands.at(1), allowed);
+  return channel.kind == op::name || names_only(channel, allowed);
+}
+
+/// Names are not resolved yet, so a function or a reference may stand for any variable.
+bool may_change_channel(const syntax::edge& entry, const syntax::edge& branch,
+                        std::span<const syntax::variable> parameters) {
+  if (!entry.update)
+    return false;
+  const syntax::expression& update = entry.update->expressions[0];
+  const syntax::expression& channel = branch.sync.value().channel;
+  std::set<std::string> fixed;
+  bool may_alias = has_call(update) || has_call(channel);
+  for (const syntax::variable& each : branch.selects)
+    fixed.insert(each.name);
+  for (const syntax::variable& each : parameters) {
+    if (each.of.constant && !each.reference)
+      fixed.insert(each.name);
+    may_alias =
+        may_alias || (each.reference && (mentions(update, each.name) || mentions(channel, each.name)));
+  }
+  return !indices_name_only(channel, fixed) && (may_alias || assigns_to_part_of(update, channel));
+}
+
 /// The one edge that does the work of an edge into a branchpoint and of one out of it.
-syntax::edge joined(const syntax::edge& entry, const syntax::edge& branch) {
+syntax::edge joined(const syntax::edge& entry, const syntax::edge& branch,
+                    std::span<const syntax::variable> parameters) {
   if (captures(entry, branch) || captures(branch, entry))
     branch.source.where.refuse(
         "a name that one side of a branchpoint selects and the other uses is not supported");
@@ -51,9 +90,10 @@ syntax::edge joined(const syntax::edge& entry, const syntax::edge& branch) {
     const position& where = branch.sync->channel.where;
     if (entry.sync)
       where.refuse("a way through a branchpoint can synchronise only once, before it or after it");
-    if (entry.update && assigns_to_part_of(entry.update->expressions[0], branch.sync->channel))
-      where.refuse("the edge into the branchpoint changes this channel's index, which is not supported; make "
-                   "that update on an earlier edge");
+    if (may_change_channel(entry, branch, parameters))
+      where.refuse(
+          "the edge into the branchpoint may change this channel's index, which is not supported; make "
+          "that update on an earlier edge");
     both.sync = branch.sync;
   }
   both.selects = append(std::move(both.selects), branch.selects);
@@ -163,7 +203,7 @@ void bypass_branchpoints(syntax::declaration& process) {
     for (const syntax::edge* branch : branches[e.target.name]) {
       if (constexpr std::size_t most = 100'000; edges.size() > process.edges.size() + most)
         e.target.where.refuse("branchpoints expand to more than the limit of {} edges", most);
-      edges.push_back(joined(e, *branch));
+      edges.push_back(joined(e, *branch, process.parameters));
     }
   }
   process.edges = std::move(edges);
