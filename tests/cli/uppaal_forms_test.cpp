@@ -125,3 +125,11 @@ TEST_CASE("a query's answer says what is missing") {
   CHECK(nlohmann::json::parse(verified(model, "E<> P.b", "--json").out)["results"][0]["verdict"] ==
         "violated");
 }
+
+TEST_CASE("a query may name a location that is called as a statement is") {
+  const test::workspace here;
+  here.write("m.xml", R"(<nta><template><name>P</name><location id="a"><name>if</name></location>
+    <location id="b"><name>return</name></location><init ref="a"/></template><system>system P;</system></nta>)");
+  CHECK(here.run("verify m.xml --query 'A[] P.if'").status == 0);
+  CHECK(here.run("verify m.xml --query 'E<> P.return'").status == 1);
+}

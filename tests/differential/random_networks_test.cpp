@@ -189,9 +189,7 @@ TEST_CASE("the shortest and the fastest run are those of an explorer in whole un
                     .networks = 450,
                     .absent = {construct::clock_difference, construct::blocked_by_priority}};
   int improved = 0;
-  for_each_network(wanted, [&](const trial& t) {
-    const expression sum = t.drawn.checksum();
-    const expression where = binary("==", {sum, number(t.oracle.values_of(sum).back())});
+  const auto compare = [&](const trial& t, const expression& where) {
     const property asked{.text = {"q", "E<> " + text_of(where)}};
     const auto cost_of = [&](explore::run_choice preferred) {
       explore::search_options options = options_for(t.seed);
@@ -213,6 +211,16 @@ TEST_CASE("the shortest and the fastest run are those of an explorer in whole un
     REQUIRE(cost_of(explore::run_choice::shortest).first == fewest);
     REQUIRE(cost_of(explore::run_choice::fastest).second == earliest);
     improved += moves > fewest || time > earliest ? 1 : 0;
+  };
+  for_each_network(wanted, [&](const trial& t) {
+    const expression sum = t.drawn.checksum();
+    const std::vector<int> values = t.oracle.values_of(sum);
+    constexpr std::size_t most_goals = 12;
+    std::set<int> goals;
+    for (auto value = values.rbegin(); value != values.rend() && goals.size() < most_goals; ++value)
+      goals.insert(*value);
+    for (const int value : goals)
+      compare(t, binary("==", {sum, number(value)}));
   });
   CHECK(improved >= 5);
 }

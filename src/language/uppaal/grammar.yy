@@ -80,6 +80,7 @@ void tdmacheck::language::detail::grammar::error(const extent& where, const std:
 
 %type <syntax::expression> expr postfix call sequence maybe_sequence conjunction initialiser list_item dimension channel
 %type <std::vector<syntax::expression>> exprs arguments initialisers dimensions channels levels
+%type <std::string> member
 %type <syntax::type> type base_type
 %type <syntax::variable> declarator initialised old_constant binder parameter_name
 %type <std::vector<syntax::variable>> variables declarators old_constants fields type_names typedef binders
@@ -357,12 +358,22 @@ conjunction
   ;
 
 call: postfix '(' arguments ')' { $$ = make(op::call, text.at(@1), append(list($1), $3)); };
+/* XML lets a location be named after a statement, and in a query those are no keywords. */
+member
+  : NAME { $$ = $1; }
+  | IF { $$ = "if"; }
+  | ELSE { $$ = "else"; }
+  | WHILE { $$ = "while"; }
+  | DO { $$ = "do"; }
+  | FOR { $$ = "for"; }
+  | RETURN { $$ = "return"; }
+  ;
 postfix
   : NAME { $$ = text.name($1, @1); }
   | '(' expr ')' { $$ = $2; $$.parenthesised = true; }
   | call { $$ = $1; }
   | postfix '[' expr ']' { $$ = text.binary(op::index, @2, $1, $3); }
-  | postfix '.' NAME { $$ = text.unary(op::member, @3, $1); $$.name = $3; }
+  | postfix '.' member { $$ = text.unary(op::member, @3, $1); $$.name = $3; }
   | postfix '\'' { $$ = text.unary(op::rate, @1, $1); }
   | postfix STEP { $$ = text.modify(op::modify_after, $2, @2, $1, text.literal(1, @2)); }
   ;
