@@ -87,13 +87,14 @@ TEST_CASE("the small forms of declarations mean what they say") {
            {fields + "{ r: 2, 3, p: 1 };", "no further field"},
            {"int v[1] = { p: 1 };", "no field 'p'"},
            {"typedef int[1,0] none; none v;", "is empty"},
-           {"typedef const int fixed; fixed v = 1; void f() { v = 2; }", "only a variable"},
            {"typedef int number; urgent number v;", "only a channel"},
-           {"const int v;", "needs a value"},
-           {"urgent chan u; void f(chan& c) {} void g() { f(u); }", "of its own type"}})
+           {"const int v;", "needs a value"}})
     CHECK(verified(one_process(declarations, "a -> b {}"), "E<> P.b").says(message));
-  CHECK(verified(one_process("void f() { assert 2 < 1; }", "a -> b { assign f(); }"), "E<> P.b")
-            .says("assertion fails"));
+  for (const auto& [declarations, message] : std::vector<std::pair<std::string, std::string>>{
+           {"typedef const int fixed; fixed v = 1; void f() { v = 2; }", "only a variable"},
+           {"urgent chan u; void g(chan& c) {} void f() { g(u); }", "of its own type"},
+           {"void f() { assert 2 < 1; }", "assertion fails"}})
+    CHECK(verified(one_process(declarations, "a -> b { assign f(); }"), "E<> P.b").says(message));
   CHECK(
       status_of(one_process("typedef broadcast chan shout; urgent shout u; clock x;", "a -> b { sync u!; }"),
                 "A[] P.a imply x == 0") == 0);

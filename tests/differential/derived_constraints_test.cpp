@@ -31,7 +31,7 @@ std::vector<std::string> smt_terms(const test::workspace& w, const std::vector<s
 /// Over the reals, under the side conditions.
 std::string z3_says(const test::workspace& w, const std::string& claim) {
   w.write("claim.smt2", R"((declare-const K0 Real) (declare-const G Real) (declare-const T Real)
-    (define-fun MIN () Real 1) (declare-const MAX Real)
+    (define-fun MIN () Real 1.0) (declare-const MAX Real)
     (assert (and (<= MIN MAX) (>= G 1) (>= T 1) (<= (+ G T 2) K0))) (assert )" +
                             claim + ") (check-sat)");
   return std::string(trim(w.shell("z3 -T:20 claim.smt2").out));

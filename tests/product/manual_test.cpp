@@ -64,7 +64,8 @@ TEST_CASE("the manual's links lead somewhere, and it names every flag") {
     }
   }
   const test::workspace w;
-  for (const std::string& command : split("check sweep merge solve risk constraints prove verify export replay", " ")) {
+  for (const std::string& command :
+       split("check sweep merge solve risk constraints prove verify export replay", " ")) {
     const std::string help = w.run(command + " --help").out;
     CHECK(help.find("Examples:\n  tdmacheck " + command) != std::string::npos);
     for (const std::string& word : split(help, " ,\n"))
