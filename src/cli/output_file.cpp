@@ -65,7 +65,7 @@ std::optional<fs::path> output_folder(const invocation& call, std::string_view k
   fs::path named = output->path();
   if (!named.has_filename())
     named = named.parent_path();
-  const fs::path folder = follow_links(named);
+  fs::path folder = follow_links(named);
   std::error_code cause;
   fs::create_directories(folder, cause);
   if (cause || access(folder.c_str(), W_OK | X_OK) != 0)

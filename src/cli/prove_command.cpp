@@ -23,16 +23,16 @@ invocation with_model_of(const study::named_proof& named, invocation call) {
 
 } // namespace
 
-status run_prove(const invocation& typed) {
-  const study::named_proof named = read_proof(*typed.argument("proof"));
-  const invocation call = with_model_of(named, typed);
-  const outputs files(call, {});
-  const chosen_protocol proved(call);
-  const bool has_configuration_file = call.argument("config") != nullptr;
-  const study::proof_task task(*proved, named, has_configuration_file, request_of(call));
+status run_prove(const invocation& call) {
+  const study::named_proof named = read_proof(*call.argument("proof"));
+  const invocation completed = with_model_of(named, call);
+  const outputs files(completed, {});
+  const chosen_protocol proved(completed);
+  const bool has_configuration_file = completed.argument("config") != nullptr;
+  const study::proof_task task(*proved, named, has_configuration_file, request_of(completed));
   for (const std::string& remark : task.remarks())
     complain(remark);
-  const std::optional<std::filesystem::path> smt2_folder = output_folder(call, "smt2", ".smt2");
+  const std::optional<std::filesystem::path> smt2_folder = output_folder(completed, "smt2", ".smt2");
 
   const study::proof_answer result = task.run();
   if (smt2_folder)

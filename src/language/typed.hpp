@@ -259,7 +259,7 @@ struct automaton {
 /// Owns the nodes that the tree points to. They keep their addresses when it is moved.
 struct arena {
   arena() = default;
-  arena(arena&&) = default;
+  arena(arena&&) = default; // NOLINT(performance-noexcept-move-constructor): moving a deque allocates.
   arena& operator=(arena&&) = default;
 
   std::deque<symbol> symbols;

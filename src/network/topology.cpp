@@ -19,6 +19,7 @@ namespace {
 
 topology numbered(const std::string& source, node_id count, std::span<const link> links) {
   std::vector<std::string> names;
+  names.reserve(count);
   for (node_id k = 0; k < count; ++k)
     names.push_back(std::to_string(k));
   topology result(source, std::move(names), links);
@@ -241,8 +242,7 @@ std::string loosely(std::string_view name) {
   // Folding takes quadratic time on a run of accents.
   const std::string start(name.substr(0, 200));
   const std::unique_ptr<void, decltype(&std::free)> folded(
-      utf8proc_NFKC_Casefold(static_cast<const utf8proc_uint8_t*>(static_cast<const void*>(start.c_str()))),
-      std::free);
+      utf8proc_NFKC_Casefold(reinterpret_cast<const utf8proc_uint8_t*>(start.c_str())), std::free);
   std::string text =
       (folded ? static_cast<const char*>(folded.get()) : start) + std::string(name.substr(start.size()));
   if (const std::size_t comment = text.find(" # ");

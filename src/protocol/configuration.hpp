@@ -100,11 +100,11 @@ public:
   /// Adds its facts, its data as `config`, and its part of the inputs.
   virtual void describe(document::result& out) const = 0;
   /// Adds what is so whatever the model, such as the network's size and parts.
-  virtual void add_structure(document::result& out, document::demand wanted) const = 0;
+  virtual void add_structure(document::result& out, const document::demand& wanted) const = 0;
   /// For a safe one: adds how it would fare if more went wrong than it assumes.
   virtual void add_reserve(document::result& /*out*/, const budget& /*limits*/) const {}
   /// Adds where the protocol's own theory finds it weakest.
-  virtual void add_margins(document::result& out, const finding& found, document::demand wanted,
+  virtual void add_margins(document::result& out, const finding& found, const document::demand& wanted,
                            const budget& limits) const = 0;
   /// Runs and adds the simulation that `given` asks for.
   virtual void add_simulation(document::result& /*out*/, const settings& given,

@@ -254,6 +254,7 @@ wide constraint_evaluator::call(const expression& e) {
   const std::vector<const symbol*>& parameters = called.code->parameters;
   assert(e.operands.size() == parameters.size() + 1);
   std::vector<wide> arguments;
+  arguments.reserve(parameters.size());
   for (std::size_t k = 0; k < parameters.size(); ++k)
     arguments.push_back(within_range(value(e.operands[k + 1]), *parameters[k]->of, e.where));
   const std::size_t outer = locals_.size();

@@ -79,7 +79,7 @@ bool is_name(std::string_view text) {
 std::string with_models_names(std::string formula, const definition& about) {
   for (const auto& [flag, constant] : about.sweeps().constants_of_flags)
     if (about.model().resolved.names->find(flag) == nullptr)
-      formula = std::regex_replace(formula, std::regex("\\b" + flag + "\\b"), constant);
+      formula = std::regex_replace(formula, std::regex(fmt::format("\\b{}\\b", flag)), constant);
   return formula;
 }
 

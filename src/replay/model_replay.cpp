@@ -92,6 +92,7 @@ public:
 
   [[nodiscard]] std::string describe_state() const {
     std::vector<std::string> parts;
+    parts.reserve(net_.processes.size());
     for (const model::process& p : net_.processes)
       parts.push_back(p.name + "." + p.locations[static_cast<std::size_t>(now.memory[p.at])].name);
     for (model::cell_id k = 0; k < net_.code.cells.size(); ++k)

@@ -3,13 +3,13 @@
 namespace tdmacheck::replay {
 namespace {
 
-const model::data_type& type_at(const model::data_type& whole, std::size_t offset) {
-  if (whole.element)
-    return type_at(*whole.element, offset % whole.element->size);
-  for (const model::data_type::field& part : whole.fields)
+const model::data_type& type_at(const model::data_type* whole, std::size_t offset) {
+  if (whole->element)
+    return type_at(whole->element.get(), offset % whole->element->size);
+  for (const model::data_type::field& part : whole->fields)
     if (offset < part.offset + part.type->size)
-      return type_at(*part.type, offset - part.offset);
-  return whole;
+      return type_at(part.type.get(), offset - part.offset);
+  return *whole;
 }
 
 } // namespace
@@ -57,7 +57,7 @@ std::vector<const model::object*> state_variables(const model::network& net) {
 bool is_boolean(const model::program& code, model::cell_id cell) {
   const model::object& owner =
       *std::prev(std::ranges::upper_bound(code.variables, cell, {}, &model::object::first));
-  return type_at(*owner.type, cell - owner.first).is_boolean;
+  return type_at(owner.type.get(), cell - owner.first).is_boolean;
 }
 
 } // namespace tdmacheck::replay

@@ -77,6 +77,7 @@ time_outlook outlook_from(const state& start, std::int64_t scale, const model::n
   std::vector<arc> arcs;
   for (std::uint32_t id = 0; id < regions.size(); ++id) {
     limits.check();
+    // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `regions` grows meanwhile.
     const moment here = regions[id];
     if (here.elapsed >= unit)
       return time_outlook::passes;

@@ -98,6 +98,7 @@ TEST_CASE("unfolding a listing gives back the run") {
     }
     std::vector<std::string> expected;
     unsigned from = 0;
+    expected.reserve(walk.size());
     for (const unsigned to : walk)
       expected.push_back(fmt::format("P: s{} -> s{}", std::exchange(from, to), to));
     w.write("walk.xta", walker(walk, locations));

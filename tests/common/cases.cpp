@@ -9,6 +9,7 @@ namespace {
 
 std::vector<std::string> numbers_below(std::size_t count) {
   std::vector<std::string> names;
+  names.reserve(count);
   for (std::size_t k = 0; k < count; ++k)
     names.push_back(std::to_string(k));
   return names;

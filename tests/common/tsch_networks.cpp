@@ -8,6 +8,7 @@ using namespace tsch;
 configuration network_of(const std::vector<std::vector<node_id>>& sources,
                          const std::vector<tsch::link>& links) {
   std::vector<std::string> names;
+  names.reserve(sources.size());
   for (std::size_t node = 0; node < sources.size(); ++node)
     names.push_back(std::to_string(node));
   return {.net = std::make_shared<const layout>(topology("test", names, links), sources,

@@ -108,6 +108,7 @@ std::vector<gmac::slot> random_slots(test::random& draw, const gmac::topology& g
   const gmac::slot active = graph.size() + (draw.one_in(4) ? 1 : 0);
   for (;;) {
     std::vector<gmac::slot> tsn;
+    tsn.reserve(graph.size());
     for (node_id node = 0; node < graph.size(); ++node)
       tsn.push_back(draw.between(0, active - 1));
     bool collides = false;

@@ -84,6 +84,7 @@ std::string read_here(const std::string& text) try {
   network::raw_graph graph("g", {});
   network::read_dot(text, graph);
   std::vector<std::string> lines;
+  lines.reserve(graph.names.size());
   for (const std::string& name : graph.names)
     lines.push_back("N " + name);
   for (const network::raw_graph::arc& a : graph.arcs)
@@ -99,6 +100,7 @@ std::string read_here(const std::string& text) try {
 TEST_CASE("random DOT files have the nodes, links and ratios that Graphviz finds") {
   const test::workspace here;
   std::vector<std::string> graphs;
+  graphs.reserve(600);
   for (std::uint64_t seed = 0; seed < 600; ++seed)
     graphs.push_back(random_dot(seed).graph());
   here.write("all.dot", join(graphs, ""));

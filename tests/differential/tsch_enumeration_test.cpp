@@ -91,6 +91,7 @@ private:
 
   bool grow() {
     std::vector<std::vector<step>> steps;
+    steps.reserve(tokens_.size());
     for (std::size_t index = 0; index < tokens_.size(); ++index)
       steps.push_back(steps_of(index));
     bool has_grown = false;

@@ -17,8 +17,11 @@ void encode(const proof::script& script, const model::constants& values, std::si
     actions.push_back(a.named->name);
   proof::goal wanted{.claim = &claim,
                      .action = claim.kind == proof::role::invariant ? actions[pick(actions.size())] : ""};
-  if (claim.on && model.find_action(wanted.action = claim.on->action.name) == nullptr)
-    return;
+  if (claim.on) {
+    wanted.action = claim.on->action.name;
+    if (model.find_action(wanted.action) == nullptr)
+      return;
+  }
   proof::premises given;
   if (const proof::fact& premise = script.facts[pick(script.facts.size())]; !premise.on)
     given.facts.push_back(&premise);

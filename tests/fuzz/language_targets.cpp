@@ -41,6 +41,7 @@ void read_model(const std::string& input) {
     return;
   }
   std::vector<property> asked;
+  asked.reserve(file.queries.size());
   for (const language::source& query : file.queries)
     asked.push_back({property::form::query, query});
   if (asked.empty())

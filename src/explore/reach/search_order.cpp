@@ -26,6 +26,7 @@ bool is_topological(order chosen, const model::network& net) {
 std::vector<std::uint32_t> topological_ranks(const model::process& automaton) {
   assert(!automaton.initial.empty());
   std::vector<arc> arcs;
+  arcs.reserve(automaton.edges.size());
   for (const model::edge& e : automaton.edges)
     arcs.emplace_back(e.source, e.target);
   const auto locations = static_cast<std::uint32_t>(automaton.locations.size());

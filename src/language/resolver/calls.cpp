@@ -97,6 +97,7 @@ typed::expression resolver::call(const syntax::expression& written, const scope&
   }
 
   std::vector<typed::expression> parts;
+  parts.reserve(written.operands.size());
   for (const syntax::expression& part : written.operands)
     parts.push_back(expression(part, in));
   const symbol* callee = parts[0].of->kind == type_form::callable ? parts[0].named : nullptr;

@@ -173,6 +173,7 @@ typed::expression resolver::logic(const syntax::expression& written, const scope
 
 typed::expression resolver::conditional(const syntax::expression& written, const scope& in) {
   std::vector<typed::expression> parts;
+  parts.reserve(written.operands.size());
   for (const syntax::expression& operand : written.operands)
     parts.push_back(expression(operand, in));
   require_number(parts[0]);
@@ -242,6 +243,7 @@ typed::expression resolver::assignment(const syntax::expression& written, const 
 
 typed::expression resolver::sequence(const syntax::expression& written, const scope& in) {
   std::vector<typed::expression> steps;
+  steps.reserve(written.operands.size());
   for (const syntax::expression& part : written.operands)
     steps.push_back(expression(part, in));
   return typed::make(form::sequence, basic_type(type_form::nothing), written.where, std::move(steps));

@@ -8,7 +8,7 @@ std::optional<std::filesystem::path> model_of_proof(const source& proof) {
   const std::optional<syntax::identifier> named = parsed(proof, detail::part::proof).model_of_proof;
   if (!named)
     return std::nullopt;
-  const std::filesystem::path file = std::filesystem::path(proof.name).parent_path() / named->name;
+  std::filesystem::path file = std::filesystem::path(proof.name).parent_path() / named->name;
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored))
     named->where.refuse("there is no file {}", file.string());

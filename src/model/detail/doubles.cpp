@@ -114,6 +114,7 @@ term_id translator::effects_of_unread(const expression& e) {
 
 term_id translator::unknown_value(const expression& e) {
   std::vector<term_id> steps;
+  steps.reserve(e.operands.size());
   for (const expression& operand : e.operands)
     steps.push_back(effects_of_unread(operand));
   std::string origin = "a clock that is mixed with floating-point values";

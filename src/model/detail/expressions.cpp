@@ -19,6 +19,7 @@ std::int64_t translator::constant(const expression& e) { return constant(value(e
 
 const frame& translator::frame_of(const expression& process) {
   std::vector<std::int64_t> arguments;
+  arguments.reserve(process.operands.size());
   for (const expression& argument : process.operands)
     arguments.push_back(constant(argument));
   const std::string name = process_name(process.named->name, arguments);
@@ -196,6 +197,7 @@ term_id translator::effects(const expression& e) {
   case form::foreign: return foreign_code(e);
   case form::sequence: {
     std::vector<term_id> steps;
+    steps.reserve(e.operands.size());
     for (const expression& step : e.operands)
       steps.push_back(effects(step));
     return build_.chain(opcode::sequence, steps);

@@ -200,6 +200,7 @@ term_id translator::default_assignment(const place& target) {
   if (std::ranges::all_of(cells, [](const cell& c) { return c.range.contains(0); }))
     return build_.plain(opcode::clear, target.address, program::zero, target.type->size);
   std::vector<term_id> steps;
+  steps.reserve(cells.size());
   for (std::size_t k = 0; k < cells.size(); ++k)
     steps.push_back(build_.plain(opcode::store, build_.number(static_cast<std::int64_t>(first + k)),
                                  build_.number(default_value(cells[k].range))));

@@ -324,6 +324,7 @@ private:
         weak_range->refuse("this is below the range of {}, but weak links are those past it", disk.range);
     }
     std::vector<exact_point> points;
+    points.reserve(positions_.size());
     for (const position& p : positions_)
       points.push_back({in_fine_units(p[0]), in_fine_units(p[1]), in_fine_units(p[2])});
     constexpr double room = 1.000001;

@@ -197,6 +197,7 @@ void legend::excuse(std::span<const setting> flags) {
 
 void legend::check_flags() const {
   std::vector<std::string> all;
+  all.reserve(fields_.size());
   for (const field& each : fields_)
     all.push_back(each.description());
   for (const choice& chosen : choices_)

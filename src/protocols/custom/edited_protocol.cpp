@@ -76,12 +76,13 @@ public:
     }
     out.inputs += protocol::text_of(own_constants_);
   }
-  void add_structure(document::result& out, document::demand wanted) const override {
-    wanted.prose = false; // It would speak of the original's theory.
-    original_->add_structure(out, wanted);
+  void add_structure(document::result& out, const document::demand& wanted) const override {
+    document::demand data_only = wanted;
+    data_only.prose = false; // It would speak of the original's theory.
+    original_->add_structure(out, data_only);
     out.data().erase("constraints"); // The published ones, which say nothing of this model.
   }
-  void add_margins(document::result&, const protocol::finding&, document::demand,
+  void add_margins(document::result&, const protocol::finding&, const document::demand&,
                    const budget&) const override {}
   void add_picture(document::result& out, const protocol::picture_request&,
                    const budget& limits) const override {

@@ -169,7 +169,7 @@ std::vector<std::string> configured::assumptions() const { return assumptions_of
 
 void configured::describe(document::result& out) const { gmac::describe(out, values_); }
 
-void configured::add_structure(document::result& out, document::demand wanted) const {
+void configured::add_structure(document::result& out, const document::demand& wanted) const {
   gmac::add_structure(out, values_, wanted);
 }
 
@@ -221,8 +221,8 @@ void configured::add_reserve(document::result& out, const budget& limits) const 
     add_recovery(out, values_, *known);
 }
 
-void configured::add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
-                             const budget& limits) const {
+void configured::add_margins(document::result& out, const protocol::finding& found,
+                             const document::demand& wanted, const budget& limits) const {
   constexpr std::int64_t most_links_after_limit = 1'000'000;
   const bool was_cut_short = found.answer == verdict::unknown || limits.expired();
   if (was_cut_short && values_.graph().link_count() >= most_links_after_limit)

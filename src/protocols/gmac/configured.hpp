@@ -59,9 +59,9 @@ public:
   [[nodiscard]] std::string with_unit(std::string_view name, decimal value) const override;
   [[nodiscard]] std::vector<std::string> assumptions() const override;
   void describe(document::result& out) const override;
-  void add_structure(document::result& out, document::demand wanted) const override;
+  void add_structure(document::result& out, const document::demand& wanted) const override;
   void add_reserve(document::result& out, const budget& limits) const override;
-  void add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
+  void add_margins(document::result& out, const protocol::finding& found, const document::demand& wanted,
                    const budget& limits) const override;
   void add_picture(document::result& out, const protocol::picture_request& known,
                    const budget& limits) const override;

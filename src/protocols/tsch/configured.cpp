@@ -143,7 +143,7 @@ void configured::describe(document::result& out) const {
     out.inputs += identity_of(values_.config);
 }
 
-void configured::add_structure(document::result& out, document::demand wanted) const {
+void configured::add_structure(document::result& out, const document::demand& wanted) const {
   if (!wanted.data)
     return;
   const layout& net = *values_.config.net;
@@ -152,8 +152,8 @@ void configured::add_structure(document::result& out, document::demand wanted) c
   out.data()["depth"] = std::ranges::max(net.depth);
 }
 
-void configured::add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
-                             const budget& limits) const {
+void configured::add_margins(document::result& out, const protocol::finding& found,
+                             const document::demand& wanted, const budget& limits) const {
   if (found.answer == verdict::unknown && !offsets_.load()) // It would meet the same limit again.
     return;
   if (const std::shared_ptr<const survey> known = offsets_if_known(limits))

@@ -30,8 +30,8 @@ public:
   [[nodiscard]] std::string meaning_of(verdict answer) const override;
   [[nodiscard]] std::vector<std::string> assumptions() const override;
   void describe(document::result& out) const override;
-  void add_structure(document::result& out, document::demand wanted) const override;
-  void add_margins(document::result& out, const protocol::finding& found, document::demand wanted,
+  void add_structure(document::result& out, const document::demand& wanted) const override;
+  void add_margins(document::result& out, const protocol::finding& found, const document::demand& wanted,
                    const budget& limits) const override;
   void add_simulation(document::result& out, const settings& given, const budget& limits) const override;
   void add_picture(document::result& out, const protocol::picture_request& known,

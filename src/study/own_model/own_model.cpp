@@ -95,8 +95,8 @@ public:
     out.data()["model"] = of_.name();
     out.data()["queries"] = of_.sweeps().queries;
   }
-  void add_structure(document::result&, document::demand) const override {}
-  void add_margins(document::result&, const protocol::finding&, document::demand,
+  void add_structure(document::result&, const document::demand&) const override {}
+  void add_margins(document::result&, const protocol::finding&, const document::demand&,
                    const budget&) const override {}
   void add_picture(document::result&, const protocol::picture_request&, const budget&) const override {}
 

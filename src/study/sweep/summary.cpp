@@ -10,6 +10,7 @@ namespace {
 
 std::vector<bool> published_that_hold(const row& result) {
   std::vector<bool> holds;
+  holds.reserve(result.config.slack.size());
   for (std::size_t k = 0; k < result.config.slack.size(); ++k)
     holds.push_back(result.holds(k));
   return holds;

@@ -81,6 +81,7 @@ private:
   table step(const table& walks, const std::vector<arc>& heard, std::int64_t slots) {
     const std::size_t nodes = net_.tsn.size();
     std::vector<std::vector<choice>> choices;
+    choices.reserve(nodes);
     for (std::size_t node = 0; node < nodes; ++node)
       choices.push_back({{.node = node, .moves = false, .probability = 1}});
     for (const arc& each : heard)

@@ -45,6 +45,7 @@ std::string origin_of(const inequality& bound, const topology& graph) {
   if (bound.kind == lineage::slip::tail)
     return "every link";
   std::vector<std::string> links;
+  links.reserve(bound.links.size());
   for (const arc each : bound.links)
     links.push_back(graph.names[each.sender] + " -> " + graph.names[each.listener]);
   return fmt::format("lineages that part {} back, with {} on the fast one: {}",

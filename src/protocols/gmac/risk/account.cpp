@@ -19,7 +19,7 @@ std::string odds_in_words(const configuration& config) {
   const bool has_ratios = has_delivery_ratios(config.graph());
   if (!config.loss)
     return "as often as its link's delivery ratio says";
-  const std::string uniform = fmt::format("with probability {:g}%", percent * config.loss->lost);
+  std::string uniform = fmt::format("with probability {:g}%", percent * config.loss->lost);
   if (has_ratios)
     return "as often as its link's delivery ratio says, or else " + uniform;
   return uniform;

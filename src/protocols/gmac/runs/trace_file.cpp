@@ -92,6 +92,7 @@ trace::step step_from(const json& written, const node_ids& ids, bool is_extended
 
 std::string clock_text(const trace::clock& clock, std::span<const std::string> quoted) {
   std::vector<std::string> items;
+  items.reserve(clock.stretches.size());
   for (const trace::clock::stretch& each : clock.stretches)
     items.push_back(fmt::format(R"({{"ticks": {}, "period": {}}})", each.count, each.period));
   std::string text = fmt::format(R"("stretches": [{}])", join(items, ", "));
@@ -118,6 +119,7 @@ std::string action_text(const trace::step& s, std::span<const std::string> quote
   if (s.lost.empty())
     return R"("send": true)";
   std::vector<std::string> names;
+  names.reserve(s.lost.size());
   for (const node_id listener : s.lost)
     names.push_back(quoted[listener]);
   return fmt::format(R"("send": true, "lost": [{}])", join(names, ", "));

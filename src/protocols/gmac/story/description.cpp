@@ -40,7 +40,7 @@ std::string losses_text(const configuration& config) {
   return text;
 }
 
-void add_constraints(document::result& out, const configuration& config, document::demand wanted) {
+void add_constraints(document::result& out, const configuration& config, const document::demand& wanted) {
   const protocol::constraint_set& published = clique_constraints();
   const std::vector<protocol::constraint_value> values = published.evaluate(constants_of(config));
   if (wanted.data)
@@ -56,7 +56,7 @@ void add_constraints(document::result& out, const configuration& config, documen
     out.continue_with(document::passage().add("With two nodes C1 is not necessary.", 1));
 }
 
-void add_components(document::result& out, const topology& graph, document::demand wanted) {
+void add_components(document::result& out, const topology& graph, const document::demand& wanted) {
   constexpr std::size_t most_named = 60;
   const std::vector<std::vector<node_id>> components = graph.components();
   if (wanted.data)
@@ -116,7 +116,7 @@ void describe_without_slots(document::result& out, const configuration& config) 
   out.inputs += inputs.dump(-1, ' ', false, document::value::error_handler_t::replace) + "\n";
 }
 
-void add_structure(document::result& out, const configuration& config, document::demand wanted) {
+void add_structure(document::result& out, const configuration& config, const document::demand& wanted) {
   const topology& graph = config.graph();
   if (wanted.data) {
     out.data()["nodes"] = graph.size();

@@ -20,6 +20,6 @@ void describe(document::result& out, const configuration& config);
 void describe_without_slots(document::result& out, const configuration& config);
 
 /// The network's size and parts and, on a clique, the published constraints.
-void add_structure(document::result& out, const configuration& config, document::demand wanted);
+void add_structure(document::result& out, const configuration& config, const document::demand& wanted);
 
 } // namespace tdmacheck::gmac

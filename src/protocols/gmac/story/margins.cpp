@@ -194,7 +194,7 @@ void add_data(document::value& data, const diagnosis& found, const configuration
 } // namespace
 
 void add_margins(document::result& out, const configuration& config, const diagnosis& found, verdict answer,
-                 document::demand wanted) {
+                 const document::demand& wanted) {
   if (wanted.prose)
     add_prose(out, found, config, answer);
   if (wanted.data)

@@ -8,6 +8,6 @@ namespace tdmacheck::gmac {
 
 /// The tightest links by the lineage bounds, or the groups into which the network splits.
 void add_margins(document::result& out, const configuration& config, const lineage::diagnosis& found,
-                 verdict answer, document::demand wanted);
+                 verdict answer, const document::demand& wanted);
 
 } // namespace tdmacheck::gmac

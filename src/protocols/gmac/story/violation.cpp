@@ -41,6 +41,7 @@ public:
       sentences_.push_back(
           fmt::format("The trace has {}.", counted(losses_ - most_told, "more missed message")));
     std::vector<std::string> weak;
+    weak.reserve(missed_on_weak_.size());
     for (const auto& [missed, count] : missed_on_weak_)
       weak.push_back(fmt::format("node {} missed {} of node {}", config_.graph().names[missed.listener],
                                  counted(count, "message"), config_.graph().names[missed.sender]));

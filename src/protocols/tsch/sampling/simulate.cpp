@@ -88,7 +88,8 @@ private:
     for (const auto& [a, b] : net.links) {
       const wide apart = offset_of(a, now) - offset_of(b, now);
       // Anything wider is far outside every window.
-      const auto size = static_cast<duration>(std::min<wide>(std::max(apart, -apart), 2 * max_duration));
+      const auto size =
+          static_cast<duration>(std::min<wide>(std::max(apart, -apart), wide{2} * max_duration));
       seen.offsets.add(size);
       if (size > config_.window())
         ++seen.outside;

@@ -230,7 +230,7 @@ document::value microseconds_data(std::optional<wide> time, const configuration&
 }
 
 void add_margins(document::result& out, const configuration& config, const survey& known,
-                 document::demand wanted) {
+                 const document::demand& wanted) {
   const account told(config, known);
   if (wanted.data)
     told.add_data(out.data());

@@ -12,6 +12,6 @@ document::value microseconds_data(std::optional<wide> time, const configuration&
 
 /// Adds the widest offset beside the usual estimate, the offsets by depth, and each link's margin.
 void add_margins(document::result& out, const configuration& config, const survey& known,
-                 document::demand wanted);
+                 const document::demand& wanted);
 
 } // namespace tdmacheck::tsch
