@@ -23,7 +23,7 @@ std::vector<slot> evenly_spread(slot nodes, slot available, slot frame) {
   assert(nodes > 1 && nodes <= available);
   const slot last = std::min(available - 1, frame * (nodes - 1) / nodes);
   std::vector<slot> tsn;
-  tsn.reserve(nodes);
+  tsn.reserve(static_cast<std::size_t>(nodes));
   for (slot node = 0; node < nodes; ++node)
     tsn.push_back(node * last / (nodes - 1));
   return tsn;
