@@ -14,7 +14,12 @@ namespace {
 explore::search_options search_options_of(const settings& given) {
   explore::search_options options{.merge = !given.is_set("no-merge"),
                                   .alu = !given.is_set("no-alu"),
-                                  .narrow = !given.is_set("no-narrow")};
+                                  .narrow = !given.is_set("no-narrow"),
+                                  .leap = !given.is_set("no-leap"),
+                                  .symmetry = !given.is_set("no-symmetry"),
+                                  .forget = !given.is_set("no-forget"),
+                                  .share = !given.is_set("no-share"),
+                                  .subsume = !given.is_set("no-subsume")};
   if (given.is_set("no-avx2"))
     options.kernels = zone::instructions::portable;
   if (const setting* order = given.find("order"))

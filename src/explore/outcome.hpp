@@ -20,6 +20,16 @@ struct search_options {
   bool alu = true;
   /// Store bounds in as few bits as the constants allow, and not in 64.
   bool narrow = true;
+  /// Pass over ticks that only count.
+  bool leap = true;
+  /// Keep one of the states that differ only in which of several like processes is where.
+  bool symmetry = true;
+  /// Give one value to a variable that nothing can read before it is written.
+  bool forget = true;
+  /// Let the queries of a run use one search.
+  bool share = true;
+  /// In a search for a cycle, drop a zone that another includes, where that is sound.
+  bool subsume = true;
   zone::instructions kernels = zone::best_instructions();
   order states_by = order::automatic;
   /// Give the run that leads to what was found. That takes a second search, which keeps its history.
