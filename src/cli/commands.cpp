@@ -134,7 +134,8 @@ std::vector<command> all_commands() {
       {"query", "TEXT", "A[] p, E<> p, A<> p, E[] p, p --> q or, to verify, sup or inf; may be repeated", 0,
        true},
       {"labels", "LIST", "is a state with all these labels reachable?", 0, true},
-      {"claim", "KIND", "assert, end, progress, accept, never:TEMPLATE or trace:TEMPLATE; may be repeated", 0,
+      {"claim", "KIND",
+       "assert, end, progress, accept, cycle:LABELS, never:TEMPLATE or trace:TEMPLATE; may be repeated", 0,
        true},
       {"fair", "", "count only weakly fair runs"}};
   const option set_value{"set", "NAME=VALUE", "replace a global constant of your model; may be repeated", 0,

@@ -8,13 +8,14 @@ namespace {
 
 /// The words that a flag's value can be, beside a file.
 std::string choices_for(const std::string& flag) {
-  static const std::map<std::string, std::string> choices{{"engine", "auto zones messages"},
-                                                          {"topology", "clique line ring star grid:"},
-                                                          {"one-way", "keep drop mirror"},
-                                                          {"order", "auto topological oldest breadth"},
-                                                          {"to", "uppaal tchecker"},
-                                                          {"claim", "assert end progress accept never trace"},
-                                                          {"protocol", join(protocols::names(), " ")}};
+  static const std::map<std::string, std::string> choices{
+      {"engine", "auto zones messages"},
+      {"topology", "clique line ring star grid:"},
+      {"one-way", "keep drop mirror"},
+      {"order", "auto topological oldest breadth"},
+      {"to", "uppaal tchecker"},
+      {"claim", "assert end progress accept cycle never trace"},
+      {"protocol", join(protocols::names(), " ")}};
   if (choices.contains(flag))
     return choices.at(flag);
   std::vector<std::string> words;

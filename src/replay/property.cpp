@@ -4,6 +4,8 @@
 #include "language/uppaal/reader.hpp"
 #include "support/text.hpp"
 
+#include <cassert>
+
 namespace tdmacheck::replay {
 namespace {
 
@@ -20,7 +22,8 @@ model::location_test named(std::string_view prefix) {
   throw input_error("no location has the label '{}'; the nearest is '{}'", label, nearest(label, known));
 }
 
-model::goal goal_of_labels(const std::string& list, model::instance& system) {
+/// `asker` is the flag or claim that gave the list.
+formula with_labels(const std::string& list, std::string_view asker, model::instance& system) {
   std::vector<std::string> known;
   for (const model::process& p : system.net().processes)
     for (const model::location& l : p.locations)
@@ -34,8 +37,14 @@ model::goal goal_of_labels(const std::string& list, model::instance& system) {
     }));
   }
   if (parts.empty())
-    throw input_error("--labels needs at least one label");
-  return {.state = system.all_of(std::move(parts)), .is_witness = true};
+    throw input_error("{} needs at least one label", asker);
+  return system.all_of(std::move(parts));
+}
+
+model::goal goal_of_labelled_cycle(const std::string& list, bool fair, model::instance& system) {
+  const formula accept = with_labels(list, "the claim cycle:LABELS", system);
+  assert(accept.kind == formula::form::test);
+  return {.forever = model::persistence{.accept = accept.test, .may_end = ending::none, .fair = fair}};
 }
 
 /// A trace assertion fails in the location that was added to its observer last.
@@ -88,7 +97,7 @@ model::goal goal_of_acceptance(bool fair, model::instance& system) {
   return {.forever = model::persistence{.accept = accept.test, .may_end = ending::deadlock, .fair = fair}};
 }
 
-/// A claim is KIND or, for those with an observer, KIND:TEMPLATE.
+/// A claim is KIND, cycle:LABELS or, for those with an observer, KIND:TEMPLATE.
 model::goal goal_of_claim(const property& asked, model::instance& system) {
   const std::string& text = asked.text.text;
   const std::size_t colon = text.find_first_of(":=");
@@ -108,6 +117,8 @@ model::goal goal_of_claim(const property& asked, model::instance& system) {
     return goal_of_never_claim(observer("Never"), asked.fair, system);
   if (kind == "trace")
     return goal_of_trace_assertion(observer("Trace"), system);
+  if (kind == "cycle" && names_template)
+    return goal_of_labelled_cycle(text.substr(colon + 1), asked.fair, system);
   if (is_just({"assert", "asserts", "assertion", "assertions"}))
     return {.failed_assertion = true};
   if (is_just({"end", "end-states", "invalid-end"}))
@@ -116,8 +127,9 @@ model::goal goal_of_claim(const property& asked, model::instance& system) {
     return goal_of_non_progress(asked.fair, system);
   if (is_just({"accept", "acceptance"}))
     return goal_of_acceptance(asked.fair, system);
-  throw input_error(
-      "unknown claim '{}'; choose assert, end, progress, accept, never:TEMPLATE or trace:TEMPLATE", text);
+  throw input_error("unknown claim '{}'; choose assert, end, progress, accept, cycle:LABELS, never:TEMPLATE "
+                    "or trace:TEMPLATE",
+                    text);
 }
 
 } // namespace
@@ -156,7 +168,8 @@ model::goal goal_of(const property& asked, model::instance& system) {
   switch (asked.kind) {
   case property::form::query: return goal_of(language::read_query(asked.text), asked.fair, system);
   case property::form::claim: return goal_of_claim(asked, system);
-  case property::form::labels: return goal_of_labels(asked.text.text, system);
+  case property::form::labels:
+    return {.state = with_labels(asked.text.text, "--labels", system), .is_witness = true};
   default: return {};
   }
 }

@@ -2,174 +2,183 @@
 
 #include "support/text.hpp"
 
-#include <bit>
 #include <cassert>
-#include <deque>
-#include <set>
 
 namespace tdmacheck::explore {
 namespace {
 
-constexpr std::uint32_t transition_mark = 0;
-constexpr std::uint32_t accept_mark = 1;
-constexpr std::uint32_t first_process_mark = 2;
+/// So many nodes are expanded before the first look for a cycle.
+constexpr std::uint64_t first_look = 16;
 
-std::uint32_t marks_needed_by(const model::persistence& rules, const model::network& net) {
-  if (rules.fair)
-    return first_process_mark + static_cast<std::uint32_t>(net.actors());
-  return first_process_mark;
+std::size_t processes_to_serve(const cycle_question& asked) {
+  if (asked.rules.fair)
+    return asked.index.net.actors();
+  return 0;
 }
 
-/// Breadth first gives small models short lassos; depth first closes cycles in large ones.
-node_id take_next(std::deque<node_id>& waiting, std::uint32_t expanded) {
-  constexpr std::uint32_t breadth_first_nodes = 4096;
-  if (expanded < breadth_first_nodes) {
-    const node_id oldest = waiting.front();
-    waiting.pop_front();
-    return oldest;
-  }
-  const node_id newest = waiting.back();
-  waiting.pop_back();
-  return newest;
+void count_visit(cycle_question& asked) {
+  constexpr std::uint64_t nodes_per_report = 1024;
+  if (++asked.visited > asked.most_visited)
+    throw limit_reached("the search grew too large");
+  if (asked.visited % nodes_per_report == 0 && asked.limits.progress)
+    asked.limits.progress(counted(static_cast<std::int64_t>(asked.visited), "zone") + " searched for cycles");
 }
 
-/// Looking for cycles each time the graph doubles finds them early, at a constant factor.
-bool has_doubled(std::uint32_t expanded) {
-  constexpr std::uint32_t first_look = 256;
-  return expanded >= first_look && std::has_single_bit(expanded);
+/// `rest` begins in the stay in which `first` ends.
+lasso joined(lasso first, lasso rest) {
+  rest.stem.front().invariant = first.stem.back().invariant;
+  rest.stem.front().may_delay = first.stem.back().may_delay;
+  first.stem.pop_back();
+  first.stem.insert(first.stem.end(), rest.stem.begin(), rest.stem.end());
+  first.cycle = std::move(rest.cycle);
+  return first;
 }
 
 } // namespace
 
-cycle_search::cycle_search(const edge_index& index, const abstraction& abstract,
-                           const model::persistence& rules, const zone::space& zones, const budget& limits)
-    : rules_(rules), limits_(limits), graph_(index, abstract, rules, zones, limits),
-      marks_needed_(marks_needed_by(rules, index.net)) {}
+cycle_search::cycle_search(cycle_question& asked, order by, bool covers)
+    : asked_(asked), order_(by), covers_(covers),
+      graph_(asked.index, asked.abstract, asked.rules, asked.zones, asked.limits),
+      marks_(processes_to_serve(asked), asked.limits), next_look_(first_look) {
+  if (covers)
+    graph_.cover(asked.options.alu && asked.abstract.allows_simulation());
+}
+
+void cycle_search::add_roots(const model::machine& state, const zone::dbm& z) {
+  for (auto& [node, stay] : graph_.add_roots(state, z)) {
+    roots_.push_back(node);
+    first_stays_.push_back(std::move(stay));
+    waiting_.push_back(node);
+  }
+  is_expanded_.resize(graph_.size());
+}
+
+void cycle_search::restart_from(const zone_graph& other) {
+  assert(is_idle() && !covers_);
+  graph_.nodes().abandon();
+  marks_.clear();
+  expanded_ = 0;
+  next_look_ = first_look;
+  graph_.add_visited(other);
+  is_expanded_.assign(graph_.size(), false);
+  roots_.assign(graph_.size(), 0);
+  first_stays_.assign(graph_.size(), leg{});
+  waiting_.assign(roots_.begin(), roots_.end());
+}
 
 void cycle_search::expand(node_id node) {
-  constexpr std::uint64_t nodes_per_report = 1024;
-  ++visited_;
-  if (visited_ % nodes_per_report == 0 && limits_.progress)
-    limits_.progress(counted(static_cast<std::int64_t>(visited_), "zone") + " searched for cycles");
-
-  const bool accepting = graph_.visit(node).state().value(rules_.accept) != 0;
-  std::vector<mark> marks;
+  count_visit(asked_);
+  ++expanded_;
+  is_expanded_[node] = true;
+  const bool is_accepting = graph_.visit(node).state().value(asked_.rules.accept) != 0;
   graph_.for_each_edge([&](const zone_graph::edge& e) {
-    marks.clear();
-    if (e.is_transition)
-      marks.push_back(transition_mark);
-    if (accepting)
-      marks.push_back(accept_mark);
-    for (const model::participant& who : e.served)
-      if (first_process_mark + who.process < marks_needed_)
-        marks.push_back(first_process_mark + who.process);
-    const auto [entry, is_new] = mark_ids_.try_emplace(marks, mark_sets_.size());
-    if (is_new)
-      mark_sets_.push_back(&entry->first);
-    arcs_.emplace_back(node, e.target);
-    labels_.push_back({.ordinal = e.ordinal, .marks = entry->second});
+    marks_.add(node, is_accepting, e);
+    if (e.target < is_expanded_.size())
+      return;
+    is_expanded_.push_back(false);
+    // The sooner its successors replace those of the smaller node, the fewer of them are expanded in vain.
+    const bool is_overdue = e.replaced != node_table::none && is_expanded_[e.replaced];
+    if (order_ == order::depth || is_overdue)
+      waiting_.push_front(e.target);
+    else
+      waiting_.push_back(e.target);
   });
 }
 
-std::optional<lasso> cycle_search::ending_in(node_id node) {
-  const std::optional<conjunction> end = graph_.ending();
-  if (!end)
-    return std::nullopt;
-  lasso found{.stem = stem_to(node), .cycle = {}};
-  found.stem.back().guard = *end;
-  return found;
+node_id cycle_search::stand_in_for(node_id node) {
+  while (!is_expanded_[node] && graph_.nodes().replacement_of(node) != node_table::none)
+    node = graph_.nodes().replacement_of(node);
+  return node;
 }
 
-std::optional<lasso> cycle_search::from(const model::machine& state, const zone::dbm& z) {
-  assert(graph_.size() == 0 && arcs_.empty());
-  roots_ = graph_.add_roots(state, z);
-  if (roots_.empty())
+std::optional<lasso> cycle_search::advance() {
+  assert(!is_idle());
+  const node_id node = waiting_.front();
+  waiting_.pop_front();
+  if (stand_in_for(node) != node)
     return std::nullopt;
-
-  std::deque<node_id> waiting;
-  node_id queued = 0;
-  for (std::uint32_t expanded = 0; expanded < graph_.size(); ++expanded) {
-    for (; queued < graph_.size(); ++queued)
-      waiting.push_back(queued);
-    if (has_doubled(expanded))
-      if (std::optional<lasso> found = find_cycle())
-        return found;
-    const node_id node = take_next(waiting, expanded);
-    expand(node);
-    if (std::optional<lasso> found = ending_in(node))
-      return found;
-  }
-  if (std::optional<lasso> found = find_cycle())
+  expand(node);
+  if (const std::optional<conjunction> end = graph_.ending()) {
+    lasso found = path_to(node);
+    found.stem.back().guard = *end;
     return found;
-  graph_.abandon();
-  arcs_.clear();
-  labels_.clear();
-  return std::nullopt;
+  }
+  // Looking each time the graph has doubled finds cycles early, at a constant factor.
+  if (expanded_ < next_look_)
+    return std::nullopt;
+  next_look_ = 2 * expanded_;
+  constexpr std::uint64_t nodes_per_effort = 8;
+  return find_cycle(expanded_ / nodes_per_effort);
 }
 
-std::vector<leg> cycle_search::stem_to(node_id node) {
-  std::vector<node_id> sources;
-  sources.reserve(roots_.size());
-  for (const auto& root : roots_)
-    sources.push_back(root.first);
+std::optional<lasso> cycle_search::conclude() {
+  assert(is_idle());
+  if (marks_.arcs().empty())
+    return std::nullopt;
+  return find_cycle(UINT64_MAX);
+}
+
+std::vector<timed_edge> cycle_search::timing_of(const std::vector<std::size_t>& arcs) {
+  std::vector<timed_edge> edges;
+  edges.reserve(arcs.size());
+  for (const std::size_t k : arcs)
+    edges.push_back(graph_.timing_of(marks_.arcs()[k].first, marks_.ordinal_of(k)));
+  return edges;
+}
+
+lasso cycle_search::path_to(node_id node) {
   std::vector<std::size_t> arcs;
   node_id first = node;
-  if (std::ranges::count(sources, node) == 0) {
-    const auto any = [](std::size_t) { return true; };
-    const auto arrives = [&](std::size_t k) { return arcs_[k].second == node; };
-    arcs = shortest_path(sources, graph_.size(), arcs_, any, arrives);
-    first = arcs_[arcs.front()].first;
+  if (!std::ranges::binary_search(roots_, node)) {
+    const auto is_exact = [&](std::size_t k) { return marks_.is_exact(k); };
+    const auto arrives = [&](std::size_t k) { return marks_.arcs()[k].second == node; };
+    arcs = shortest_path(roots_, graph_.size(), marks_.arcs(), is_exact, arrives);
+    first = marks_.arcs()[arcs.front()].first;
   }
-  const auto root = std::ranges::find(roots_, first, &std::pair<node_id, leg>::first);
-  assert(root != roots_.end());
-  std::vector<leg> path{root->second};
-  for (const std::size_t k : arcs)
-    graph_.timing_of(arcs_[k].first, labels_[k].ordinal).append_to(path);
-  return path;
-}
-
-// Goes to the nearest arc with a missing mark until none is missing, and then home.
-std::vector<timed_edge> cycle_search::cycle_through(node_id start, std::set<mark> missing,
-                                                    const arc_test& inside) {
-  const auto helps = [&](std::size_t k) {
-    if (missing.empty())
-      return arcs_[k].second == start;
-    return std::ranges::any_of(marks_of(k), [&](mark m) { return missing.contains(m); });
-  };
-  std::vector<timed_edge> cycle;
-  node_id at = start;
-  while (!missing.empty() || at != start) {
-    limits_.check_time();
-    for (const std::size_t k : shortest_path({at}, graph_.size(), arcs_, inside, helps)) {
-      cycle.push_back(graph_.timing_of(at, labels_[k].ordinal));
-      for (const mark m : marks_of(k))
-        missing.erase(m);
-      at = arcs_[k].second;
-    }
-  }
-  return cycle;
-}
-
-std::optional<lasso> cycle_search::find_cycle() {
-  constexpr std::uint64_t working_bytes_per_node = 64;
-  limits_.check(working_bytes_per_node * graph_.size());
-  const std::vector<std::uint32_t> component = strong_components(graph_.size(), arcs_);
-  const auto inside = [&](std::size_t k) { return component[arcs_[k].first] == component[arcs_[k].second]; };
-  std::unordered_map<std::uint32_t, std::set<mark>> marks_by_component;
-  for (std::size_t k = 0; k < arcs_.size(); ++k)
-    if (inside(k))
-      marks_by_component[component[arcs_[k].first]].insert(marks_of(k).begin(), marks_of(k).end());
-  std::erase_if(marks_by_component, [&](const auto& entry) { return entry.second.size() < marks_needed_; });
-  if (marks_by_component.empty())
-    return std::nullopt;
-
-  node_id start = 0;
-  while (!marks_by_component.contains(component[start]))
-    ++start;
-  lasso found;
-  found.stem = stem_to(start);
-  found.cycle = cycle_through(start, marks_by_component.at(component[start]), inside);
+  const auto root = static_cast<std::size_t>(std::ranges::lower_bound(roots_, first) - roots_.begin());
+  lasso found{.memory = graph_.visit(first).state().memory};
+  found.stem.push_back(first_stays_.at(root));
+  for (const timed_edge& next : timing_of(arcs))
+    next.append_to(found.stem);
   return found;
+}
+
+std::optional<lasso> cycle_search::find_cycle(std::uint64_t effort) {
+  const marked_graph::components parts =
+      marks_.split(graph_.size(), [&](node_id node) { return stand_in_for(node); });
+  if (parts.accepted.empty())
+    return std::nullopt;
+  const node_id start = parts.accepted.front();
+  std::vector<timed_edge> cycle = timing_of(marks_.cycle_through(start, parts));
+  graph_.visit(start);
+  if (covers_ && !surely_repeats(cycle, graph_.current(), asked_.limits))
+    return search_suspects(parts.accepted, effort);
+  lasso found = path_to(start);
+  found.cycle = std::move(cycle);
+  return found;
+}
+
+// From some moment on, a run with infinitely many transitions passes through suspects only.
+std::optional<lasso> cycle_search::search_suspects(const std::vector<node_id>& suspects,
+                                                   std::uint64_t effort) {
+  const std::uint64_t before = asked_.visited;
+  cycle_search exact(asked_, order::depth, false);
+  exact.graph_.nodes().confine_to(graph_.nodes(), suspects);
+  for (const node_id suspect : suspects) {
+    graph_.visit(suspect);
+    exact.restart_from(graph_);
+    std::optional<lasso> found;
+    while (!found && !exact.is_idle()) {
+      if (asked_.visited - before > effort)
+        return std::nullopt;
+      found = exact.advance();
+    }
+    if (!found)
+      found = exact.conclude();
+    if (found)
+      return joined(path_to(suspect), std::move(*found));
+  }
+  return std::nullopt;
 }
 
 } // namespace tdmacheck::explore

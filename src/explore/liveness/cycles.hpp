@@ -1,62 +1,74 @@
 #pragma once
 
-#include "explore/digraph.hpp"
-#include "explore/liveness/zone_graph.hpp"
+#include "explore/liveness/lasso.hpp"
+#include "explore/liveness/marked_graph.hpp"
 
-#include <set>
+#include <deque>
 
 namespace tdmacheck::explore {
 
-/// A path of the zone graph that ends in a cycle or, without one, where a run may end.
-struct lasso {
-  std::vector<leg> stem;
-  std::vector<timed_edge> cycle;
+/// What the searches for one persistent run have in common.
+struct cycle_question {
+  const edge_index& index;
+  const abstraction& abstract;
+  const model::persistence& rules;
+  const search_options& options;
+  const budget& limits;
+  zone::space zones;
+  /// The nodes that they have expanded, and may.
+  std::uint64_t visited = 0;
+  std::uint64_t most_visited = UINT64_MAX;
 };
 
-/// Looks for a persistent run. A cycle must hold a transition, pass an accepting state and, under fairness,
-/// serve every process: a generalised Büchi condition, which a strongly connected component decides.
+/// Looks for a persistent run in one zone graph, a node at a time.
+///
+/// Where a node may cover a smaller one, every run still has a path, but a cycle need not have a run. So the
+/// absence of cycles is a proof, and a component that has some is a suspect (Herbreteau, Srivathsan, Tran and
+/// Walukiewicz, "Why liveness for timed automata is hard, and what we can do about it"). One cycle of it is
+/// tried on exact zones. If that fails, the suspects' discrete states are searched again without covering,
+/// except by zones already known to start no run (Laarman, Olesen, Dalsgaard, Larsen and van de Pol,
+/// "Multi-core emptiness checking of timed Büchi automata using inclusion abstraction").
 class cycle_search {
 public:
-  cycle_search(const edge_index& index, const abstraction& abstract, const model::persistence& rules,
-               const zone::space& zones, const budget& limits);
+  enum class order : std::uint8_t { breadth, depth };
 
-  [[nodiscard]] const zone::space& zones() const { return graph_.zones(); }
-  [[nodiscard]] std::uint64_t visited() const { return visited_; }
+  cycle_search(cycle_question& asked, order by, bool covers);
 
-  /// One that starts with some valuation of `z`.
-  std::optional<lasso> from(const model::machine& state, const zone::dbm& z);
+  /// The run may begin with any valuation of `z`.
+  void add_roots(const model::machine& state, const zone::dbm& z);
+  [[nodiscard]] bool is_idle() const { return waiting_.empty(); }
+  /// Expands a node that waits, and now and then looks for a cycle.
+  std::optional<lasso> advance();
+  /// Once it is idle, decides whether a run begins in one of the roots.
+  std::optional<lasso> conclude();
 
 private:
-  /// One of the things that a cycle has to show.
-  using mark = std::uint32_t;
-  struct label {
-    std::uint32_t ordinal;
-    /// An index into mark_sets_.
-    std::uint32_t marks;
-  };
+  /// The search for cycles in the graph as it is, which may expand `effort` further nodes to try suspects.
+  std::optional<lasso> find_cycle(std::uint64_t effort);
+  std::optional<lasso> search_suspects(const std::vector<node_id>& suspects, std::uint64_t effort);
+  /// Forgets all nodes, in which no run begins, and starts from the node that `other` visited last.
+  void restart_from(const zone_graph& other);
 
   void expand(node_id node);
-  /// A lasso without a cycle, if a run may end in `node`, which was expanded last.
-  std::optional<lasso> ending_in(node_id node);
-  std::optional<lasso> find_cycle();
-  /// From `start` back to it by the arcs `inside` its component, past each of the marks that are `missing`.
-  std::vector<timed_edge> cycle_through(node_id start, std::set<mark> missing, const arc_test& inside);
-  [[nodiscard]] const std::vector<mark>& marks_of(std::size_t arc_index) const {
-    return *mark_sets_[labels_[arc_index].marks];
-  }
-  std::vector<leg> stem_to(node_id node);
+  /// The node itself, unless it was replaced before its turn came.
+  node_id stand_in_for(node_id node);
+  std::vector<timed_edge> timing_of(const std::vector<std::size_t>& arcs);
+  /// By exact arcs, of which one made each node.
+  lasso path_to(node_id node);
 
-  const model::persistence& rules_;
-  const budget& limits_;
+  cycle_question& asked_;
+  order order_;
+  bool covers_;
   zone_graph graph_;
-  mark marks_needed_;
-  std::uint64_t visited_ = 0;
-  std::vector<std::pair<node_id, leg>> roots_;
-  std::vector<arc> arcs_;
-  /// One for each arc.
-  std::vector<label> labels_;
-  std::map<std::vector<mark>, std::uint32_t> mark_ids_;
-  std::vector<const std::vector<mark>*> mark_sets_;
+  marked_graph marks_;
+  std::vector<node_id> roots_;
+  /// One for each root.
+  std::vector<leg> first_stays_;
+  std::deque<node_id> waiting_;
+  /// By node.
+  std::vector<bool> is_expanded_;
+  std::uint64_t expanded_ = 0;
+  std::uint64_t next_look_;
 };
 
 } // namespace tdmacheck::explore

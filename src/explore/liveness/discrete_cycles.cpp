@@ -3,58 +3,220 @@
 #include "explore/digraph.hpp"
 #include "explore/reach/search.hpp"
 #include "explore/semantics/successors.hpp"
-#include "explore/store/state_codec.hpp"
+#include "explore/store/state_store.hpp"
 
 #include <cassert>
-#include <set>
 
 namespace tdmacheck::explore {
+namespace {
 
-std::optional<zone_counts> rule_out_discretely(const model::network& net, const abstraction& abstract,
-                                               const model::persistence& rules, search_options options,
-                                               const budget& limits) {
-  constexpr std::uint64_t most_zones = 300'000;
-  assert(rules.start);
-  const state_codec codec(net.code);
-  std::map<state_key, std::uint32_t> ids;
-  const auto id_of = [&](stepper& steps) {
-    return ids.try_emplace(codec.encode(steps.state()), ids.size()).first->second;
-  };
-  std::vector<arc> arcs;
-  std::vector<std::uint32_t> starts;
-  std::set<std::uint32_t> ends;
-  const auto inspect = [&](stepper& steps, const zone::dbm& z) {
-    if (!meet(z, rules.stay, steps))
+using ending = model::persistence::ending;
+
+/// What stands in the way of a proof.
+enum class candidate : std::uint8_t {
+  none,
+  deadlock, ///< which finer zones may not have
+  other,
+};
+
+/// What the zones so far show of one kind of run.
+struct evidence {
+  const model::persistence* rules;
+  candidate found = candidate::none;
+  /// By visit, whether the condition holds somewhere in its zone.
+  std::vector<bool> stays{};
+  std::vector<state_id> starts{};
+  std::vector<state_id> accepting{};
+  std::vector<state_id> idling{};
+  std::vector<state_id> deadlocked{};
+};
+
+class discrete_graph {
+public:
+  discrete_graph(const model::network& net, std::vector<evidence>& wanted, precision needs,
+                 const budget& limits)
+      : net_(net), wanted_(wanted), needs_(needs), limits_(limits), index_(net),
+        abstract_(net, {}, precision::superset), codec_(net.code),
+        states_(codec_.words(), zone::space(0, zone::width::bits8), limits) {}
+
+  /// Only if it ends in `exhausted` are the runs without a candidate ruled out.
+  outcome explore(const search_options& options) {
+    question asked{.inspect = [this](stepper& steps, const zone::dbm& z) { return inspect(steps, z); },
+                   .needs = needs_};
+    for (evidence& each : wanted_) {
+      asked.observed.push_back(each.rules->stay);
+      if (each.rules->start)
+        asked.observed.push_back(*each.rules->start);
+      else
+        add_initial_states(each);
+    }
+    outcome done = search(net_, asked, options, limits_);
+    if (done.kind == outcome::end::exhausted)
+      look_for_candidates();
+    return done;
+  }
+
+private:
+  state_id id_of(const state_key& key) {
+    const state_id state = states_.intern(cursor_, key);
+    nodes_ = std::max(nodes_, state + 1);
+    return state;
+  }
+
+  void add_initial_states(evidence& to) {
+    stepper steps(index_);
+    steps.for_each_initial([&] { to.starts.push_back(id_of(codec_.encode(steps.state()))); });
+  }
+
+  /// True if the condition holds somewhere in `z`. `is_deadlocked` is worked out for the first that needs it.
+  static bool note(evidence& to, state_id here, stepper& steps, const zone::dbm& z,
+                   std::optional<bool>& is_deadlocked) {
+    const model::persistence& rules = *to.rules;
+    const bool may_start = rules.start && meet(z, *rules.start, steps);
+    to.stays.push_back(meet(z, rules.stay, steps).has_value());
+    if (!to.stays.back())
+      return false;
+    if (may_start)
+      to.starts.push_back(here);
+    if (steps.state().value(rules.accept) == 0)
+      return true;
+    to.accepting.push_back(here);
+    if (rules.may_end == ending::none)
+      return true;
+    if (rules.may_end == ending::idling && !rules.fair && is_endless({}, steps))
+      to.idling.push_back(here);
+    if (!is_deadlocked)
+      is_deadlocked = !deadlock_in(steps, z)(true).empty();
+    if (*is_deadlocked)
+      to.deadlocked.push_back(here);
+    return true;
+  }
+
+  std::optional<conjunction> inspect(stepper& steps, const zone::dbm& z) {
+    const state_key source = codec_.encode(steps.state());
+    const state_id here = id_of(source);
+    bool is_needed = false;
+    std::optional<bool> is_deadlocked;
+    for (evidence& each : wanted_)
+      if (each.found == candidate::none)
+        is_needed |= note(each, here, steps, z, is_deadlocked);
+    if (is_needed) {
+      successors(steps, abstract_).for_each_transition({&z, 1}, [&](const transition&) {
+        target_ = source;
+        codec_.update(target_, steps.state());
+        arcs_.emplace_back(here, id_of(target_));
+      });
+    }
+    arcs_end_.push_back(arcs_.size());
+
+    constexpr std::size_t growth = 4;
+    if (arcs_end_.size() < next_look_)
       return std::nullopt;
-    const std::uint32_t here = id_of(steps);
-    if (meet(z, *rules.start, steps))
-      starts.push_back(here);
-    if (rules.may_end != model::persistence::ending::none &&
-        (is_endless({}, steps) || !deadlock_in(steps, z)(true).empty()))
-      ends.insert(here);
-    successors(steps, abstract).for_each_transition({&z, 1}, [&](const transition&) {
-      arcs.emplace_back(here, id_of(steps));
-    });
+    next_look_ *= growth;
+    look_for_candidates();
+    if (std::ranges::count(wanted_, candidate::none, &evidence::found) == 0)
+      return conjunction{};
     return std::nullopt;
-  };
-  options.want_run = false;
-  options.max_visited = std::min<std::uint64_t>(options.max_visited, most_zones);
-  const outcome done = search(
-      net, {.inspect = inspect, .observed = {rules.stay, *rules.start}, .needs = precision::bisimulation},
-      options, limits);
-  if (done.kind != outcome::end::exhausted)
-    return std::nullopt;
+  }
 
-  const auto nodes = static_cast<std::uint32_t>(ids.size());
-  const std::vector<bool> reached = reachable_from(starts, nodes, arcs);
-  const std::vector<std::uint32_t> component = strong_components(nodes, arcs);
-  const auto is_reached = [&](std::uint32_t node) { return reached[node]; };
-  const auto closes_cycle = [&](arc a) {
-    return reached[a.first] && component[a.first] == component[a.second];
-  };
-  if (std::ranges::any_of(ends, is_reached) || std::ranges::any_of(arcs, closes_cycle))
-    return std::nullopt;
-  return done.counts;
+  void look_for_candidates() {
+    for (evidence& each : wanted_)
+      if (each.found == candidate::none && !each.starts.empty())
+        each.found = candidate_for(each);
+  }
+
+  [[nodiscard]] candidate candidate_for(const evidence& seen) const {
+    assert(seen.stays.size() == arcs_end_.size());
+    constexpr std::uint64_t working_bytes_per_node = 64;
+    limits_.check(working_bytes_per_node * nodes_ + 2 * sizeof(arc) * arcs_.size());
+    std::vector<arc> arcs;
+    std::size_t k = 0;
+    for (std::size_t visit = 0; visit < arcs_end_.size(); ++visit)
+      for (; k < arcs_end_[visit]; ++k)
+        if (seen.stays[visit])
+          arcs.push_back(arcs_[k]);
+
+    const std::vector<bool> reached = reachable_from(seen.starts, nodes_, arcs);
+    const auto is_reached = [&](state_id state) { return reached[state]; };
+    if (std::ranges::any_of(seen.idling, is_reached))
+      return candidate::other;
+    std::erase_if(arcs, [&](arc a) { return !reached[a.first]; });
+    const std::vector<std::uint32_t> component = strong_components(nodes_, arcs);
+    std::vector<bool> is_on_cycle(nodes_);
+    for (const auto& [source, target] : arcs)
+      if (component[source] == component[target])
+        is_on_cycle[source] = true;
+    if (std::ranges::any_of(seen.accepting, [&](state_id state) { return is_on_cycle[state]; }))
+      return candidate::other;
+    if (std::ranges::any_of(seen.deadlocked, is_reached))
+      return candidate::deadlock;
+    return candidate::none;
+  }
+
+  static constexpr std::size_t first_look = 256;
+
+  const model::network& net_;
+  std::vector<evidence>& wanted_;
+  precision needs_;
+  const budget& limits_;
+  edge_index index_;
+  /// No zone is taken past a guard here, so its bounds do not matter.
+  abstraction abstract_;
+  state_codec codec_;
+  /// Only numbers the states.
+  state_store states_;
+  state_store::cursor cursor_;
+  std::uint32_t nodes_ = 0;
+  state_key target_;
+  std::vector<arc> arcs_;
+  /// By visit of a zone, where its arcs end.
+  std::vector<std::size_t> arcs_end_;
+  std::size_t next_look_ = first_look;
+};
+
+bool mentions_deadlock(const model::persistence& rules) {
+  return rules.stay.mentions_deadlock() || (rules.start && rules.start->mentions_deadlock());
+}
+
+} // namespace
+
+search_options in_real_states(search_options options) {
+  options.want_run = false;
+  options.leap = false;
+  options.symmetry = false;
+  options.forget = false;
+  return options;
+}
+
+// The coarse zones hold every reachable valuation, and allow the same transitions as the fine ones. So those
+// are tried only for what a deadlock stands in the way of.
+discrete_proofs rule_out_discretely(const model::network& net, std::span<const model::persistence> wanted,
+                                    const search_options& options, const budget& limits) {
+  // A run from an initial state may be ruled out in a small part of the states that this search visits.
+  constexpr std::uint64_t most_zones_without_start = 300'000;
+  discrete_proofs result{.is_ruled_out = std::vector<bool>(wanted.size())};
+  std::vector<evidence> open;
+  for (const model::persistence& rules : wanted)
+    open.push_back({.rules = &rules});
+
+  for (const precision needs : {precision::superset, precision::bisimulation}) {
+    if (open.empty() || (needs == precision::superset && !options.subsume))
+      continue;
+    search_options bounded = in_real_states(options);
+    if (std::ranges::none_of(open, [](const evidence& each) { return each.rules->start.has_value(); }))
+      bounded.max_visited = std::min(bounded.max_visited, most_zones_without_start);
+    const outcome done = discrete_graph(net, open, needs, limits).explore(bounded);
+    result.counts = {.discrete_states = done.counts.discrete_states,
+                     .zones_stored = done.counts.zones_stored,
+                     .zones_visited = result.counts.zones_visited + done.counts.zones_visited};
+    for (const evidence& each : std::exchange(open, {})) {
+      if (each.found == candidate::none && done.kind == outcome::end::exhausted)
+        result.is_ruled_out[static_cast<std::size_t>(each.rules - wanted.data())] = true;
+      else if (each.found == candidate::deadlock || mentions_deadlock(*each.rules))
+        open.push_back({.rules = each.rules});
+    }
+  }
+  return result;
 }
 
 } // namespace tdmacheck::explore

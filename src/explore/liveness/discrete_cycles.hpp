@@ -1,17 +1,24 @@
 #pragma once
 
 #include "explore/outcome.hpp"
-#include "explore/reduce/abstraction.hpp"
 #include "model/goal.hpp"
 #include "support/budget.hpp"
 
 namespace tdmacheck::explore {
 
-/// A cheap proof that there is no persistent run from `rules.start`: not even the graph of the discrete
+struct discrete_proofs {
+  /// One for each kind of run that was asked for.
+  std::vector<bool> is_ruled_out;
+  zone_counts counts{};
+};
+
+/// Cheap proofs, from one search, that there are no such persistent runs: not even the graph of the discrete
 /// states, with each transition that some reachable valuation allows, has one. Subsumption and merging do
-/// that graph no harm. Gives nothing if it has a candidate, or is too large to be worth a try.
-std::optional<zone_counts> rule_out_discretely(const model::network& net, const abstraction& abstract,
-                                               const model::persistence& rules, search_options options,
-                                               const budget& limits);
+/// that graph no harm. The search ends as soon as the graph has a candidate for each.
+discrete_proofs rule_out_discretely(const model::network& net, std::span<const model::persistence> wanted,
+                                    const search_options& options, const budget& limits);
+
+/// For a search whose zones are followed further, and so must be in the model's own states. It gives no run.
+search_options in_real_states(search_options options);
 
 } // namespace tdmacheck::explore

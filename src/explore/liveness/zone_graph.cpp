@@ -3,7 +3,6 @@
 #include "explore/semantics/predicates.hpp"
 
 #include <cassert>
-#include <cstring>
 
 namespace tdmacheck::explore {
 namespace {
@@ -32,64 +31,46 @@ void timed_edge::append_to(std::vector<leg>& path) const {
 
 zone_graph::zone_graph(const edge_index& index, const abstraction& abstract, const model::persistence& rules,
                        const zone::space& zones, const budget& limits, std::optional<zone::constraint> tick)
-    : rules_(rules), tick_(tick), limits_(limits), steps_(index), lookahead_(index), next_(steps_, abstract),
-      codec_(index.net.code), space_(zones), universe_(zone::dbm::universe(zones)), current_(zones),
-      scratch_(zones), abandoned_(codec_.words(), zones, limits) {}
+    : rules_(rules), tick_(tick), steps_(index), lookahead_(index),
+      next_(steps_, abstract, [&limits] { limits.check_time(); }), codec_(index.net.code), space_(zones),
+      universe_(zone::dbm::universe(zones)), current_(zones), scratch_(zones),
+      nodes_(codec_.words(), zones, limits), key_(codec_.words()) {}
 
-disjunction zone_graph::stay_pieces(stepper& steps) {
+const disjunction& zone_graph::stay_pieces() {
+  pieces_.clear();
   if (rules_.stay.kind == model::formula::form::test) {
-    if (steps.state().value(rules_.stay.test) == 0)
-      return {};
-    return everywhere();
+    if (steps_.state().value(rules_.stay.test) == 0)
+      return pieces_;
+    return everywhere_;
   }
-  lookahead_.state().memory = steps.state().memory;
+  lookahead_.state().memory = steps_.state().memory;
   if (rules_.stay.mentions_deadlock())
     lookahead_.list_moves();
   // Where the condition faults there are nodes too; visiting one raises the fault.
   disjunction earlier;
-  disjunction result;
   for (const conjunction& piece : pieces_or_hazards_of(rules_.stay, lookahead_, universe_)) {
     zone::dbm z = universe_;
     narrow(z, piece);
     for (const conjunction& rest : outside(z, earlier))
-      result.push_back(joined(piece, rest));
+      pieces_.push_back(joined(piece, rest));
     earlier.push_back(piece);
   }
-  return result;
+  return pieces_;
 }
 
-std::optional<node_id> zone_graph::intern(const state_key& key, const zone::dbm& z) {
-  // By the bytes handled, since one zone of a large model weighs as much as thousands of a small one.
-  constexpr std::uint64_t node_overhead = 256;
-  constexpr std::uint64_t bytes_per_check = 1'000'000;
-  unchecked_bytes_ += node_overhead + space_.packed_bytes();
-  if (unchecked_bytes_ > bytes_per_check) {
-    unchecked_bytes_ = 0;
-    limits_.check();
-  }
-  if (abandoned_.includes(cursor_, abandoned_.intern(cursor_, key), z))
-    return std::nullopt;
-  std::string record(key_bytes() + space_.packed_bytes(), '\0');
-  std::memcpy(record.data(), key.data(), key_bytes());
-  z.pack(reinterpret_cast<std::byte*>(&record[key_bytes()]));
-  const auto [entry, is_new] = ids_.try_emplace(std::move(record), size());
-  if (is_new)
-    nodes_.push_back(&entry->first);
-  if (size() == INT32_MAX)
-    throw limit_reached("the search holds more states than it can number");
-  return entry->second;
-}
-
-state_key zone_graph::unpack(node_id node) {
-  assert(node < size());
-  state_key key(codec_.words());
-  std::memcpy(key.data(), nodes_[node]->data(), key_bytes());
-  current_.unpack(reinterpret_cast<const std::byte*>(nodes_[node]->data() + key_bytes()));
-  return key;
+std::optional<node_table::match> zone_graph::intern(const zone::dbm& z) {
+  if (!covers_)
+    return nodes_.add(key_, z);
+  if (simulates_)
+    return nodes_.cover(key_, z, &next_.target().bounds());
+  return nodes_.cover(key_, z, nullptr);
 }
 
 stepper& zone_graph::visit(node_id node) {
-  codec_.decode(unpack(node).data(), steps_.state());
+  assert(node < size());
+  visited_ = node;
+  codec_.decode(nodes_.key_of(node), steps_.state());
+  current_.unpack(nodes_.matrix(node));
   // With its future, which is what decides a deadlock.
   scratch_ = current_;
   if (next_.describe_target()) {
@@ -106,25 +87,25 @@ stepper& zone_graph::visit(node_id node) {
   return steps_;
 }
 
-void zone_graph::abandon() {
-  for (node_id node = 0; node < size(); ++node) {
-    const state_key key = unpack(node);
-    abandoned_.insert(cursor_, abandoned_.intern(cursor_, key), current_);
-  }
-  ids_ = decltype(ids_)();
-  nodes_.clear();
+void zone_graph::add_visited(const zone_graph& other) {
+  assert(!covers_);
+  std::copy_n(other.nodes_.key_of(other.visited_), key_.size(), key_.begin());
+  nodes_.add(key_, other.current_);
 }
 
 std::vector<std::pair<node_id, leg>> zone_graph::add_roots(const model::machine& state, const zone::dbm& z) {
   steps_.state().memory = state.memory;
+  key_ = codec_.encode(state);
   std::vector<std::pair<node_id, leg>> roots;
-  for (const conjunction& piece : stay_pieces(steps_)) {
+  for (const conjunction& piece : stay_pieces()) {
     if (!next_.describe_target(piece))
       continue;
     scratch_ = z;
     next_.arrive(scratch_, {}, [&](const zone::dbm& part) {
-      if (const std::optional<node_id> node = intern(codec_.encode(state), part))
-        roots.emplace_back(*node, target_stay());
+      const node_id fresh = size();
+      intern(part);
+      if (size() > fresh)
+        roots.emplace_back(fresh, target_stay());
     });
   }
   return roots;
@@ -139,8 +120,10 @@ void zone_graph::add_edges(const zone::dbm& from, const leg& exit, std::span<con
   const auto add_edge = [&](const zone::dbm& reached) {
     ++ordinal_;
     if (!wanted_) {
-      if (const std::optional<node_id> node = intern(codec_.encode(steps_.state()), reached))
-        (*visitor_)({.target = *node,
+      if (const std::optional<node_table::match> target = intern(reached))
+        (*visitor_)({.target = target->node,
+                     .is_exact = target->is_exact,
+                     .replaced = target->replaced,
                      .ordinal = ordinal_,
                      .is_transition = !exit.participants.empty(),
                      .served = served,
@@ -153,6 +136,8 @@ void zone_graph::add_edges(const zone::dbm& from, const leg& exit, std::span<con
       found_.stays.push_back(target_stay());
     }
   };
+  std::copy_n(nodes_.key_of(visited_), key_.size(), key_.begin());
+  codec_.update(key_, steps_.state());
   for (const conjunction& piece : pieces) {
     scratch_ = from;
     if (before != nullptr && !scratch_.constrain(piece))
@@ -170,14 +155,14 @@ void zone_graph::add_silent_edges(const leg& exit, std::span<const model::partic
 }
 
 void zone_graph::add_transitions() {
-  leg exit;
   next_.for_each_transition({&current_, 1}, [&](const transition& taken) {
-    if (!next_.describe_target())
+    // The condition may fault in a state that cannot be entered.
+    if (!steps_.invariant(exit_.invariant))
       return;
-    exit.guard.assign(taken.guard.begin(), taken.guard.end());
-    exit.resets.assign(taken.resets.begin(), taken.resets.end());
-    exit.participants.assign(taken.participants.begin(), taken.participants.end());
-    add_edges(taken.zones.front(), exit, taken.participants, stay_pieces(steps_));
+    exit_.guard.assign(taken.guard.begin(), taken.guard.end());
+    exit_.resets.assign(taken.resets.begin(), taken.resets.end());
+    exit_.participants.assign(taken.participants.begin(), taken.participants.end());
+    add_edges(taken.zones.front(), exit_, taken.participants, stay_pieces());
   });
 }
 
@@ -207,7 +192,7 @@ void zone_graph::for_each_edge(const edge_visitor& visit) {
   visitor_ = &visit;
   ordinal_ = 0;
   add_transitions();
-  const disjunction pieces = stay_pieces(steps_);
+  const disjunction& pieces = stay_pieces();
   if (pieces.size() > 1)
     add_crossings(pieces);
   if (rules_.fair)
@@ -240,7 +225,7 @@ std::optional<conjunction> zone_graph::ending() {
     return std::nullopt;
   // The run goes on waiting, so it cannot end where a delay would break the condition.
   disjunction leaving;
-  for (const conjunction& broken : outside(universe_, stay_pieces(steps_)))
+  for (const conjunction& broken : outside(universe_, stay_pieces()))
     if (std::optional<conjunction> before = leading_into(broken, steps_))
       leaving.push_back(std::move(*before));
   for (const conjunction& piece : stuck) {

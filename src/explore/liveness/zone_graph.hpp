@@ -1,16 +1,12 @@
 #pragma once
 
+#include "explore/liveness/node_table.hpp"
 #include "explore/semantics/schedule.hpp"
 #include "explore/semantics/successors.hpp"
 #include "explore/store/state_codec.hpp"
-#include "explore/store/state_store.hpp"
 #include "model/goal.hpp"
 
-#include <unordered_map>
-
 namespace tdmacheck::explore {
-
-using node_id = std::uint32_t;
 
 /// An edge of the zone graph as the clocks see it: how it ends the current stay, and the stays that follow.
 struct timed_edge {
@@ -20,14 +16,19 @@ struct timed_edge {
   void append_to(std::vector<leg>& path) const;
 };
 
-/// The zone graph in which a condition holds throughout, with no node standing for a smaller one, since that
-/// would make cycles that no run has (Tripakis, "Checking timed Büchi automata emptiness on simulation
-/// graphs"). Beside the model's transitions it has silent edges: one for waiting from one convex piece of the
-/// condition into another, and, under fairness, one for being at a moment at which a process cannot move.
+/// The zone graph in which a condition holds throughout. Unless it is told to cover, no node stands for a
+/// smaller one, since that makes cycles that no run has (Tripakis, "Checking timed Büchi automata emptiness
+/// on simulation graphs"). Beside the model's transitions it has silent edges: one for waiting from one
+/// convex piece of the condition into another, and, under fairness, one for being at a moment at which a
+/// process cannot move.
 class zone_graph {
 public:
   struct edge {
     node_id target;
+    /// The target has the very zone that the edge leads to.
+    bool is_exact;
+    /// If the target is new, the oldest node that it includes.
+    node_id replaced;
     /// Its number among the edges of its source.
     std::uint32_t ordinal;
     bool is_transition;
@@ -42,11 +43,19 @@ public:
              const zone::space& zones, const budget& limits, std::optional<zone::constraint> tick = {});
 
   [[nodiscard]] const zone::space& zones() const { return space_; }
-  [[nodiscard]] node_id size() const { return static_cast<node_id>(nodes_.size()); }
+  [[nodiscard]] node_id size() const { return nodes_.size(); }
+  node_table& nodes() { return nodes_; }
 
-  /// The nodes that begin with the valuations `z` of a discrete state, each with its first stay. Those that
-  /// an abandoned node includes are left out.
+  /// From now on an edge may lead to a node that includes its zone or, `by_simulation`, simulates it.
+  void cover(bool by_simulation) {
+    covers_ = true;
+    simulates_ = by_simulation;
+  }
+
+  /// The new nodes that begin with the valuations `z` of a discrete state, each with its first stay.
   std::vector<std::pair<node_id, leg>> add_roots(const model::machine& state, const zone::dbm& z);
+  /// Adds the visited node of another graph, unless an abandoned node includes it.
+  void add_visited(const zone_graph& other);
 
   /// Puts the stepper and `current` at the node, and lists its moves.
   stepper& visit(node_id node);
@@ -58,12 +67,10 @@ public:
 
   timed_edge timing_of(node_id source, std::uint32_t ordinal);
 
-  /// Forgets all nodes, remembering only that no wanted run starts in them.
-  void abandon();
-
 private:
   /// The condition in the stepper's state, as disjoint convex pieces.
-  disjunction stay_pieces(stepper& steps);
+  /// They stay valid until the next call.
+  const disjunction& stay_pieces();
   /// The stay in the target that was described last.
   [[nodiscard]] leg target_stay() const;
   /// The edges that leave `from`, where the guard of `exit` holds, into each of `pieces` in the stepper's
@@ -75,13 +82,11 @@ private:
   void add_transitions();
   void add_crossings(const disjunction& pieces);
   void add_pauses(const disjunction& pieces);
-  [[nodiscard]] std::size_t key_bytes() const { return codec_.words() * sizeof(std::uint64_t); }
-  std::optional<node_id> intern(const state_key& key, const zone::dbm& z);
-  state_key unpack(node_id node);
+  /// Of the stepper's state, whose key is `key_`, and which is the target that was described last.
+  std::optional<node_table::match> intern(const zone::dbm& z);
 
   const model::persistence& rules_;
   std::optional<zone::constraint> tick_;
-  const budget& limits_;
   stepper steps_;
   /// Lists the moves of a target, for a condition that mentions deadlock.
   stepper lookahead_;
@@ -91,12 +96,15 @@ private:
   zone::dbm universe_;
   zone::dbm current_;
   zone::dbm scratch_;
-  state_store abandoned_;
-  state_store::cursor cursor_;
-  /// A node is its discrete state's key, then its packed zone.
-  std::unordered_map<std::string, node_id> ids_;
-  std::vector<const std::string*> nodes_;
-  std::uint64_t unchecked_bytes_ = 0;
+  node_table nodes_;
+  bool covers_ = false;
+  bool simulates_ = false;
+  node_id visited_ = node_table::none;
+  // Kept between calls, so that an edge allocates nothing.
+  state_key key_;
+  leg exit_;
+  disjunction pieces_;
+  disjunction everywhere_ = everywhere();
 
   // for_each_edge either numbers the targets for `visitor_`, or only keeps the `wanted_` edge in `found_`.
   const edge_visitor* visitor_ = nullptr;
