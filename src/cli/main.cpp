@@ -13,8 +13,7 @@
 namespace tdmacheck::cli {
 namespace {
 
-void declare(CLI::App& program, const command& c) {
-  CLI::App* app = program.add_subcommand(c.name, c.summary);
+void declare_arguments(CLI::App* app, const command& c) {
   for (const positional& p : c.positionals) {
     CLI::Option* added = app->add_option(p.name, p.help)->required(p.taken != positional::count::optional);
     if (p.taken == positional::count::many)
@@ -94,8 +93,12 @@ status run(int argc, char** argv) {
   CLI::App program("Checks TDMA clock synchronisation, and other networks of timed automata.", "tdmacheck");
   program.set_version_flag("--version", "tdmacheck " + std::string(version()));
   program.footer("Exit status: 0 safe or satisfied, 1 unsafe or violated, 2 bad input, 3 unknown.");
-  for (const command& c : commands)
-    declare(program, c);
+  for (const command& c : commands) {
+    CLI::App* app = program.add_subcommand(c.name, c.summary);
+    // The flags of all commands would take longer to declare than a small check takes.
+    if (std::find(argv + 1, argv + argc, c.name) != argv + argc)
+      declare_arguments(app, c);
+  }
   program.require_subcommand(0, 1);
   try {
     program.parse(argc, argv);

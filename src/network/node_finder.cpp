@@ -2,17 +2,19 @@
 
 namespace tdmacheck::network {
 
-node_finder::node_finder(std::span<const std::string> names) {
-  for (node_id k = 0; k < names.size(); ++k) {
+node_finder::node_finder(std::span<const std::string> names) : names_(names) {
+  exact_.reserve(names.size());
+  for (node_id k = 0; k < names.size(); ++k)
     exact_.emplace(names[k], k);
-    if (const auto [entry, is_new] = loose_.try_emplace(loosely(names[k]), k); !is_new)
-      entry->second = std::nullopt;
-  }
 }
 
 std::optional<node_id> node_finder::find(const std::string& name) const {
   if (const auto found = exact_.find(name); found != exact_.end())
     return found->second;
+  if (loose_.empty())
+    for (node_id k = 0; k < names_.size(); ++k)
+      if (const auto [entry, is_new] = loose_.try_emplace(loosely(names_[k]), k); !is_new)
+        entry.value() = std::nullopt;
   if (const auto found = loose_.find(loosely(name)); found != loose_.end())
     return found->second;
   return std::nullopt;

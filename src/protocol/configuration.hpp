@@ -15,8 +15,8 @@ using configuration_ref = std::shared_ptr<const configuration>;
 struct valid_values {
   std::int64_t first = 0;
   std::int64_t last = 0;
-  /// One that is probably safe.
-  std::optional<std::int64_t> promising{};
+  /// The least and the greatest that are probably safe.
+  std::optional<std::pair<std::int64_t, std::int64_t>> promising{};
 };
 
 /// What is known of a configuration whose network is shown.
@@ -58,6 +58,12 @@ public:
   /// The first side condition that it breaks, in words. Only one that breaks none can be checked.
   [[nodiscard]] virtual std::optional<std::string> broken_rule() const = 0;
   [[nodiscard]] virtual finding check(const check_options& options, const budget& limits) const = 0;
+  /// Whether `check` would find it safe without looking for a run. False says nothing, and is the answer at a
+  /// limit.
+  [[nodiscard]] virtual bool is_plainly_safe(const check_options& /*options*/,
+                                             const budget& /*limits*/) const {
+    return false;
+  }
   /// For its definition's `model()`. Refused if that cannot state all of it.
   [[nodiscard]] virtual automata as_automata() const = 0;
   /// The same for a user's copy.
@@ -79,6 +85,12 @@ public:
   }
   /// Whether the bound is acceptable, which is cheaper to know than the bound. Throws limit_reached.
   [[nodiscard]] virtual bool meets_risk(const budget& /*limits*/) const { return true; }
+  /// The same for all values from its own to that of `last`, of a parameter that is unsafe on both sides.
+  /// Nothing if they may differ, which a single value does not.
+  [[nodiscard]] virtual std::optional<bool> meets_risk_up_to(const configuration& /*last*/,
+                                                             const budget& /*limits*/) const {
+    return true;
+  }
   /// Adds it and where it comes from, if the user has asked for it or a reviewer would.
   virtual void add_risk(document::result& /*out*/, const budget& /*limits*/) const {}
 

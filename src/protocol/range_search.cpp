@@ -46,10 +46,23 @@ private:
     return config_.with_value(solved_.name, {value, places_});
   }
 
-  finding probe(std::int64_t value) {
+  [[nodiscard]] configuration_ref announced(std::int64_t value) const {
     if (limits_.progress)
       limits_.progress(fmt::format("trying {} {}", solved_.name, decimal{value, places_}.text()));
-    const configuration_ref tried = at(value);
+    return at(value);
+  }
+
+  bool is_plainly_safe(std::int64_t value) {
+    const configuration_ref tried = announced(value);
+    if (!tried->is_plainly_safe(options_, limits_))
+      return false;
+    if (observe_)
+      observe_(*tried, {value, places_}, verdict::safe);
+    return true;
+  }
+
+  finding probe(std::int64_t value) {
+    const configuration_ref tried = announced(value);
     finding found = tried->check(options_, limits_);
     if (observe_)
       observe_(*tried, {value, places_}, found.answer);
@@ -63,8 +76,8 @@ private:
       return some_safe_between(valid_.first, valid_.first);
     if (solved_.safety == shape::safer_when_large)
       return some_safe_between(valid_.last, valid_.last);
-    if (valid_.promising && probe(*valid_.promising).answer == verdict::safe)
-      return valid_.promising;
+    if (valid_.promising && probe(valid_.promising->first).answer == verdict::safe)
+      return valid_.promising->first;
     return some_safe_between(valid_.first, valid_.last);
   }
 
@@ -89,6 +102,16 @@ private:
     return some_safe_between(middle + 1, high);
   }
 
+  /// How far from the seed the values are plainly safe. Each unsafe probe makes and replays a run of the
+  /// whole network, so the probes begin only there.
+  std::int64_t plainly_safe_distance(std::int64_t seed, std::int64_t direction, std::int64_t farthest) {
+    const auto passes = [&](std::int64_t distance) { return is_plainly_safe(seed + direction * distance); };
+    if (valid_.promising && direction > 0 && valid_.promising->second > seed)
+      if (const std::int64_t distance = valid_.promising->second - seed; passes(distance))
+        return distance;
+    return last_passing(0, farthest, passes);
+  }
+
   boundary end_towards(std::int64_t end, std::int64_t seed) {
     const std::int64_t direction = end < seed ? -1 : 1;
     boundary found;
@@ -102,8 +125,9 @@ private:
       }
       return probed.answer;
     };
-    const std::int64_t last_safe =
-        last_passing(0, nearest_unsafe - 1, [&](std::int64_t d) { return verdict_at(d) == verdict::safe; });
+    const std::int64_t plainly_safe = plainly_safe_distance(seed, direction, nearest_unsafe - 1);
+    const std::int64_t last_safe = last_passing(
+        plainly_safe, nearest_unsafe - 1, [&](std::int64_t d) { return verdict_at(d) == verdict::safe; });
     // Past an unknown value, the nearest unsafe one is still worth knowing.
     if (!limits_.expired())
       last_passing(std::min(last_safe + 1, nearest_unsafe - 1), nearest_unsafe - 1,
@@ -113,39 +137,73 @@ private:
     return found;
   }
 
-  /// The sum of a falling and a rising risk may have several dips, so where both sides are unsafe the values
-  /// are scanned. They share one computation.
+  /// The first value of [low, high] that meets the risk or, if not `wanted`, that does not. A part of the
+  /// range is passed over only if all its values are known to agree.
+  [[nodiscard]] std::optional<std::int64_t> first_by_risk(bool wanted, std::int64_t low,
+                                                          std::int64_t high) const {
+    limits_.check_time();
+    if (const std::optional<bool> all_meet = at(low)->meets_risk_up_to(*at(high), limits_)) {
+      if (*all_meet == wanted)
+        return low;
+      return std::nullopt;
+    }
+    assert(low < high);
+    const std::int64_t middle = low + (high - low) / 2;
+    if (const std::optional<std::int64_t> below = first_by_risk(wanted, low, middle))
+      return below;
+    return first_by_risk(wanted, middle + 1, high);
+  }
+
+  /// Of a sample of the values. It only shows the user how far off they are.
   [[nodiscard]] std::int64_t least_risky_between(std::int64_t low, std::int64_t high) const {
     constexpr std::int64_t most_scanned = 1000;
-    if (solved_.safety == shape::safer_when_small)
-      return low;
-    if (solved_.safety == shape::safer_when_large)
-      return high;
     const std::int64_t stride = 1 + (high - low) / most_scanned;
-    for (std::int64_t value = low; value <= high; value += stride)
-      if (at(value)->meets_risk(limits_))
-        return value;
     std::pair<double, std::int64_t> least{INFINITY, low};
     for (std::int64_t value = low; value <= high; value += stride)
       least = std::min(least, {at(value)->risk_bound(limits_).value_or(INFINITY), value});
     return least.second;
   }
 
-  void narrow_by_risk(std::int64_t low, std::int64_t high) {
-    const std::int64_t seed = least_risky_between(low, high);
-    if (!at(seed)->meets_risk(limits_)) {
-      result_ = {.parameter = solved_.name, .config = at(seed), .all_are_too_risky = true};
+  void refuse_as_too_risky(std::int64_t nearest) {
+    result_ = {.parameter = solved_.name, .config = at(nearest), .all_are_too_risky = true};
+  }
+
+  /// Makes `value` the end of the range, unless it is that already.
+  void end_by_risk(std::optional<boundary>& end, std::int64_t value) {
+    if (value != end.value().safe.digits)
+      end = {.safe = {value, places_}, .ends_by_risk = true};
+    result_.exact = result_.smallest.value().exact && result_.largest.value().exact;
+  }
+
+  /// The sum of a falling and a rising risk may have several dips. The range is the first of them.
+  void keep_first_dip(std::int64_t low, std::int64_t high) {
+    const std::optional<std::int64_t> first = first_by_risk(true, low, high);
+    if (!first) {
+      refuse_as_too_risky(least_risky_between(low, high));
       return;
     }
-    const auto narrow = [&](std::optional<boundary>& end, std::int64_t direction, std::int64_t farthest) {
-      const auto meets = [&](std::int64_t d) { return at(seed + direction * d)->meets_risk(limits_); };
-      if (!meets(farthest))
-        end = {.safe = {seed + direction * last_passing(0, farthest - 1, meets), places_},
-               .ends_by_risk = true};
-    };
-    narrow(result_.smallest, -1, seed - low);
-    narrow(result_.largest, 1, high - seed);
-    result_.exact = result_.smallest.value().exact && result_.largest.value().exact;
+    end_by_risk(result_.smallest, *first);
+    end_by_risk(result_.largest, first_by_risk(false, *first, high).value_or(high + 1) - 1);
+  }
+
+  /// For a risk that only rises from `safest` to `boldest`, which is the value of `end`.
+  void keep_safest(std::int64_t safest, std::int64_t boldest, std::optional<boundary>& end) {
+    const std::int64_t direction = boldest < safest ? -1 : 1;
+    const std::int64_t farthest = direction * (boldest - safest);
+    const auto meets = [&](std::int64_t d) { return at(safest + direction * d)->meets_risk(limits_); };
+    if (!meets(0))
+      refuse_as_too_risky(safest);
+    else if (!meets(farthest))
+      end_by_risk(end, safest + direction * last_passing(0, farthest - 1, meets));
+  }
+
+  void narrow_by_risk(std::int64_t low, std::int64_t high) {
+    if (solved_.safety == shape::safer_when_small)
+      keep_safest(low, high, result_.largest);
+    else if (solved_.safety == shape::safer_when_large)
+      keep_safest(high, low, result_.smallest);
+    else
+      keep_first_dip(low, high);
   }
 
   const configuration& config_;

@@ -86,6 +86,20 @@ TEST_CASE("risk: solve guard ends exactly where risk stops accepting") {
   CHECK(short_tail.says("the tail must be about as long as the guard"));
 }
 
+TEST_CASE(
+    "risk: solve guard stops before a guard that is too risky, though larger ones are acceptable again") {
+  const test::workspace w;
+  const std::string flags = "--nodes 3 --frame 2500 --k0 53 --tail 20 --ppm 30 --loss 2% --risk 2.42e-9";
+  std::vector<int> acceptable;
+  for (int guard = 18; guard <= 31; ++guard)
+    if (w.run(fmt::format("risk {} -g {}", flags, guard)).status == 0)
+      acceptable.push_back(guard);
+  REQUIRE(acceptable == std::vector{21, 22, 23, 29, 30, 31});
+  const json found = result_of(w, "solve guard " + flags);
+  CHECK(found.at("smallest") == 21);
+  CHECK(found.at("largest") == 23);
+}
+
 TEST_CASE("risk: solve timing finds a slot that no shorter one matches") {
   constexpr int airtime = 20;
   const test::workspace w;

@@ -4,7 +4,7 @@
 #include "protocols/gmac/constraints.hpp"
 #include "protocols/gmac/messages/diagnosis.hpp"
 #include "protocols/gmac/messages/engine.hpp"
-#include "protocols/gmac/messages/race.hpp"
+#include "protocols/gmac/messages/witness.hpp"
 #include "protocols/gmac/runs/replay.hpp"
 #include "protocols/gmac/runs/trace_file.hpp"
 
@@ -51,7 +51,7 @@ gmac::configuration random_network(test::random& draw, std::int64_t nodes) {
   return test::make_configuration(tsn, links, {.frame = active + draw.between(0, 1), .active = active});
 }
 
-bool bounds_hold(const gmac::configuration& config) {
+bool guard_is_proved(const gmac::configuration& config) {
   const gmac::lineage::guard_range guards = gmac::lineage::diagnose(config).guards;
   return guards.smallest <= config.time.guard && config.time.guard <= guards.largest;
 }
@@ -68,13 +68,13 @@ gmac::configuration at_the_edge(test::random& draw, std::int64_t nodes) {
     constexpr gmac::duration best = 150;
     time.min = best;
     time.max = time.min + spread;
-    if (!bounds_hold(config) && !draw.one_in(30))
+    if (!guard_is_proved(config) && !draw.one_in(30))
       continue;
-    for (; time.min > 4 && bounds_hold(config); --time.max)
+    for (; time.min > 4 && guard_is_proved(config); --time.max)
       --time.min;
-    time.min = draw.one_in(20)                          ? draw.between(1, 5)
-               : bounds_hold(config) || time.min < best ? time.min + draw.between(-2, 2)
-                                                        : draw.between(5, 30);
+    time.min = draw.one_in(20)                              ? draw.between(1, 5)
+               : guard_is_proved(config) || time.min < best ? time.min + draw.between(-2, 2)
+                                                            : draw.between(5, 30);
     time.max = time.min + spread;
     return config;
   }
@@ -125,12 +125,71 @@ TEST_CASE("larger networks at the edge of safety are all decided") {
   }
 }
 
+TEST_CASE("the unrolling in stages agrees with Z3, just past the bounds") {
+  using namespace gmac::lineage;
+  using gmac::lineage::detail;
+  const budget unlimited;
+  std::map<bool, int> by_finish;
+  for (std::uint64_t seed = 0; by_finish[false] < 100 || by_finish[true] < 100; ++seed) {
+    CAPTURE(seed);
+    REQUIRE(seed < 20'000);
+    test::random draw(seed);
+    gmac::configuration config = random_network(draw, draw.between(3, 12));
+    gmac::timing& time = config.time;
+    time.k0 = draw.between(20, 40);
+    time.tail = 2;
+    time.min = draw.between(100, 3000);
+    time.max = time.min + draw.between(1, 3);
+    time.guard = 1;
+    const guard_range proved = survey_of(config, detail::verdict, unlimited).guards;
+    time.guard = draw.one_in(2) ? proved.smallest - draw.between(1, 2) : proved.largest + 1;
+    if (proved.empty() || gmac::broken_rule(time))
+      continue;
+    const doubt open = survey_of(config, detail::verdict, unlimited).doubts.at(0);
+    if (open.kind == slip::tail)
+      continue;
+    game played(config, unlimited);
+    const wide lead = least_failing_lead(open.kind, played.receptions()[open.about], time, time.guard);
+    const race r = race_for(
+        walks_with_lead(played, open.about, 0, fast_token(open.kind), lead).next().value(), open.kind, time);
+    const unrolled staged = unroll_in_stages(r, time);
+    if (!staged.decided || by_finish[staged.found.has_value()]++ >= 100)
+      continue;
+    const unrolled plain = unroll(r, time, unlimited);
+    REQUIRE(plain.decided);
+    CHECK(staged.found.has_value() == plain.found.has_value());
+    if (staged.found)
+      CHECK(gmac::replay(witness(config, played.receptions(), r, *staged.found, 0, unlimited).value()).found);
+  }
+}
+
+TEST_CASE("a survey of the tightest links gives the diagnosis that one of all links does") {
+  using namespace gmac::lineage;
+  using gmac::lineage::detail;
+  const auto tightest_of = [](const diagnosis& found) {
+    std::vector<reception_id> ids;
+    for (const link_margins& each : found.links)
+      if (ids.size() < survey::most_tightest)
+        ids.push_back(each.id);
+    return ids;
+  };
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    test::random draw(seed);
+    const gmac::configuration config = at_the_edge(draw, draw.between(3, 7));
+    const diagnosis all = diagnose(config);
+    const diagnosis few = diagnose(config, survey_of(config, detail::tightest, {}));
+    CHECK(tightest_of(few) == tightest_of(all));
+    CHECK(few.drifting.size() == all.drifting.size());
+  }
+}
+
 TEST_CASE("forks are where a plain walk up both lineages finds them") {
   test::random draw(7);
   int split = 0;
   for (int round = 0; round < 2000; ++round) {
     const gmac::configuration config = random_network(draw, draw.between(2, 12));
-    const gmac::lineage::timetable receptions(config.graph(), config.net->tsn, config.time.frame);
+    const gmac::lineage::timetable receptions(config);
     const gmac::lineage::forest lineages(receptions);
     for (gmac::lineage::reception_id id = 0; id < receptions.size(); ++id) {
       if (receptions[id].is_own())
@@ -161,7 +220,7 @@ TEST_CASE("on a clique the bounds are C1 to C3") {
     const gmac::configuration config = test::configured(fmt::format(
         "--nodes {} --frame {} --k0 14 --guard {} --tail {} --min {} --max {}", draw.between(3, 6),
         draw.between(6, 9), draw.between(1, 9), draw.between(1, 3), min, min + draw.between(0, 2)));
-    CHECK(bounds_hold(config) ==
+    CHECK(guard_is_proved(config) ==
           std::ranges::all_of(gmac::clique_constraints().evaluate(gmac::constants_of(config)),
                               &protocol::constraint_value::holds));
   }

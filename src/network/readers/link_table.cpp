@@ -184,7 +184,8 @@ void check_header_on_top(const sheet& list, std::size_t from, std::size_t to, co
 /// Only its links declare a node here, so a slip of the hand would split one in two, and a cell that lists
 /// several neighbours would pass for one more.
 void check_names(const raw_graph& graph) {
-  std::unordered_map<std::string, node_id> first_spelling;
+  name_map<node_id> first_spelling;
+  first_spelling.reserve(graph.names.size());
   for (node_id k = 0; k < graph.names.size(); ++k) {
     const std::string& name = graph.names[k];
     const auto where = [&] { return graph.fields.where(graph.nodes[k].line); };
@@ -201,12 +202,14 @@ void check_names(const raw_graph& graph) {
 
 /// A list that has links in both directions is directed data, in which the others are one-way.
 void judge_direction(raw_graph& graph, bool has_header, notes& remarks) {
-  std::set<link> arcs;
+  std::vector<link> arcs;
+  arcs.reserve(graph.arcs.size());
   for (const raw_graph::arc& a : graph.arcs)
-    arcs.emplace(a.from, a.to);
-  const auto answered = std::ranges::count_if(arcs, [&](const link& a) {
-    return arcs.contains({a.second, a.first});
-  });
+    arcs.emplace_back(a.from, a.to);
+  std::ranges::sort(arcs);
+  arcs.erase(std::unique(arcs.begin(), arcs.end()), arcs.end());
+  const auto answered = std::ranges::count_if(
+      arcs, [&](const link& a) { return std::ranges::binary_search(arcs, link(a.second, a.first)); });
   const std::int64_t single = std::ssize(arcs) - answered;
   const bool directed = answered > 0 && (has_header || answered / 2 > single);
   for (raw_graph::arc& a : graph.arcs)
@@ -244,6 +247,7 @@ void read_links(std::string_view text, const settings& given, raw_graph& graph, 
   }
   const std::size_t from = list.column_with(role::source).value_or(SIZE_MAX);
   const std::size_t to = list.column_with(role::target).value_or(SIZE_MAX);
+  graph.arcs.reserve(list.body.size());
   for (const table::row& r : list.body) {
     if (r.cell(from).empty() || r.cell(to).empty())
       throw input_error("{}:{}: a link needs two node names, but the line has '{}'", graph.file, r.line,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "network/name_map.hpp"
 #include "network/readers/legend.hpp"
 #include "network/sync_periods.hpp"
 #include "support/cell_numbers.hpp"
@@ -44,7 +45,7 @@ struct raw_graph {
   /// Both in order of first appearance.
   std::vector<std::string> names;
   std::vector<vertex> nodes;
-  std::unordered_map<std::string, node_id> ids;
+  name_map<node_id> ids;
   std::vector<arc> arcs;
   /// Those that `describe` was given.
   std::vector<stated_value> tolerances;

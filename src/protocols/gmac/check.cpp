@@ -13,7 +13,7 @@ check_result check(const configuration& config, const protocol::check_options& o
     return check_on_zones(config, options.search, limits);
   lineage::decision found =
       lineage::decide(config, limits, max_listed_steps,
-                      options.is_explained ? lineage::detail::margins : lineage::detail::verdict);
+                      options.is_explained ? lineage::detail::tightest : lineage::detail::verdict);
   if (found.answer == verdict::unknown && options.chosen == protocol::engine::automatic &&
       !limits.expired() && config.graph().size() <= most_for_zones)
     return check_on_zones(config, options.search, limits);

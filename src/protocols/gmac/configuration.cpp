@@ -1,6 +1,7 @@
 #include "protocols/gmac/configuration.hpp"
 
 #include "network/tolerances.hpp"
+#include "protocols/gmac/messages/timetable.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -66,6 +67,12 @@ layout::layout(topology nodes, std::vector<slot> slots)
   lowest_slot = used.front();
   for (std::size_t k = 1; k < used.size(); ++k)
     longest_inner_gap = std::max(longest_inner_gap, used[k] - used[k - 1]);
+}
+
+const lineage::reception_table& layout::receptions() const {
+  std::call_once(tabulated_,
+                 [&] { receptions_ = std::make_shared<const lineage::reception_table>(graph, tsn); });
+  return *receptions_;
 }
 
 bool all_have_own_tolerance(const topology& graph) {

@@ -4,6 +4,7 @@
 #include "protocols/gmac/slots/table.hpp"
 
 #include <memory>
+#include <mutex>
 
 namespace tdmacheck::gmac {
 
@@ -20,6 +21,10 @@ inline constexpr int ppm_digits = 6;
 /// What guard and tail must leave of a slot.
 inline constexpr ticks shortest_message = 2;
 
+namespace lineage {
+struct reception_table;
+}
+
 /// A topology with a collision-free slot for each node. The points of a sweep share one.
 struct layout {
   layout(topology nodes, std::vector<slot> slots);
@@ -30,6 +35,13 @@ struct layout {
   slot lowest_slot = 0;
   /// From one used slot to the next within a frame.
   slot longest_inner_gap = 0;
+
+  /// Made on first use, once for all timings.
+  [[nodiscard]] const lineage::reception_table& receptions() const;
+
+private:
+  mutable std::once_flag tabulated_;
+  mutable std::shared_ptr<const lineage::reception_table> receptions_;
 };
 
 /// The shortest and the longest time between two ticks of one clock.

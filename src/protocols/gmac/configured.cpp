@@ -74,7 +74,7 @@ protocol::valid_values configured::values_of(std::string_view name, int places, 
   } else {
     valid.last = time.k0 - time.tail - shortest_message;
     if (const auto known = bounds(limits); known && !known->guards.empty())
-      valid.promising = known->guards.smallest;
+      valid.promising = {known->guards.smallest, known->guards.largest};
   }
   return valid;
 }
@@ -95,6 +95,10 @@ protocol::finding configured::check(const protocol::check_options& options, cons
   if (found.counterexample)
     result.run = std::make_shared<violating_run>(std::move(*found.counterexample));
   return result;
+}
+
+bool configured::is_plainly_safe(const protocol::check_options& options, const budget& limits) const {
+  return options.chosen != protocol::engine::zones && lineage::bounds_hold(values_, limits);
 }
 
 protocol::automata configured::as_automata() const { return automata_of(values_, shipped_model()); }
@@ -120,10 +124,13 @@ std::optional<double> configured::risk_bound(const budget& limits) const try {
   return std::nullopt;
 }
 
-bool configured::meets_risk(const budget& limits) const {
-  if (!values_.acceptable_risk)
-    return true;
-  return risks_->model_of(values_)->meets(values_.time, *values_.acceptable_risk, limits);
+bool configured::meets_risk(const budget& limits) const { return risks_->meets_risk(values_, limits); }
+
+std::optional<bool> configured::meets_risk_up_to(const protocol::configuration& last,
+                                                 const budget& limits) const {
+  const timing& theirs = dynamic_cast<const configured&>(last).values_.time;
+  return risks_->model_of(values_)->meets_between(values_.time, theirs, values_.acceptable_risk.value(),
+                                                  limits);
 }
 
 void configured::add_risk(document::result& out, const budget& limits) const {
@@ -176,14 +183,13 @@ void configured::add_structure(document::result& out, const document::demand& wa
 std::shared_ptr<const lineage::survey> configured::bounds(const budget& limits) const try {
   if (std::shared_ptr<const lineage::survey> known = bounds_)
     return known;
-  // Without faults or mixed crystals they take about linear time, and are worth having even after a limit.
-  const bool is_cheap = !values_.has_faults() && !values_.time.mixed;
+  // Cheap ones are worth having even after a limit.
+  const bool is_cheap = lineage::is_cheap_to_survey(values_);
   if (!is_cheap)
     limits.check_time();
   auto made = std::make_shared<const lineage::survey>(
-      lineage::survey_of(values_, lineage::detail::margins, is_cheap ? budget{} : limits));
-  if (!is_cheap)
-    bounds_ = made;
+      lineage::survey_of(values_, lineage::detail::tightest, is_cheap ? budget{} : limits));
+  bounds_ = made;
   return made;
 } catch (const limit_reached&) {
   return nullptr;
@@ -194,6 +200,12 @@ std::shared_ptr<const lineage::diagnosis> configured::margins(const budget& limi
     if (const auto known = bounds(limits))
       margins_ = std::make_shared<const lineage::diagnosis>(lineage::diagnose(values_, *known));
   return margins_;
+}
+
+std::shared_ptr<const lineage::diagnosis> configured::all_margins(const budget& limits) const {
+  if (lineage::is_cheap_to_survey(values_))
+    return std::make_shared<const lineage::diagnosis>(lineage::diagnose(values_));
+  return margins(limits);
 }
 
 std::shared_ptr<const lineage::critical_nodes> configured::critical(verdict answer,
@@ -245,7 +257,7 @@ void configured::add_picture(document::result& out, const protocol::picture_requ
                              const drawing::marked_links& singled_out, const budget& limits) const {
   network_marks marks{.singled_out = singled_out};
   if (known.with_margins && drawing::fits_in_a_picture(values_.graph()))
-    marks.margins = margins(limits);
+    marks.margins = all_margins(limits);
   if (known.with_margins) {
     marks.critical = critical(known.answer, limits);
     review_critical_nodes(out, values_, marks.critical.get(), known.answer);

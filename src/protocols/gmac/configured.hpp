@@ -38,6 +38,8 @@ public:
   [[nodiscard]] std::optional<std::string> broken_rule() const override;
   [[nodiscard]] protocol::finding check(const protocol::check_options& options,
                                         const budget& limits) const override;
+  [[nodiscard]] bool is_plainly_safe(const protocol::check_options& options,
+                                     const budget& limits) const override;
   [[nodiscard]] protocol::automata as_automata() const override;
   [[nodiscard]] protocol::automata as_automata_in(const protocol::model_file& copy) const override;
   [[nodiscard]] protocol::constant_values constants() const override;
@@ -48,6 +50,8 @@ public:
   [[nodiscard]] std::optional<double> acceptable_risk() const override { return values_.acceptable_risk; }
   [[nodiscard]] std::optional<double> risk_bound(const budget& limits) const override;
   [[nodiscard]] bool meets_risk(const budget& limits) const override;
+  [[nodiscard]] std::optional<bool> meets_risk_up_to(const protocol::configuration& last,
+                                                     const budget& limits) const override;
   void add_risk(document::result& out, const budget& limits) const override;
 
   [[nodiscard]] protocol::sweep_point as_sweep_point() const override;
@@ -74,6 +78,8 @@ private:
   [[nodiscard]] std::shared_ptr<const lineage::survey> bounds(const budget& limits) const;
   /// Nothing without the bounds.
   [[nodiscard]] std::shared_ptr<const lineage::diagnosis> margins(const budget& limits) const;
+  /// The same with every link.
+  [[nodiscard]] std::shared_ptr<const lineage::diagnosis> all_margins(const budget& limits) const;
   /// Nothing if they are not known. Unless a node may fail, only a safe one is searched, and only briefly.
   [[nodiscard]] std::shared_ptr<const lineage::critical_nodes> critical(verdict answer,
                                                                         const budget& limits) const;

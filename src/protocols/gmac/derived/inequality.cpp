@@ -61,7 +61,7 @@ private:
                       .k0 = 1,
                       .min = clock.min,
                       .max = clock.max};
-    lineage::game game(config_.graph(), config_.net->tsn, time, limits_);
+    lineage::game game(config_.graph(), config_.net->receptions(), time, limits_);
     outcome worst;
     bool is_bounded = true;
     for_each_bound(game, config_.faults, [&](const lineage::link_bounds& link) {

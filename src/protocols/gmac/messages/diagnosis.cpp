@@ -65,11 +65,6 @@ void add_lineages(diagnosis& result, walk worst, const timetable& receptions) {
 
 } // namespace
 
-bool is_tighter(const link_margins& a, const link_margins& b) {
-  return std::tuple(a.meets, a.least(), a.sender, a.listener) <
-         std::tuple(b.meets, b.least(), b.sender, b.listener);
-}
-
 double overall_margin(const link_margins& link) {
   if (!link.meets)
     return -HUGE_VAL;
@@ -82,7 +77,7 @@ diagnosis diagnose(const configuration& config, survey bounds) {
   diagnosis result;
   result.guards = bounds.guards;
   result.links = std::move(bounds.links);
-  const auto in_order = static_cast<std::ptrdiff_t>(std::min(result.links.size(), diagnosis::most_in_order));
+  const auto in_order = static_cast<std::ptrdiff_t>(std::min(result.links.size(), survey::most_tightest));
   std::ranges::partial_sort(result.links, result.links.begin() + in_order, is_tighter);
   for (const doubt& split : bounds.splits)
     if (split.failed)

@@ -5,17 +5,12 @@
 
 namespace tdmacheck::gmac::lineage {
 
-/// Tightest of all are those whose lineages need never meet.
-bool is_tighter(const link_margins& a, const link_margins& b);
-
 /// The least margin, in ticks. The tail's is alike on all links, so it counts only where it is used up. Minus
 /// infinity if the lineages need never meet.
 double overall_margin(const link_margins& link);
 
 /// Where a configuration is weakest, by the lineage bounds. It explains a verdict and is none.
 struct diagnosis {
-  static constexpr std::size_t most_in_order = 5;
-
   /// The first few are the tightest, in order.
   std::vector<link_margins> links;
   /// For the first link: the messages from the fork to the one sent, and to the last one that the listener
@@ -33,7 +28,7 @@ struct diagnosis {
   [[nodiscard]] bool is_split() const { return !links.empty() && !links.front().meets; }
 };
 
-/// `bounds` must have its margins.
+/// `bounds` must have at least its tightest margins.
 diagnosis diagnose(const configuration& config, survey bounds);
 diagnosis diagnose(const configuration& config, const budget& limits = {});
 

@@ -153,7 +153,7 @@ decision decide(const configuration& config, const budget& limits, std::size_t m
   } catch (const std::bad_alloc&) {
     result.basis = "memory ran out";
   }
-  if (wanted == detail::margins)
+  if (wanted != detail::verdict)
     result.bounds = std::move(bounds);
   return result;
 }

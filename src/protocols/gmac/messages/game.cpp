@@ -32,8 +32,8 @@ void worsen(outlook& worst, const outlook& candidate) {
 
 } // namespace
 
-game::game(const topology& graph, std::span<const slot> tsn, const timing& time, const budget& limits)
-    : time_(time), limits_(limits), receptions_(graph, tsn, time.frame), rules_(receptions_, time) {
+game::game(const topology& graph, const reception_table& table, const timing& time, const budget& limits)
+    : time_(time), limits_(limits), receptions_(table, time.frame), rules_(receptions_, time) {
   // Two perfect clocks that hear nobody stay in step, which a forest would take for a split.
   const bool may_idle = time.min == time.max && !graph.is_symmetric();
   if (!time.mixed && graph.weak_arcs().empty() && !may_idle)

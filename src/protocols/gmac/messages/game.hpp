@@ -26,9 +26,9 @@ struct outlook {
 class game {
 public:
   /// The arguments must outlive it.
-  game(const topology& graph, std::span<const slot> tsn, const timing& time, const budget& limits);
+  game(const topology& graph, const reception_table& table, const timing& time, const budget& limits);
   game(const configuration& config, const budget& limits)
-      : game(config.graph(), config.net->tsn, config.time, limits) {}
+      : game(config.graph(), config.net->receptions(), config.time, limits) {}
   game(const game&) = delete;
   game& operator=(const game&) = delete;
 

@@ -50,7 +50,9 @@ bool pursuit::pin_worst(const doubt& open, const acceptor& accept) {
 }
 
 pursuit::outcome pursuit::unroll_and_offer(const race& r, const acceptor& accept) {
-  const unrolled exact = unroll(r, config_.time, game_.limits());
+  unrolled exact = unroll_in_stages(r, config_.time);
+  if (!exact.decided)
+    exact = unroll(r, config_.time, game_.limits());
   if (!exact.decided)
     return outcome::solver_gave_up;
   if (!exact.found)

@@ -53,6 +53,10 @@ struct unrolled {
   std::optional<finish> found;
 };
 
+/// Decides a race stage by stage, in time linear in its length. It leaves one undecided that has a perfect
+/// clock or a long stage.
+unrolled unroll_in_stages(const race& r, const timing& time);
+
 /// Asks Z3 whether a race has a finish.
 unrolled unroll(const race& r, const timing& time, const budget& limits);
 

@@ -13,13 +13,17 @@ double& margin_of(link_margins& link, slip kind) {
 
 class surveyor {
 public:
-  surveyor(const configuration& config, detail wanted, reception_id receptions) : time_(config.time) {
+  surveyor(const configuration& config, detail wanted, reception_id receptions)
+      : time_(config.time), wanted_(wanted) {
     result_.guards = {.smallest = 1, .largest = time_.k0 - time_.tail - shortest_message};
-    if (wanted == detail::margins)
+    if (wanted == detail::tightest && !is_cheap_to_survey(config))
+      wanted_ = detail::margins;
+    if (wanted_ == detail::margins)
       result_.links.resize(receptions);
   }
 
   void add(const link_bounds& link) {
+    latest_ = {};
     if (link.before_message.is_bounded)
       note_span(link);
     else
@@ -31,23 +35,46 @@ public:
         if (const std::optional<wide> lead = link.lead_for(kind))
           note_lead(link, kind, *lead);
     }
+    if (wanted_ == detail::tightest)
+      keep_if_tight(latest_);
   }
 
   survey result() && {
     std::erase_if(result_.links, [](const link_margins& link) { return link.sender == link.listener; });
+    result_.links.insert(result_.links.end(), tightest_.begin(), tightest_.end());
     if (result_.guards.empty())
       result_.guards = no_guard;
     return std::move(result_);
   }
 
 private:
+  /// A link comes again only with a failure, and then all are kept.
+  link_margins& margins_of(const link_bounds& link) {
+    if (wanted_ == detail::margins)
+      return result_.links[link.id];
+    return latest_;
+  }
+
+  void keep_if_tight(const link_margins& link) {
+    if (!link.meets) {
+      result_.links.push_back(link);
+      return;
+    }
+    if (tightest_.size() == survey::most_tightest) {
+      if (!is_tighter(link, tightest_.back()))
+        return;
+      tightest_.pop_back();
+    }
+    tightest_.insert(std::ranges::upper_bound(tightest_, link, is_tighter), link);
+  }
+
   void note_split(const link_bounds& link) {
     if (result_.splits.empty() || result_.splits.back().failed != link.failed)
       result_.splits.push_back({.about = link.id, .kind = slip::late, .failed = link.failed});
     result_.guards = no_guard;
     result_.longest_walk_frames.reset();
-    if (!result_.links.empty() && std::exchange(result_.links[link.id].meets, false))
-      result_.links[link.id].failed = link.failed;
+    if (link_margins& margins = margins_of(link); std::exchange(margins.meets, false))
+      margins.failed = link.failed;
   }
 
   void note_span(const link_bounds& link) {
@@ -68,9 +95,9 @@ private:
                                 .margin = margin,
                                 .span = link.before_message.span});
     narrow_guards(margin, least_failing_lead(kind, link.about, time_, time_.guard + 1) - lead - margin);
-    if (result_.links.empty())
+    if (wanted_ == detail::verdict)
       return;
-    link_margins& margins = result_.links[link.id];
+    link_margins& margins = margins_of(link);
     margins.id = link.id;
     margins.sender = link.about.sender;
     margins.listener = link.about.listener;
@@ -95,7 +122,11 @@ private:
   }
 
   const timing& time_;
+  detail wanted_;
   survey result_;
+  link_margins latest_;
+  /// In order.
+  std::vector<link_margins> tightest_;
 };
 
 bool holds(const link_bounds& link, const timing& time) {
@@ -106,11 +137,11 @@ bool holds(const link_bounds& link, const timing& time) {
 }
 
 bool splits_without(node_id silent, const configuration& config) {
-  const timetable receptions(config.graph(), config.net->tsn, config.time.frame, silent);
+  const timetable receptions(config, silent);
   const forest lineages(receptions);
   for (reception_id id = 0; id < receptions.size(); ++id) {
     const reception& about = receptions[id];
-    if (!about.is_own() && about.listener != silent &&
+    if (!about.is_own() && about.sender != silent && about.listener != silent &&
         !lineages.fork_of({about.sender, about.at}, receptions.last_before(about)))
       return true;
   }
@@ -132,6 +163,13 @@ bool splits_at_root(const timetable& receptions, const configuration& config) {
 
 } // namespace
 
+bool is_tighter(const link_margins& a, const link_margins& b) {
+  return std::tuple(a.meets, a.least(), a.sender, a.listener) <
+         std::tuple(b.meets, b.least(), b.sender, b.listener);
+}
+
+bool is_cheap_to_survey(const configuration& config) { return !config.has_faults() && !config.time.mixed; }
+
 survey survey_of(const configuration& config, detail wanted, const budget& limits) {
   game played(config, limits);
   surveyor found(config, wanted, played.receptions().size());
@@ -151,6 +189,15 @@ std::optional<bool> bounds_hold_with(game& played, fault_limits faults) try {
   return all_hold;
 } catch (const limit_reached&) {
   return std::nullopt;
+}
+
+bool bounds_hold(const configuration& config, const budget& limits) try {
+  if (limits.expired())
+    return false;
+  game played(config, limits);
+  return bounds_hold_with(played, config.faults).value_or(false);
+} catch (const std::bad_alloc&) {
+  return false;
 }
 
 survival survival_of(const configuration& config, std::uint64_t most_positions, const budget& limits) {

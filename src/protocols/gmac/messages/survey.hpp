@@ -42,8 +42,13 @@ struct link_margins {
   [[nodiscard]] double least() const { return std::min({late, early, lost_tail}); }
 };
 
+/// Tightest of all are those whose lineages need never meet.
+bool is_tighter(const link_margins& a, const link_margins& b);
+
 /// What the bounds say of a whole configuration.
 struct survey {
+  static constexpr std::size_t most_tightest = 5;
+
   /// Those without a failure first, and then by failed node.
   std::vector<doubt> doubts{};
   /// For each failed node, or none, the first link whose lineages need never meet. Its kind means nothing.
@@ -52,16 +57,26 @@ struct survey {
   guard_range guards{};
   /// The most frames that one walk touches; nothing if there is no such number.
   std::optional<std::int64_t> longest_walk_frames = 1;
-  /// In the order of the receptions, if asked for.
+  /// Those that were asked for.
   std::vector<link_margins> links{};
 };
 
-enum class detail : std::uint8_t { verdict, margins };
+enum class detail : std::uint8_t {
+  verdict,
+  /// The margins of the tightest links, and of all that split. Only a cheap survey leaves the others out.
+  tightest,
+  margins,
+};
+
+/// Without faults or mixed crystals it takes about linear time.
+bool is_cheap_to_survey(const configuration& config);
 
 survey survey_of(const configuration& config, detail wanted, const budget& limits);
 
 /// It stops at the first bound that does not hold, and gives nothing at a limit of the game.
 std::optional<bool> bounds_hold_with(game& played, fault_limits faults);
+/// With the configuration's own faults. False at a limit.
+bool bounds_hold(const configuration& config, const budget& limits);
 
 /// Whether the bounds hold with one fault in place of the configuration's; nothing where that would take more
 /// than `most_positions`.

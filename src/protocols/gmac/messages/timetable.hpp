@@ -28,10 +28,25 @@ struct reception {
 };
 
 /// What each node may hear, in the order of the slots.
+struct reception_table {
+  /// `slots` must outlive it.
+  reception_table(const topology& graph, std::span<const slot> slots);
+
+  std::span<const slot> tsn;
+  std::vector<reception> receptions;
+  /// By node.
+  std::vector<reception_id> before_sending;
+};
+
+/// A table of receptions, repeated in frames of some length.
 class timetable {
 public:
-  /// `tsn` must outlive it. Nobody hears the node `silent`.
-  timetable(const topology& graph, std::span<const slot> tsn, slot frame, std::optional<node_id> silent = {});
+  /// The table must outlive it. Lineages pass over the messages of the node `silent`, which stay listed.
+  timetable(const reception_table& table, slot frame, std::optional<node_id> silent = {})
+      : tsn_(table.tsn), frame_(frame), receptions_(table.receptions), before_sending_(table.before_sending),
+        silent_(silent) {}
+  explicit timetable(const configuration& config, std::optional<node_id> silent = {})
+      : timetable(config.net->receptions(), config.time.frame, silent) {}
 
   [[nodiscard]] node_id nodes() const { return static_cast<node_id>(tsn_.size()); }
   [[nodiscard]] slot frame() const { return frame_; }
@@ -48,7 +63,7 @@ public:
   }
   /// The last message that the sender heard before this one, if it missed none.
   [[nodiscard]] message parent(message child) const {
-    const reception& heard = receptions_[before_sending_[child.sender]];
+    const message heard = last_sent(before_sending_[child.sender]);
     return {heard.sender, child.at - slots_back(tsn_[child.sender], heard.at)};
   }
   /// The later of a reception and its listener's own message, up to and including the slot `now` of frame 0.
@@ -59,10 +74,22 @@ public:
   }
 
 private:
+  /// The message of this reception in frame 0 or, if that is silent, the one that its listener has in its
+  /// place.
+  [[nodiscard]] message last_sent(reception_id id) const {
+    const reception* heard = &receptions_[id];
+    if (heard->sender == silent_)
+      heard = &receptions_[heard->previous];
+    if (heard->sender == silent_)
+      return first_message(heard->listener);
+    return {heard->sender, heard->at};
+  }
+
   std::span<const slot> tsn_;
   slot frame_;
-  std::vector<reception> receptions_;
-  std::vector<reception_id> before_sending_;
+  std::span<const reception> receptions_;
+  std::span<const reception_id> before_sending_;
+  std::optional<node_id> silent_;
 };
 
 } // namespace tdmacheck::gmac::lineage

@@ -34,9 +34,8 @@ wide common_gain(const timing& time) {
 class chain_builder {
 public:
   chain_builder(const configuration& config, const budget& limits)
-      : receptions_(config.graph(), config.net->tsn, config.time.frame), rules_(receptions_, config.time),
-        slot_gain_(common_gain(config.time)), last_slot_(config.net->highest_slot), limits_(limits),
-        states_(chain::first_position) {
+      : receptions_(config), rules_(receptions_, config.time), slot_gain_(common_gain(config.time)),
+        last_slot_(config.net->highest_slot), limits_(limits), states_(chain::first_position) {
     odds_.reserve(receptions_.size());
     for (lineage::reception_id id = 0; id < receptions_.size(); ++id) {
       const lineage::reception& about = receptions_[id];

@@ -2,7 +2,9 @@
 
 #include "support/significant_digits.hpp"
 
+#include <cassert>
 #include <cfloat>
+#include <cmath>
 #include <future>
 #include <numeric>
 
@@ -46,21 +48,47 @@ double first_cells_a_tick(const timing& time) {
   return cells_a_frame / drift;
 }
 
-} // namespace
+struct extremes {
+  double least = 0;
+  double most = 0;
+};
 
-bracket estimate::risk_at(const timing& time) const {
-  bracket sum;
-  bool involves_chance = false;
-  for (std::size_t index = 0; index < walks->links.size(); ++index) {
-    sum.low += sum_of(parts_of(*walks, index, lower, time));
-    sum.high += sum_of(parts_of(*walks, index, upper, time));
-    involves_chance = involves_chance || walks->links[index].odds.lost > 0;
+/// Each part only rises or only falls with the guard, so its extremes are at the ends.
+extremes sums_between(const chain& walks, const tails& known, const timing& first, const timing& last) {
+  extremes sums;
+  for (std::size_t index = 0; index < walks.links.size(); ++index) {
+    parts least = parts_of(walks, index, known, first);
+    parts most = least;
+    if (last.guard != first.guard)
+      most = parts_of(walks, index, known, last);
+    for (std::size_t kind = 0; kind < least.size(); ++kind)
+      if (least.at(kind) > most.at(kind))
+        std::swap(least.at(kind), most.at(kind));
+    sums.least += sum_of(least);
+    sums.most += sum_of(most);
   }
-  if (involves_chance) // A probability may have been too small for a double.
+  return sums;
+}
+
+bracket rounded_outward(bracket sum, const chain& walks) {
+  const auto can_lose = [](const chain::link& each) { return each.odds.lost > 0; };
+  if (std::ranges::any_of(walks.links, can_lose)) // A probability may have been too small for a double.
     sum.high = std::max<double>(sum.high, FLT_MIN);
   constexpr int digits = 4;
   return {.low = rounded_down(sum.low * outward(side::lower), digits),
           .high = rounded_up(sum.high * outward(side::upper), digits)};
+}
+
+} // namespace
+
+bracket estimate::risk_at(const timing& time) const { return risks_between(time, time).first; }
+
+std::pair<bracket, bracket> estimate::risks_between(const timing& first, const timing& last) const {
+  assert(first.guard <= last.guard && first.k0 == last.k0 && first.tail == last.tail);
+  const extremes low = sums_between(*walks, lower, first, last);
+  const extremes high = sums_between(*walks, upper, first, last);
+  return {rounded_outward({.low = low.least, .high = high.least}, *walks),
+          rounded_outward({.low = low.most, .high = high.most}, *walks)};
 }
 
 std::vector<link_risk> estimate::links_at(const timing& time) const {
@@ -143,14 +171,12 @@ std::optional<model::effort> model::after(effort spent, const estimate& made, br
   return std::nullopt;
 }
 
-assessment model::refine(const timing& time, std::optional<double> acceptable, const budget& limits) {
+assessment model::assess(const timing& time, const budget& limits) {
   effort spent;
   std::shared_ptr<const estimate> latest = estimate_at(spent, limits);
   assessment best{.risk = latest->risk_at(time), .basis = latest, .estimates = {latest}};
   try {
     while (const std::optional<effort> next = after(spent, *latest, best.risk)) {
-      if (acceptable && (best.risk.high <= *acceptable || best.risk.low > *acceptable))
-        break;
       spent = *next;
       latest = estimate_at(spent, limits);
       best.estimates.push_back(latest);
@@ -160,19 +186,35 @@ assessment model::refine(const timing& time, std::optional<double> acceptable, c
       best.risk.narrow_to(risk);
     }
   } catch (const limit_reached&) {
-    if (acceptable)
-      throw;
     best.was_cut_short = true;
   }
   return best;
 }
 
-assessment model::assess(const timing& time, const budget& limits) {
-  return refine(time, std::nullopt, limits);
+// It takes the estimates that `assess` takes, until one decides. Guards share them only while their brackets
+// are the same.
+std::optional<bool> model::meets_between(const timing& first, const timing& last, double acceptable,
+                                         const budget& limits) {
+  bracket least{.low = 0, .high = INFINITY};
+  bracket most = least;
+  for (std::optional<effort> spent = effort{}; spent;) {
+    const std::shared_ptr<const estimate> latest = estimate_at(*spent, limits);
+    const auto [lowest, highest] = latest->risks_between(first, last);
+    least.narrow_to(lowest);
+    most.narrow_to(highest);
+    if (most.high <= acceptable)
+      return true;
+    if (least.low > acceptable)
+      return false;
+    if (least != most)
+      return std::nullopt;
+    spent = after(*spent, *latest, most);
+  }
+  return false;
 }
 
 bool model::meets(const timing& time, double acceptable, const budget& limits) {
-  return refine(time, acceptable, limits).risk.high <= acceptable;
+  return meets_between(time, time, acceptable, limits).value();
 }
 
 bracket model::roughly(const timing& time, const budget& limits) {
@@ -207,6 +249,10 @@ std::shared_ptr<model> model_cache::model_of(const configuration& config) {
   }
   models_.resize(kept);
   return models_.front();
+}
+
+bool model_cache::meets_risk(const configuration& config, const budget& limits) {
+  return !config.acceptable_risk || model_of(config)->meets(config.time, *config.acceptable_risk, limits);
 }
 
 } // namespace tdmacheck::gmac::risk

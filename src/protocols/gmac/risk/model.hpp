@@ -17,6 +17,7 @@ struct bracket {
     low = std::max(low, other.low);
     high = std::min(high, other.high);
   }
+  friend bool operator==(bracket, bracket) = default;
 };
 
 /// What one direction of one link adds to the upper bound.
@@ -35,6 +36,9 @@ struct estimate {
   tails upper;
 
   [[nodiscard]] bracket risk_at(const timing& time) const;
+  /// No guard from that of `first` to that of `last` has an end of its bracket below the one, or above the
+  /// other. The two may differ only in their guards.
+  [[nodiscard]] std::pair<bracket, bracket> risks_between(const timing& first, const timing& last) const;
   /// In the order of the chain's links.
   [[nodiscard]] std::vector<link_risk> links_at(const timing& time) const;
 };
@@ -64,6 +68,9 @@ public:
   assessment assess(const timing& time, const budget& limits);
   /// Whether `assess` gives an upper bound of at most `acceptable`. That seldom needs all its precision.
   bool meets(const timing& time, double acceptable, const budget& limits);
+  /// The same for all guards from that of `first` to that of `last`. Nothing if they may differ.
+  std::optional<bool> meets_between(const timing& first, const timing& last, double acceptable,
+                                    const budget& limits);
   /// The first and cheapest bracket.
   bracket roughly(const timing& time, const budget& limits);
 
@@ -79,7 +86,6 @@ private:
     friend auto operator<=>(effort, effort) = default;
   };
 
-  assessment refine(const timing& time, std::optional<double> acceptable, const budget& limits);
   std::shared_ptr<const estimate> estimate_at(effort spent, const budget& limits);
   static std::optional<effort> after(effort spent, const estimate& made, bracket risk);
 
@@ -95,6 +101,8 @@ private:
 class model_cache {
 public:
   std::shared_ptr<model> model_of(const configuration& config);
+  /// Whether its bound is acceptable, as any is if it names no risk. Throws limit_reached.
+  bool meets_risk(const configuration& config, const budget& limits);
 
 private:
   std::mutex mutex_;

@@ -1,19 +1,10 @@
 #include "protocols/gmac/risk/silence.hpp"
 
-#include <ranges>
+#include "protocol/range_search.hpp"
 
 namespace tdmacheck::gmac::risk {
-namespace {
 
-/// The first value in [low, high] that passes a monotone test, or high + 1.
-template <class Test>
-ticks first_passing(ticks low, ticks high, const Test& passes) {
-  const auto values = std::views::iota(low, high + 1);
-  const auto found = std::ranges::partition_point(values, [&](ticks value) { return !passes(value); });
-  return low + static_cast<ticks>(found - values.begin());
-}
-
-} // namespace
+using protocol::last_passing;
 
 // With the airtime fixed, a late listener depends on the guard alone, and the other slips on the tail alone.
 std::optional<silence> shortest_silence(model& leads, const configuration& config, ticks airtime,
@@ -39,12 +30,14 @@ std::optional<silence> shortest_silence(model& leads, const configuration& confi
       return std::nullopt;
     return silence{.guard = most / 2, .tail = most / 2};
   }
-  const ticks shortest_guard = first_passing(least.guard, most, [&](ticks g) { return passes(g, most); });
-  const ticks shortest_tail = first_passing(least.tail, most, [&](ticks t) { return passes(most, t); });
+  const ticks shortest_guard =
+      1 + last_passing(least.guard - 1, most, [&](ticks g) { return !passes(g, most); });
+  const ticks shortest_tail =
+      1 + last_passing(least.tail - 1, most, [&](ticks t) { return !passes(most, t); });
   silence best{.guard = most, .tail = most};
   ticks tail = most;
   for (ticks guard = shortest_guard; guard + shortest_tail < best.guard + best.tail; ++guard) {
-    tail = first_passing(shortest_tail, tail - 1, [&](ticks t) { return passes(guard, t); });
+    tail = 1 + last_passing(shortest_tail - 1, tail - 1, [&](ticks t) { return !passes(guard, t); });
     if (guard + tail < best.guard + best.tail)
       best = {.guard = guard, .tail = tail};
   }

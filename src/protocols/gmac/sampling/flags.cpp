@@ -1,5 +1,6 @@
 #include "protocols/gmac/sampling/flags.hpp"
 
+#include "support/seeds.hpp"
 #include "support/text.hpp"
 
 namespace tdmacheck::gmac::sampling {
@@ -43,10 +44,7 @@ std::optional<order> order_of(const settings& given, const topology& graph) {
         idle->refuse("this applies to a simulation; give --simulate FRAMES");
     return std::nullopt;
   }
-  order asked{.frames = frames_of(*frames, graph), .seed = 1};
-  if (const setting* seed = given.find("seed"))
-    asked.seed = static_cast<std::uint64_t>(seed->integer(0, INT64_MAX));
-  return asked;
+  return order{.frames = frames_of(*frames, graph), .seed = seed_of(given)};
 }
 
 } // namespace tdmacheck::gmac::sampling

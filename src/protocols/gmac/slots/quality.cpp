@@ -60,7 +60,8 @@ slot_quality quality_without_faults(const slot_problem& problem, std::span<const
   constexpr double cost_of_a_split_link = 0.25;
   const timing& time = problem.time;
   const double shortest_period = static_cast<double>(time.min) / static_cast<double>(time.max);
-  const leads found = leads_of(timetable(problem.graph, tsn, time.frame), time.k0, shortest_period);
+  const reception_table table(problem.graph, tsn);
+  const leads found = leads_of(timetable(table, time.frame), time.k0, shortest_period);
   double late = 0;
   for (const double lead : found.late)
     late = std::max(late, lead);

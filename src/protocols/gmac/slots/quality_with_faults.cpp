@@ -120,7 +120,8 @@ private:
 
 judgement quality_with_faults(const slot_problem& problem, fault_limits faults, std::span<const slot> tsn,
                               ceiling most, const budget& limits) {
-  game played(problem.graph, tsn, problem.time, limits);
+  const reception_table table(problem.graph, tsn);
+  game played(problem.graph, table, problem.time, limits);
   tally seen(problem);
   std::int64_t cases = 0;
   for_each_bound(played, faults, [&](const link_bounds& link) {

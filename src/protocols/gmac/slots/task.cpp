@@ -5,6 +5,7 @@
 #include "protocols/gmac/slots/solve_slots.hpp"
 #include "protocols/gmac/story/description.hpp"
 #include "protocols/gmac/story/times.hpp"
+#include "support/seeds.hpp"
 #include "support/text.hpp"
 
 #include <fmt/format.h>
@@ -113,9 +114,7 @@ void add_assignment(document::result& out, const slot_solution& found, slot avai
 protocol::answer find_slots(const protocol::request& asked) {
   notes remarks;
   const configuration config = starting_point(asked.given, remarks);
-  slot_options options{.available = config.time.active};
-  if (const setting* seed = asked.given.find("seed"))
-    options.seed = static_cast<std::uint64_t>(seed->integer(0, INT64_MAX));
+  slot_options options{.available = config.time.active, .seed = seed_of(asked.given)};
   if (const setting* effort = asked.given.find("effort"))
     options.effort = effort->integer(1, max_effort);
   const slot_solution found = solve_slots(config, options, asked.limits);

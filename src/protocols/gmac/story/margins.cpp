@@ -16,7 +16,7 @@ using lineage::link_margins;
 std::span<const link_margins> tightest(const diagnosis& found) {
   if (found.is_split())
     return {};
-  return std::span(found.links).first(std::min(found.links.size(), diagnosis::most_in_order));
+  return std::span(found.links).first(std::min(found.links.size(), lineage::survey::most_tightest));
 }
 
 bool can_lose(const link_margins& link) { return std::isfinite(link.lost_tail); }

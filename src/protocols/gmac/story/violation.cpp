@@ -148,7 +148,7 @@ std::vector<std::string> share_sentences(const cause& why, const configuration& 
 
 /// Whether the slots keep the two lineages apart for ever, even if every message of a living node is heard.
 bool never_meet(violation found, std::optional<node_id> failed, const configuration& config) {
-  const lineage::timetable receptions(config.graph(), config.net->tsn, config.time.frame, failed);
+  const lineage::timetable receptions(config, failed);
   lineage::reception_id id = 0;
   while (receptions[id].sender != found.sender || receptions[id].listener != found.neighbour)
     ++id;

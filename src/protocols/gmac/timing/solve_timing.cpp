@@ -73,7 +73,7 @@ public:
         best = std::move(fitting);
     }
     shorten_tail(*best);
-    if (!meets_risk(*best))
+    if (!result_.risks->meets_risk(*best, limits_))
       best = widened_for_risk(*best);
     if (!best)
       return std::move(result_);
@@ -87,12 +87,6 @@ private:
     if (limits_.expired())
       result_.exact = false;
     return limits_.expired();
-  }
-
-  bool meets_risk(const configuration& config) {
-    if (!config.acceptable_risk)
-      return true;
-    return result_.risks->model_of(config)->meets(config.time, *config.acceptable_risk, limits_);
   }
 
   /// Climbs as `proved_by_bounds` does. The rough lower bound takes it most of the way, cheaply and without
@@ -116,7 +110,8 @@ private:
         judged = risk::precision::full;
       } else {
         configuration found = with_guard(*config, needed->guard, problem_.airtime);
-        if (meets_risk(found) && check(found, problem_.options, limits_).answer == verdict::safe)
+        if (result_.risks->meets_risk(found, limits_) &&
+            check(found, problem_.options, limits_).answer == verdict::safe)
           return found;
         limits_.check_time();
         ++k0;

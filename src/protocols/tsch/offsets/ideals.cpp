@@ -5,10 +5,9 @@ namespace tdmacheck::tsch {
 ideals::ideals(const configuration& checked) : config(checked), nodes(checked.graph().size()) {
   const layout& net = *config.net;
   const duration root_drift = config.clocks[net.root].drift;
-  node_id rank = 0;
   for (const node_id node : net.order) {
     of_node& own = nodes[node];
-    own.rank = rank++;
+    own.rank = net.depth[node] * net.graph.size() + node;
     if (node == net.root) {
       own.leading.next = node;
       own.following.next = node;

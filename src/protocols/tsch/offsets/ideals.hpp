@@ -32,8 +32,9 @@ struct ideals {
     std::optional<wide> renewal_cost{};
     /// This node or one of its ancestors at which it can, if there is one.
     std::optional<node_id> runaway{};
-    /// Its place in the layout's order.
-    node_id rank = 0;
+    /// Its place in an order by depth. That puts sources first, and keeps the tokens abreast, so that few
+    /// pairs of nodes come up.
+    std::int64_t rank = 0;
   };
 
   /// What each token gains by its ideal stay on a node and the move from there.

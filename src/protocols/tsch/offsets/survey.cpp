@@ -6,6 +6,14 @@
 
 namespace tdmacheck::tsch {
 
+std::int64_t depth_of(link ends, const layout& net) {
+  return std::max(net.depth[ends.first], net.depth[ends.second]);
+}
+
+bool is_wider(std::optional<wide> offset, std::optional<wide> other) {
+  return other && (!offset || *offset > *other);
+}
+
 survey survey_of(const configuration& config, const budget& limits) {
   constexpr std::size_t links_between_checks = 65536;
   assert(config.clocks.size() == config.graph().size());
@@ -16,7 +24,7 @@ survey survey_of(const configuration& config, const budget& limits) {
     if (found.offsets.size() % links_between_checks == links_between_checks - 1)
       limits.check();
     const std::optional<wide> offset = found.offsets.emplace_back(played.widest_offset(ends));
-    if (found.widest() && (!offset || offset > found.widest()))
+    if (is_wider(offset, found.widest()))
       found.worst = found.offsets.size() - 1;
   }
   return found;
@@ -25,19 +33,18 @@ survey survey_of(const configuration& config, const budget& limits) {
 trace violating_run(const configuration& config, const survey& known, const budget& limits) {
   assert(!known.fits(config.window()));
   const layout& net = *config.net;
-  const auto depth_of = [&](std::size_t k) {
-    return std::max(net.depth[net.links[k].first], net.depth[net.links[k].second]);
-  };
-  std::optional<std::size_t> nearest;
-  for (std::size_t k = 0; k < net.links.size(); ++k)
-    if (known.offsets[k] > config.window() &&
-        (!nearest || depth_of(k) < depth_of(*nearest) ||
-         (depth_of(k) == depth_of(*nearest) && known.offsets[k] > known.offsets[*nearest])))
-      nearest = k;
   game played(config, limits);
   if (!known.widest())
     return run_of(runaway_chase(played.ideal(), net.links[known.worst]), config);
-  return run_of(played.worst_chase(net.links[nearest.value()]), config);
+  // Among links of one depth, the widest.
+  const auto remoteness = [&](std::size_t k) {
+    return std::pair(depth_of(net.links[k], net), -known.offsets[k].value());
+  };
+  std::size_t nearest = known.worst;
+  for (std::size_t k = 0; k < net.links.size(); ++k)
+    if (is_wider(known.offsets[k], config.window()) && remoteness(k) < remoteness(nearest))
+      nearest = k;
+  return run_of(played.worst_chase(net.links[nearest]), config);
 }
 
 } // namespace tdmacheck::tsch

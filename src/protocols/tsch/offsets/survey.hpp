@@ -5,6 +5,12 @@
 
 namespace tdmacheck::tsch {
 
+/// That of its deeper end.
+std::int64_t depth_of(link ends, const layout& net);
+
+/// Nothing stands for no bound, which is wider than any.
+bool is_wider(std::optional<wide> offset, std::optional<wide> other);
+
 /// The exact worst case of every link. It does not depend on the window.
 struct survey {
   /// In the order of the layout's links. Nothing where the offset has no bound.

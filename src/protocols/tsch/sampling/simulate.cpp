@@ -1,5 +1,6 @@
 #include "protocols/tsch/sampling/simulate.hpp"
 
+#include "protocols/tsch/offsets/survey.hpp"
 #include "support/parallel.hpp"
 #include "support/seeds.hpp"
 
@@ -93,7 +94,7 @@ private:
       seen.offsets.add(size);
       if (size > config_.window())
         ++seen.outside;
-      duration& widest = seen.widest_by_depth[static_cast<std::size_t>(std::max(net.depth[a], net.depth[b]))];
+      duration& widest = seen.widest_by_depth[static_cast<std::size_t>(depth_of({a, b}, net))];
       widest = std::max(widest, size);
     }
     ++seen.periods;

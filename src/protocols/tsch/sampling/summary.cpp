@@ -5,6 +5,7 @@
 #include "protocols/tsch/settings/exact_time.hpp"
 #include "protocols/tsch/story/depths.hpp"
 #include "protocols/tsch/story/margins.hpp"
+#include "support/seeds.hpp"
 #include "support/text.hpp"
 #include "support/units.hpp"
 
@@ -110,9 +111,7 @@ std::vector<option> simulation_flags() {
 void add_simulation(document::result& out, const configuration& config, const survey* worst,
                     const settings& given, const budget& limits) {
   const std::int64_t periods = periods_of(given.required("simulate"), config);
-  std::uint64_t seed = 1;
-  if (const setting* stated = given.find("seed"))
-    seed = static_cast<std::uint64_t>(stated->integer(0, INT64_MAX));
+  const std::uint64_t seed = seed_of(given);
   const simulation seen = simulate(config, periods, seed, limits);
 
   out.data()["simulated"] = {

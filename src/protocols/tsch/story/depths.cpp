@@ -4,14 +4,6 @@
 
 namespace tdmacheck::tsch {
 
-std::int64_t depth_of(link ends, const layout& net) {
-  return std::max(net.depth[ends.first], net.depth[ends.second]);
-}
-
-bool is_wider(std::optional<wide> offset, std::optional<wide> other) {
-  return other && (!offset || *offset > *other);
-}
-
 std::vector<level> levels_of(const configuration& config, const survey& known) {
   const layout& net = *config.net;
   std::vector<level> levels(static_cast<std::size_t>(std::ranges::max(net.depth)));

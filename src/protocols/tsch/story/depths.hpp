@@ -4,12 +4,6 @@
 
 namespace tdmacheck::tsch {
 
-/// That of its deeper end.
-std::int64_t depth_of(link ends, const layout& net);
-
-/// Nothing stands for no bound, which is wider than any.
-bool is_wider(std::optional<wide> offset, std::optional<wide> other);
-
 /// The nodes and links of one depth.
 struct level {
   std::int64_t depth = 0;
