@@ -71,18 +71,29 @@ void cycle_search::expand(node_id node) {
   ++expanded_;
   is_expanded_[node] = true;
   const bool is_accepting = graph_.visit(node).state().value(asked_.rules.accept) != 0;
+  const auto waited = std::ssize(waiting_);
   graph_.for_each_edge([&](const zone_graph::edge& e) {
     marks_.add(node, is_accepting, e);
-    if (e.target < is_expanded_.size())
-      return;
-    is_expanded_.push_back(false);
-    // The sooner its successors replace those of the smaller node, the fewer of them are expanded in vain.
-    const bool is_overdue = e.replaced != node_table::none && is_expanded_[e.replaced];
-    if (order_ == order::depth || is_overdue)
-      waiting_.push_front(e.target);
-    else
-      waiting_.push_back(e.target);
+    queue_target_of(e);
   });
+  if (order_ == order::first_edge)
+    std::reverse(waiting_.begin(), waiting_.end() - waited);
+}
+
+void cycle_search::queue_target_of(const zone_graph::edge& e) {
+  const bool is_new = e.target == is_expanded_.size();
+  if (is_new)
+    is_expanded_.push_back(false);
+  if (order_ != order::breadth) {
+    // Also a node that waits already, since it may lead back to the path.
+    if (!is_expanded_[e.target])
+      waiting_.push_front(e.target);
+  } else if (e.replaced != node_table::none && is_expanded_[e.replaced]) {
+    // The sooner its successors replace those of the smaller node, the fewer of them are expanded in vain.
+    waiting_.push_front(e.target);
+  } else if (is_new) {
+    waiting_.push_back(e.target);
+  }
 }
 
 node_id cycle_search::stand_in_for(node_id node) {
@@ -95,7 +106,7 @@ std::optional<lasso> cycle_search::advance() {
   assert(!is_idle());
   const node_id node = waiting_.front();
   waiting_.pop_front();
-  if (stand_in_for(node) != node)
+  if (is_expanded_[node] || stand_in_for(node) != node)
     return std::nullopt;
   expand(node);
   if (const std::optional<conjunction> end = graph_.ending()) {
@@ -162,7 +173,7 @@ std::optional<lasso> cycle_search::find_cycle(std::uint64_t effort) {
 std::optional<lasso> cycle_search::search_suspects(const std::vector<node_id>& suspects,
                                                    std::uint64_t effort) {
   const std::uint64_t before = asked_.visited;
-  cycle_search exact(asked_, order::depth, false);
+  cycle_search exact(asked_, order::last_edge, false);
   exact.graph_.nodes().confine_to(graph_.nodes(), suspects);
   for (const node_id suspect : suspects) {
     graph_.visit(suspect);

@@ -30,7 +30,11 @@ struct cycle_question {
 /// "Multi-core emptiness checking of timed Büchi automata using inclusion abstraction").
 class cycle_search {
 public:
-  enum class order : std::uint8_t { breadth, depth };
+  enum class order : std::uint8_t {
+    breadth,
+    first_edge, ///< depth first, along a node's first edge
+    last_edge,  ///< depth first, along its last
+  };
 
   cycle_search(cycle_question& asked, order by, bool covers);
 
@@ -50,6 +54,7 @@ private:
   void restart_from(const zone_graph& other);
 
   void expand(node_id node);
+  void queue_target_of(const zone_graph::edge& e);
   /// The node itself, unless it was replaced before its turn came.
   node_id stand_in_for(node_id node);
   std::vector<timed_edge> timing_of(const std::vector<std::size_t>& arcs);

@@ -23,8 +23,8 @@ enum class candidate : std::uint8_t {
 struct evidence {
   const model::persistence* rules;
   candidate found = candidate::none;
-  /// By visit, whether the condition holds somewhere in its zone.
-  std::vector<bool> stays{};
+  /// By arc, whether the condition may hold before and after it. Those past the end do not count.
+  std::vector<bool> allowed{};
   std::vector<state_id> starts{};
   std::vector<state_id> accepting{};
   std::vector<state_id> idling{};
@@ -73,8 +73,7 @@ private:
                    std::optional<bool>& is_deadlocked) {
     const model::persistence& rules = *to.rules;
     const bool may_start = rules.start && meet(z, *rules.start, steps);
-    to.stays.push_back(meet(z, rules.stay, steps).has_value());
-    if (!to.stays.back())
+    if (!meet(z, rules.stay, steps))
       return false;
     if (may_start)
       to.starts.push_back(here);
@@ -92,25 +91,45 @@ private:
     return true;
   }
 
-  std::optional<conjunction> inspect(stepper& steps, const zone::dbm& z) {
-    const state_key source = codec_.encode(steps.state());
-    const state_id here = id_of(source);
-    bool is_needed = false;
-    std::optional<bool> is_deadlocked;
-    for (evidence& each : wanted_)
-      if (each.found == candidate::none)
-        is_needed |= note(each, here, steps, z, is_deadlocked);
-    if (is_needed) {
-      successors(steps, abstract_).for_each_transition({&z, 1}, [&](const transition&) {
-        target_ = source;
-        codec_.update(target_, steps.state());
-        arcs_.emplace_back(here, id_of(target_));
-      });
+  /// The stepper is in the target. A deadline in the condition may be met on arrival and missed afterwards.
+  static bool may_stay_on_arrival(const model::formula& stay, stepper& steps, const zone::dbm& arrived) {
+    if (stay.kind == model::formula::form::test || stay.mentions_deadlock())
+      return true;
+    try {
+      return meet(arrived, stay, steps).has_value();
+    } catch (const model::fault&) {
+      return true; // It is raised again if the target can be entered.
     }
-    arcs_end_.push_back(arcs_.size());
+  }
+
+  void add_arcs(state_id here, stepper& steps, const zone::dbm& z) {
+    successors(steps, abstract_).for_each_transition({&z, 1}, [&](const transition& taken) {
+      target_ = source_;
+      codec_.update(target_, steps.state());
+      arcs_.emplace_back(here, id_of(target_));
+      zone::dbm& arrived = taken.zones.front();
+      for (const model::clock_reset& reset : taken.resets)
+        arrived.assign(reset.clock, reset.source, reset.value);
+      for (evidence* each : staying_) {
+        each->allowed.resize(arcs_.size());
+        each->allowed.back() = may_stay_on_arrival(each->rules->stay, steps, arrived);
+      }
+    });
+  }
+
+  std::optional<conjunction> inspect(stepper& steps, const zone::dbm& z) {
+    source_ = codec_.encode(steps.state());
+    const state_id here = id_of(source_);
+    std::optional<bool> is_deadlocked;
+    staying_.clear();
+    for (evidence& each : wanted_)
+      if (each.found == candidate::none && note(each, here, steps, z, is_deadlocked))
+        staying_.push_back(&each);
+    if (!staying_.empty())
+      add_arcs(here, steps, z);
 
     constexpr std::size_t growth = 4;
-    if (arcs_end_.size() < next_look_)
+    if (++visits_ < next_look_)
       return std::nullopt;
     next_look_ *= growth;
     look_for_candidates();
@@ -126,15 +145,13 @@ private:
   }
 
   [[nodiscard]] candidate candidate_for(const evidence& seen) const {
-    assert(seen.stays.size() == arcs_end_.size());
+    assert(seen.allowed.size() <= arcs_.size());
     constexpr std::uint64_t working_bytes_per_node = 64;
     limits_.check(working_bytes_per_node * nodes_ + 2 * sizeof(arc) * arcs_.size());
     std::vector<arc> arcs;
-    std::size_t k = 0;
-    for (std::size_t visit = 0; visit < arcs_end_.size(); ++visit)
-      for (; k < arcs_end_[visit]; ++k)
-        if (seen.stays[visit])
-          arcs.push_back(arcs_[k]);
+    for (std::size_t k = 0; k < seen.allowed.size(); ++k)
+      if (seen.allowed[k])
+        arcs.push_back(arcs_[k]);
 
     const std::vector<bool> reached = reachable_from(seen.starts, nodes_, arcs);
     const auto is_reached = [&](state_id state) { return reached[state]; };
@@ -167,10 +184,12 @@ private:
   state_store states_;
   state_store::cursor cursor_;
   std::uint32_t nodes_ = 0;
-  state_key target_;
   std::vector<arc> arcs_;
-  /// By visit of a zone, where its arcs end.
-  std::vector<std::size_t> arcs_end_;
+  // Of the zone that is inspected.
+  state_key source_;
+  state_key target_;
+  std::vector<evidence*> staying_;
+  std::size_t visits_ = 0;
   std::size_t next_look_ = first_look;
 };
 

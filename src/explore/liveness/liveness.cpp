@@ -11,10 +11,13 @@ std::vector<outcome> persist_cheaply(const model::network& net, std::span<const 
                                      const search_options& options, const budget& limits) {
   constexpr std::uint64_t short_search_zones = 500;
   model::refuse_stopwatches(net, "liveness");
+  search_options nearest_first = options;
+  if (options.states_by == order::automatic)
+    nearest_first.states_by = order::breadth;
   std::vector<outcome> results;
   std::vector<model::persistence> open;
   for (const model::persistence& rules : wanted) {
-    results.push_back(search_persistence(net, rules, options, short_search_zones, limits));
+    results.push_back(search_persistence(net, rules, nearest_first, short_search_zones, limits));
     if (results.back().kind == outcome::end::unknown)
       open.push_back(rules);
   }

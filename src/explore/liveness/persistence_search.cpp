@@ -1,70 +1,11 @@
 #include "explore/liveness/persistence_search.hpp"
 
-#include "explore/liveness/cycles.hpp"
 #include "explore/liveness/discrete_cycles.hpp"
+#include "explore/liveness/lasso_search.hpp"
 #include "explore/reach/search.hpp"
-
-#include <cassert>
 
 namespace tdmacheck::explore {
 namespace {
-
-/// A fault met while looking for cycles, where no path to it is kept.
-struct stray_fault {
-  std::string what;
-};
-
-/// Two searches in turns. Breadth first finds short lassos, and wastes the least on zones that are covered
-/// later, so it gives the proof. Depth first, with a small share of the work, closes cycles in a graph that
-/// is too wide for the other.
-class lasso_search {
-public:
-  explicit lasso_search(const cycle_question& asked)
-      : asked_(asked), wide_(asked_, cycle_search::order::breadth, asked.options.subsume),
-        deep_(asked_, cycle_search::order::depth, asked.options.subsume) {}
-
-  [[nodiscard]] const cycle_question& asked() const { return asked_; }
-
-  void add_roots(const model::machine& state, const zone::dbm& z) try {
-    wide_.add_roots(state, z);
-    if (deep_.is_idle())
-      deep_.add_roots(state, z);
-  } catch (const model::fault& failure) {
-    throw stray_fault{failure.what()};
-  }
-
-  /// Takes up to so many turns.
-  std::optional<lasso> advance(std::uint64_t turns) try {
-    constexpr std::uint64_t turns_in_breadth_only = 64;
-    constexpr std::uint64_t turns_per_dive = 8;
-    std::optional<lasso> found;
-    for (std::uint64_t k = 0; k < turns && !found && !wide_.is_idle(); ++k) {
-      ++turns_;
-      if (turns_ > turns_in_breadth_only && turns_ % turns_per_dive == 0 && !deep_.is_idle())
-        found = deep_.advance();
-      else
-        found = wide_.advance();
-    }
-    return found;
-  } catch (const model::fault& failure) {
-    throw stray_fault{failure.what()};
-  }
-
-  /// Decides whether a run begins in one of the roots.
-  std::optional<lasso> finish() try {
-    if (std::optional<lasso> found = advance(UINT64_MAX))
-      return found;
-    return wide_.conclude();
-  } catch (const model::fault& failure) {
-    throw stray_fault{failure.what()};
-  }
-
-private:
-  cycle_question asked_;
-  cycle_search wide_;
-  cycle_search deep_;
-  std::uint64_t turns_ = 0;
-};
 
 /// Whether a valuation that simulates another can follow each cycle that the other can. Fairness asks what a
 /// process cannot do, and the pieces of a condition on clocks are cut by its negation.
@@ -125,6 +66,7 @@ private:
   }
 
   void begin_in(const zone::space& zones) {
+    found_.reset();
     lassos_.emplace(cycle_question{.index = index_,
                                    .abstract = abstract_,
                                    .rules = rules_,
@@ -135,7 +77,8 @@ private:
   }
 
   void finish() {
-    found_ = lassos_->finish();
+    if (!found_)
+      found_ = lassos_->finish();
     if (found_)
       result_.kind = outcome::end::found;
   }
@@ -161,6 +104,7 @@ private:
     outer.max_visited = std::min(outer.max_visited, most_zones_);
     const auto attempt = [&] {
       lassos_.reset();
+      found_.reset();
       result_ = search_with([&](stepper& steps, const zone::dbm& z) { return start_from(steps, z); }, outer);
       if (result_.kind == outcome::end::exhausted)
         finish();
@@ -189,9 +133,52 @@ private:
       });
       if (!can_begin)
         throw input_error("the model's initial state violates an invariant");
-      finish();
-      result.kind = result_.kind;
+      result_ = {};
+      if (is_coarse() && rules_.accept != model::program::one)
+        search_for_accepting_state();
+      else
+        finish();
+      result = result_;
     });
+  }
+
+  // No run is accepted unless an accepting state is reachable, and a search for states rules that out faster,
+  // since it keeps no arcs and merges zones. The search for lassos has a head start and a few turns
+  // meanwhile, as it may come to a deep state much sooner.
+  void search_for_accepting_state() {
+    constexpr std::uint64_t head_start = 4096;
+    constexpr std::uint64_t zones_per_turn = 32;
+    found_ = lassos_->advance(head_start);
+    if (found_ || lassos_->is_idle())
+      return finish();
+
+    std::uint64_t zones = 0;
+    bool overflowed = false;
+    const auto inspect = [&](stepper& steps, const zone::dbm&) -> std::optional<conjunction> {
+      if (steps.state().value(rules_.accept) != 0)
+        return conjunction{};
+      if (++zones % zones_per_turn != 0)
+        return std::nullopt;
+      try {
+        found_ = lassos_->advance(1);
+      } catch (const zone::bound_overflow&) {
+        overflowed = true;
+      }
+      if (found_ || overflowed)
+        return conjunction{};
+      return std::nullopt;
+    };
+    search_options bounded = options_;
+    bounded.want_run = false;
+    bounded.max_visited = std::min(bounded.max_visited, most_zones_);
+    const question asked{.inspect = inspect, .observed = {model::formula{.test = rules_.accept}}};
+    result_ = search(net_, asked, bounded, limits_);
+    if (overflowed) // The search above would have widened its own zones instead.
+      throw zone::bound_overflow();
+    if (result_.kind == outcome::end::exhausted || result_.kind == outcome::end::unknown)
+      return;
+    result_ = {.counts = result_.counts};
+    finish();
   }
 
   /// Gives the lasso its run. False if it need not have one.
