@@ -143,41 +143,18 @@ private:
   }
 
   // No run is accepted unless an accepting state is reachable, and a search for states rules that out faster,
-  // since it keeps no arcs and merges zones. The search for lassos has a head start and a few turns
-  // meanwhile, as it may come to a deep state much sooner.
+  // since it keeps no arcs and has more ways to search less. Most lassos are found before it begins.
   void search_for_accepting_state() {
     constexpr std::uint64_t head_start = 4096;
-    constexpr std::uint64_t zones_per_turn = 32;
     found_ = lassos_->advance(head_start);
-    if (found_ || lassos_->is_idle())
-      return finish();
-
-    std::uint64_t zones = 0;
-    bool overflowed = false;
-    const auto inspect = [&](stepper& steps, const zone::dbm&) -> std::optional<conjunction> {
-      if (steps.state().value(rules_.accept) != 0)
-        return conjunction{};
-      if (++zones % zones_per_turn != 0)
-        return std::nullopt;
-      try {
-        found_ = lassos_->advance(1);
-      } catch (const zone::bound_overflow&) {
-        overflowed = true;
-      }
-      if (found_ || overflowed)
-        return conjunction{};
-      return std::nullopt;
-    };
-    search_options bounded = options_;
-    bounded.want_run = false;
-    bounded.max_visited = std::min(bounded.max_visited, most_zones_);
-    const question asked{.inspect = inspect, .observed = {model::formula{.test = rules_.accept}}};
-    result_ = search(net_, asked, bounded, limits_);
-    if (overflowed) // The search above would have widened its own zones instead.
-      throw zone::bound_overflow();
-    if (result_.kind == outcome::end::exhausted || result_.kind == outcome::end::unknown)
-      return;
-    result_ = {.counts = result_.counts};
+    if (!found_ && !lassos_->is_idle()) {
+      search_options without_run = options_;
+      without_run.want_run = false;
+      result_ = reach(net_, {.test = rules_.accept}, without_run, limits_);
+      if (result_.kind == outcome::end::exhausted || result_.kind == outcome::end::unknown)
+        return;
+      result_ = {.counts = result_.counts};
+    }
     finish();
   }
 
