@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 
 #include <cassert>
+#include <ranges>
 
 namespace tdmacheck::explore {
 namespace {
@@ -55,7 +56,10 @@ void cycle_search::add_roots(const model::machine& state, const zone::dbm& z) {
 
 void cycle_search::restart_from(const zone_graph& other) {
   assert(is_idle() && !covers_);
-  graph_.nodes().abandon();
+  for (node_id node = 0; node < graph_.size(); ++node)
+    graph_.nodes().abandon(node);
+  graph_.nodes().clear();
+  path_.clear();
   marks_.clear();
   expanded_ = 0;
   next_look_ = first_look;
@@ -72,12 +76,33 @@ void cycle_search::expand(node_id node) {
   is_expanded_[node] = true;
   const bool is_accepting = graph_.visit(node).state().value(asked_.rules.accept) != 0;
   const auto waited = std::ssize(waiting_);
+  const std::size_t first_arc = marks_.arcs().size();
   graph_.for_each_edge([&](const zone_graph::edge& e) {
     marks_.add(node, is_accepting, e);
     queue_target_of(e);
   });
   if (order_ == order::first_edge)
     std::reverse(waiting_.begin(), waiting_.end() - waited);
+  if (abandons_)
+    path_.push_back({.node = node,
+                     .waiting = static_cast<std::size_t>(waited),
+                     .first_arc = first_arc,
+                     .end_arc = marks_.arcs().size()});
+}
+
+// A run with infinitely many transitions leaves a node by some edge other than a silent one to itself.
+void cycle_search::backtrack() {
+  for (; !path_.empty() && path_.back().waiting >= waiting_.size(); path_.pop_back()) {
+    const step& last = path_.back();
+    const auto leads_nowhere = [&](std::size_t k) {
+      const node_id target = marks_.arcs()[k].second;
+      if (target == last.node)
+        return !marks_.is_transition(k);
+      return graph_.nodes().is_abandoned(target);
+    };
+    if (std::ranges::all_of(std::views::iota(last.first_arc, last.end_arc), leads_nowhere))
+      graph_.nodes().abandon(last.node);
+  }
 }
 
 void cycle_search::queue_target_of(const zone_graph::edge& e) {
@@ -104,9 +129,10 @@ node_id cycle_search::stand_in_for(node_id node) {
 
 std::optional<lasso> cycle_search::advance() {
   assert(!is_idle());
+  backtrack();
   const node_id node = waiting_.front();
   waiting_.pop_front();
-  if (is_expanded_[node] || stand_in_for(node) != node)
+  if (is_expanded_[node] || stand_in_for(node) != node || (abandons_ && graph_.nodes().is_abandoned(node)))
     return std::nullopt;
   expand(node);
   if (const std::optional<conjunction> end = graph_.ending()) {
@@ -174,6 +200,7 @@ std::optional<lasso> cycle_search::search_suspects(const std::vector<node_id>& s
                                                    std::uint64_t effort) {
   const std::uint64_t before = asked_.visited;
   cycle_search exact(asked_, order::last_edge, false);
+  exact.abandons_ = true;
   exact.graph_.nodes().confine_to(graph_.nodes(), suspects);
   for (const node_id suspect : suspects) {
     graph_.visit(suspect);

@@ -47,6 +47,15 @@ public:
   std::optional<lasso> conclude();
 
 private:
+  /// A node on the path of a depth-first search.
+  struct step {
+    node_id node;
+    /// So many nodes wait once its successors have had their turn.
+    std::size_t waiting;
+    std::size_t first_arc;
+    std::size_t end_arc;
+  };
+
   /// The search for cycles in the graph as it is, which may expand `effort` further nodes to try suspects.
   std::optional<lasso> find_cycle(std::uint64_t effort);
   std::optional<lasso> search_suspects(const std::vector<node_id>& suspects, std::uint64_t effort);
@@ -54,6 +63,8 @@ private:
   void restart_from(const zone_graph& other);
 
   void expand(node_id node);
+  /// Takes the nodes off the path whose successors have all had their turn.
+  void backtrack();
   void queue_target_of(const zone_graph::edge& e);
   /// The node itself, unless it was replaced before its turn came.
   node_id stand_in_for(node_id node);
@@ -64,12 +75,16 @@ private:
   cycle_question& asked_;
   order order_;
   bool covers_;
+  /// A node is abandoned as soon as all its successors are.
+  bool abandons_ = false;
   zone_graph graph_;
   marked_graph marks_;
   std::vector<node_id> roots_;
   /// One for each root.
   std::vector<leg> first_stays_;
   std::deque<node_id> waiting_;
+  /// Only kept if it abandons nodes.
+  std::vector<step> path_;
   /// By node.
   std::vector<bool> is_expanded_;
   std::uint64_t expanded_ = 0;

@@ -35,6 +35,10 @@ void marked_graph::add(node_id source, bool is_accepting, const zone_graph::edge
   labels_.push_back({.ordinal = e.ordinal, .marks = entry->second & INT32_MAX, .is_exact = e.is_exact});
 }
 
+bool marked_graph::is_transition(std::size_t k) const {
+  return std::ranges::count(marks_of(k), transition_mark) != 0;
+}
+
 void marked_graph::clear() {
   arcs_.clear();
   labels_.clear();

@@ -20,6 +20,7 @@ public:
 
   [[nodiscard]] const std::vector<arc>& arcs() const { return arcs_; }
   [[nodiscard]] std::uint32_t ordinal_of(std::size_t k) const { return labels_[k].ordinal; }
+  [[nodiscard]] bool is_transition(std::size_t k) const;
   [[nodiscard]] bool is_exact(std::size_t k) const { return labels_[k].is_exact; }
 
   /// The strongly connected components of the graph with other targets for its arcs.

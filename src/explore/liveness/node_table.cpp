@@ -6,7 +6,8 @@ namespace tdmacheck::explore {
 
 node_table::node_table(std::size_t key_words, const zone::space& zones, const budget& limits)
     : key_words_(key_words), space_(zones), states_(key_words, zones, limits),
-      records_(sizeof(head) + zones.packed_bytes(), limits), demands_(zones.packed_bytes()) {}
+      records_(sizeof(head) + zones.packed_bytes(), limits), demands_(zones.packed_bytes()),
+      unpacked_(zones) {}
 
 void node_table::write_spare(state_id state, const zone::dbm& z) {
   assert(z.where() == space_);
@@ -86,13 +87,18 @@ void node_table::confine_to(const node_table& other, std::span<const node_id> no
   }
 }
 
-void node_table::abandon() {
+void node_table::abandon(node_id node) {
+  unpacked_.unpack(matrix(node));
+  states_.insert(cursor_, head_of(node).state, unpacked_);
+}
+
+bool node_table::is_abandoned(node_id node) {
+  unpacked_.unpack(matrix(node));
+  return states_.includes(cursor_, head_of(node).state, unpacked_);
+}
+
+void node_table::clear() {
   assert(first_maximal_.empty());
-  zone::dbm z(space_);
-  for (node_id node = 0; node < size_; ++node) {
-    z.unpack(matrix(node));
-    states_.insert(cursor_, head_of(node).state, z);
-  }
   by_content_ = decltype(by_content_)();
   size_ = 0;
 }

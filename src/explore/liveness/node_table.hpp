@@ -42,8 +42,12 @@ public:
 
   /// Puts all discrete states out of bounds but those of some nodes of another table. Call it first.
   void confine_to(const node_table& other, std::span<const node_id> nodes);
-  /// Forgets all nodes, remembering only that no wanted run starts in them.
-  void abandon();
+  /// Remembers that no wanted run starts in the node.
+  void abandon(node_id node);
+  /// It, or one that includes it.
+  bool is_abandoned(node_id node);
+  /// Forgets all nodes, but not which zones are abandoned.
+  void clear();
 
 private:
   /// A node's record is this, and then its packed zone.
@@ -74,6 +78,7 @@ private:
   /// For `cover`, by state.
   std::vector<node_id> first_maximal_;
   std::vector<std::byte> demands_;
+  zone::dbm unpacked_;
 };
 
 } // namespace tdmacheck::explore
