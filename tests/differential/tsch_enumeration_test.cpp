@@ -162,8 +162,11 @@ TEST_CASE(
       REQUIRE(static_cast<std::int64_t>(found.offsets[k].value()) == plain.widest(config.net->links[k]));
     const auto offset =
         static_cast<std::int64_t>(found.offsets.at(draw.between(0, std::ssize(found.offsets) - 1)).value());
+    config.early = config.late = offset;
+    CHECK(fits_window(config, {}) == found.fits(offset));
     if (offset > 0) {
       config.early = config.late = offset - 1;
+      CHECK(!fits_window(config, {}));
       REQUIRE(final_offset(violating_run(config, found, {})) >= offset);
     }
     config.clamp.reset();
@@ -185,6 +188,7 @@ TEST_CASE("TSCH: a clamp too small for some node lets a run pass any window") {
     config.late = config.early + 1;
     const tsch::survey found = survey_of(config, {});
     CHECK(!found.widest());
+    CHECK(!fits_window(config, {}));
     CHECK(final_offset(violating_run(config, found, {})) < -config.early);
   }
 }

@@ -53,10 +53,8 @@ solution solved(scale steps, const budget& limits) {
   if (const std::optional<std::string> rule = broken_rule(steps.at(steps.safest, unused)))
     throw input_error("{}", *rule);
   solution found{.steps = std::move(steps)};
-  found.answer = boldest_passing(found.steps, [&](const configuration& config) {
-    limits.check();
-    return survey_of(config, limits).fits(config.window());
-  });
+  found.answer =
+      boldest_passing(found.steps, [&](const configuration& config) { return fits_window(config, limits); });
   found.by_one_hop = boldest_passing(found.steps, [&](const configuration& config) {
     limits.check();
     return one_hop_offset(config) <= config.window();

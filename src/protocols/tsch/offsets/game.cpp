@@ -63,22 +63,28 @@ slots game::least_lead_after(position now, slots lead) const {
   return now.leader == now.follower ? std::max<slots>(left, 0) : left;
 }
 
-std::optional<regret> game::known(position now, scope asked) const {
+std::optional<game::solution> game::known(position now, scope asked) const {
+  scope exact{.least_lead = asked.least_lead, .cap = no_cap};
   if (asked.least_lead >= ideal_.lead_that_suffices(now.leader, now.follower))
-    return regret::none_from(asked.least_lead);
+    return solution{.exact = exact, .shortfall = regret::none_from(asked.least_lead)};
   const auto number = numbers_.find({now.leader, now.follower});
   if (number == numbers_.end())
     return std::nullopt;
-  const solution& found = solved_[number->second];
-  if (found.exact.least_lead > asked.least_lead)
+  const solved_position& found = solved_[number->second];
+  if (found.asked.least_lead > asked.least_lead)
     return std::nullopt;
-  const std::optional<wide> worst = found.shortfall.at(asked.least_lead);
-  if (found.exact.cap < asked.cap && (!worst || *worst > found.exact.cap))
+  // A cap that has cut nothing off is no reason to solve the position again when a higher one is asked for.
+  // Where many ways are equally good, that is the usual case.
+  const wide cap = std::max(found.asked.cap, found.complete_below);
+  if (found.shortfall.at(asked.least_lead).value_or(no_cap) > cap)
+    exact.cap = cap;
+  if (exact.cap < asked.cap)
     return std::nullopt;
   regret part = found.shortfall;
   part.keep_from(asked.least_lead);
-  part.keep_below(asked.cap);
-  return part;
+  if (const std::optional<wide> forgotten = part.keep_below(asked.cap))
+    exact.cap = std::min(exact.cap, *forgotten);
+  return solution{.exact = exact, .shortfall = std::move(part)};
 }
 
 regret game::regret_before(position now, const move& step, regret after, slots least_lead) const {
@@ -98,7 +104,7 @@ regret game::regret_before(position now, const move& step, regret after, slots l
 
 game::open_position game::opened(position now, scope asked) const {
   if (const auto number = numbers_.find({now.leader, now.follower}); number != numbers_.end()) {
-    const scope before = solved_[number->second].exact;
+    const scope before = solved_[number->second].asked;
     asked = {.least_lead = std::min(asked.least_lead, before.least_lead),
              .cap = std::max(asked.cap, before.cap)};
   }
@@ -110,41 +116,58 @@ game::open_position game::opened(position now, scope asked) const {
         regret({.first = 0, .last = 0, .value = node.leading.gain + node.following.gain, .fall = 0}));
     asked.least_lead = -regret::endless / 2;
   }
-  return {
-      .at = now, .so_far = {.exact = asked, .shortfall = std::move(shortfall)}, .untried = moves_from(now)};
+  return {.at = now,
+          .so_far = {.asked = asked, .shortfall = std::move(shortfall), .complete_below = no_cap},
+          .untried = moves_from(now)};
+}
+
+void game::close(open_position finished) {
+  if (wide& complete_below = finished.so_far.complete_below; !finished.untried.empty())
+    complete_below = std::min(complete_below, finished.untried.back().cost);
+  const auto [number, is_new] =
+      numbers_.try_emplace({finished.at.leader, finished.at.follower}, solved_.size());
+  if (is_new)
+    solved_.emplace_back();
+  solved_[number->second] = std::move(finished.so_far);
 }
 
 // Depth first, with a stack of its own since a way may have a million nodes. Regret is never negative and
 // falls with the lead, so what follows a move matters only below the worst regret so far, less its cost.
 regret game::solve(position start, scope asked) {
   constexpr std::uint64_t steps_between_checks = 4096;
-  if (std::optional<regret> answer = known(start, asked))
-    return std::move(*answer);
+  if (std::optional<solution> answer = known(start, asked))
+    return std::move(answer->shortfall);
   std::vector<open_position> open{opened(start, asked)};
   while (!open.empty()) {
     if (++steps_ % steps_between_checks == 0)
       limits_.check();
     open_position& top = open.back();
-    const slots least_lead = top.at.leader == top.at.follower ? 1 : top.so_far.exact.least_lead;
-    const wide cap = std::min(top.so_far.exact.cap, top.so_far.shortfall.at(least_lead).value_or(no_cap));
+    const slots least_lead = top.at.leader == top.at.follower ? 1 : top.so_far.asked.least_lead;
+    const wide cap = std::min(top.so_far.asked.cap, top.so_far.shortfall.at(least_lead).value_or(no_cap));
     if (top.untried.empty() || top.untried.back().cost >= cap) {
-      const auto [number, is_new] = numbers_.try_emplace({top.at.leader, top.at.follower}, solved_.size());
-      if (is_new)
-        solved_.emplace_back();
-      solved_[number->second] = std::move(top.so_far);
+      close(std::move(top));
       open.pop_back();
       continue;
     }
     const move step = top.untried.back();
     const scope next{.least_lead = least_lead_after(top.at, least_lead), .cap = cap - step.cost};
-    if (std::optional<regret> after = known(step.next, next)) {
-      top.so_far.shortfall.lower_to(regret_before(top.at, step, std::move(*after), least_lead));
+    if (std::optional<solution> after = known(step.next, next)) {
+      top.so_far.complete_below = std::min(top.so_far.complete_below, step.cost + after->exact.cap);
+      top.so_far.shortfall.lower_to(regret_before(top.at, step, std::move(after->shortfall), least_lead));
       top.untried.pop_back();
     } else {
       open.push_back(opened(step.next, next));
     }
   }
-  return known(start, asked).value();
+  return known(start, asked).value().shortfall;
+}
+
+wide game::ideal_of(position start) const {
+  return ideal_.nodes[start.leader].leading.gain + ideal_.nodes[start.follower].following.gain;
+}
+
+bool game::runs_away(link ends) const {
+  return ideal_.nodes[ends.first].runaway || ideal_.nodes[ends.second].runaway;
 }
 
 // The regret is usually small, and proving that a large one cannot be avoided means trying many ways. So the
@@ -152,9 +175,6 @@ regret game::solve(position start, scope asked) {
 // only one way.
 game::outcome game::best_start(link ends) {
   constexpr int raising = 8;
-  const auto ideal_of = [&](position start) {
-    return ideal_.nodes[start.leader].leading.gain + ideal_.nodes[start.follower].following.gain;
-  };
   const auto promise_of = [&](position start) {
     return std::pair(ideal_of(start), -ideal_.lead_that_suffices(start.leader, start.follower));
   };
@@ -180,9 +200,16 @@ game::outcome game::best_start(link ends) {
 }
 
 std::optional<wide> game::widest_offset(link ends) {
-  if (ideal_.nodes[ends.first].runaway || ideal_.nodes[ends.second].runaway)
+  if (runs_away(ends))
     return std::nullopt;
   return best_start(ends).offset;
+}
+
+bool game::fits(link ends, duration window) {
+  if (runs_away(ends))
+    return false;
+  const wide ideal = std::max(ideal_of({ends.first, ends.second}), ideal_of({ends.second, ends.first}));
+  return ideal <= window || best_start(ends).offset <= window;
 }
 
 /// The stay after which the regret `after` comes to `wanted` in all.

@@ -37,7 +37,9 @@ public:
 
   /// The exact worst case, or nothing if the offset has no bound.
   std::optional<wide> widest_offset(link ends);
-  /// Reaches that. The offset must have a bound.
+  /// Whether that is at most `window`, which is seldom as hard to tell.
+  bool fits(link ends, duration window);
+  /// Reaches the worst case. The offset must have a bound.
   chase worst_chase(link ends);
 
   [[nodiscard]] const ideals& ideal() const { return ideal_; }
@@ -64,9 +66,15 @@ private:
     scope exact;
     regret shortfall;
   };
+  struct solved_position {
+    scope asked;
+    regret shortfall;
+    /// The moves that were tried have missed no regret below this, whatever cap was asked for.
+    wide complete_below;
+  };
   struct open_position {
     position at;
-    solution so_far;
+    solved_position so_far;
     /// The cheapest comes last.
     std::vector<move> untried;
   };
@@ -76,13 +84,18 @@ private:
     wide shortfall;
   };
 
+  /// The offset if the tokens never collided.
+  [[nodiscard]] wide ideal_of(position start) const;
+  [[nodiscard]] bool runs_away(link ends) const;
   outcome best_start(link ends);
   [[nodiscard]] bool leader_moves(position now) const;
   [[nodiscard]] std::vector<move> moves_from(position now) const;
   [[nodiscard]] slots least_lead_after(position now, slots lead) const;
-  [[nodiscard]] std::optional<regret> known(position now, scope asked) const;
+  /// At least what is asked for, and with a higher cap if that holds too.
+  [[nodiscard]] std::optional<solution> known(position now, scope asked) const;
   [[nodiscard]] regret regret_before(position now, const move& step, regret after, slots least_lead) const;
   [[nodiscard]] open_position opened(position now, scope asked) const;
+  void close(open_position finished);
   regret solve(position start, scope asked);
   [[nodiscard]] stay stay_for(position now, slots lead, const regret& after, wide wanted) const;
 
@@ -91,7 +104,7 @@ private:
   bool is_tree_;
   /// By leader and follower, where its solution is.
   tsl::robin_pg_map<link, std::size_t, boost::hash<link>> numbers_;
-  std::deque<solution> solved_;
+  std::deque<solved_position> solved_;
   std::uint64_t steps_ = 0;
 };
 

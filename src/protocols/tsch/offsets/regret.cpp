@@ -47,9 +47,14 @@ void regret::keep_from(slots lead) {
   }
 }
 
-void regret::keep_below(wide cap) {
-  const auto reaches_below = [&](const piece& each) { return each.at(each.last) < cap; };
-  pieces_.erase(pieces_.begin(), std::ranges::find_if(pieces_, reaches_below));
+std::optional<wide> regret::keep_below(wide cap) {
+  std::optional<wide> least;
+  auto kept = pieces_.begin();
+  for (; kept != pieces_.end() && kept->at(kept->last) >= cap; ++kept)
+    if (const wide last = kept->at(kept->last); !least || last < *least)
+      least = last;
+  pieces_.erase(pieces_.begin(), kept);
+  return least;
 }
 
 void regret::append(const piece& from, slots first, slots last) {

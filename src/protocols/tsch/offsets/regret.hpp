@@ -37,8 +37,8 @@ public:
   [[nodiscard]] regret with_lead_for_sale(slots most, duration price) const;
   /// Forgets all below this lead.
   void keep_from(slots lead);
-  /// Forgets the pieces that are nowhere below this.
-  void keep_below(wide cap);
+  /// Forgets the pieces that are nowhere below this. Gives their least value, if there were any.
+  std::optional<wide> keep_below(wide cap);
   /// Takes the other's value wherever that is less.
   void lower_to(const regret& other);
 

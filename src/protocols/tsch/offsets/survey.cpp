@@ -30,6 +30,13 @@ survey survey_of(const configuration& config, const budget& limits) {
   return found;
 }
 
+bool fits_window(const configuration& config, const budget& limits) {
+  limits.check();
+  game played(config, limits);
+  return std::ranges::all_of(config.net->links,
+                             [&](link ends) { return played.fits(ends, config.window()); });
+}
+
 trace violating_run(const configuration& config, const survey& known, const budget& limits) {
   assert(!known.fits(config.window()));
   const layout& net = *config.net;

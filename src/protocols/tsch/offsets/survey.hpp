@@ -25,6 +25,9 @@ struct survey {
 /// Throws limit_reached at a limit.
 survey survey_of(const configuration& config, const budget& limits);
 
+/// Whether its survey would fit its window. Throws limit_reached at a limit.
+bool fits_window(const configuration& config, const budget& limits);
+
 /// A run to a missed frame, on the link nearest to the root that does not fit the window; there must be one.
 /// It is yet to be replayed. Throws limit_reached at a limit, or if its numbers would pass 64 bits.
 trace violating_run(const configuration& config, const survey& known, const budget& limits);
