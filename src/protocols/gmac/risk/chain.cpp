@@ -193,6 +193,7 @@ private:
 
   /// Numbers the states by their slots, and prunes the transitions that fewer than `threshold` walks take.
   chain in_order(double threshold) {
+    numbers_ = {};
     std::vector<state_id> order;
     std::vector<state_id> renumbered(states_.size(), chain::pruned);
     renumbered[chain::fork] = chain::fork;
@@ -210,6 +211,7 @@ private:
         renumbered[id] = chain::first_position + static_cast<state_id>(order.size());
         order.push_back(id);
       }
+    result.transitions.reserve(transitions_.size());
     for (const state_id id : order) {
       const state& from = states_[id];
       double pruned = 0;

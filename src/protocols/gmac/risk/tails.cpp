@@ -12,6 +12,8 @@ namespace {
 using state_id = chain::state_id;
 
 constexpr std::size_t lanes = 8;
+/// The cells that a term reads lie anywhere in memory, so they are fetched this many terms early.
+constexpr std::size_t terms_ahead = 16;
 using cell_group = Eigen::Array<double, lanes, 1>;
 
 wide in_cells(wide length, tails::grid cut, side towards) {
@@ -51,37 +53,36 @@ float stored(double probability, side towards) {
 // Let T[s](x) be the probability that a walk from the state s gains at least x cells. It is 1 up to x = 0,
 // and then the sum of p·T[t](x − gain) over the transitions from s to t. Every cycle leaves a frame and so
 // gains that frame's drift. A block of cells no wider than that therefore depends only on earlier blocks and
-// earlier states, and one pass over the states settles it. Only the last few blocks are kept.
+// earlier states, and one pass over the states settles it. Of the earlier cells a state keeps only as many
+// as the transitions to it gain.
 //
 // With hardly any drift such blocks would be too narrow. A wider one is then passed over repeatedly, from a
 // start on the safe side; since the sums are monotone, every pass leaves a bound.
 class recursion {
 public:
   recursion(const chain& walks, tails::grid cut, side towards, const budget& limits)
-      : walks_(walks), towards_(towards), limits_(limits) {
-    terms_.reserve(walks.transitions.size());
+      : walks_(walks), towards_(towards), limits_(limits), rows_(walks.states()) {
+    terms_.reserve(walks.transitions.size() + terms_ahead);
     for (const chain::transition& each : walks.transitions) {
       const wide shift = in_cells(each.gain, cut, towards);
       assert(0 <= shift && shift < UINT32_MAX);
-      terms_.push_back({.weight = each.probability * outward(towards),
-                        .to = each.to,
-                        .shift = static_cast<std::uint32_t>(shift)});
-      history_ = std::max<std::size_t>(history_, terms_.back().shift);
+      terms_.push_back(
+          {.weight = each.probability * outward(towards), .cell = static_cast<std::size_t>(shift)});
+      rows_[each.to].history = std::max(rows_[each.to].history, terms_.back().cell);
     }
     const auto drift = static_cast<std::size_t>(in_cells(walks.frame_gain, cut, towards));
     block_ = std::max(drift, lanes);
     is_settled_at_once_ = drift >= block_;
-    // A long history is moved to the front only every few blocks.
-    stride_ = history_ + block_ * (1 + history_ / (2 * block_));
-    start_ = history_;
-    limits.check(stride_ * walks.states() * sizeof(double));
-    cells_.assign(stride_ * walks.states(), 1);
+    lay_out_rows();
+    for (std::size_t k = 0; k < terms_.size(); ++k)
+      terms_[k].cell = rows_[walks.transitions[k].to].start - terms_[k].cell;
+    terms_.resize(terms_.size() + terms_ahead);
     sum_.resize(block_);
   }
 
   [[nodiscard]] std::size_t block() const { return block_; }
   [[nodiscard]] std::span<double> block_of(state_id state) {
-    return std::span(cells_).subspan(state * stride_ + start_, block_);
+    return std::span(cells_).subspan(rows_[state].start + slid_, block_);
   }
   [[nodiscard]] double work() const { return work_; }
   [[nodiscard]] std::size_t bytes() const { return cells_.size() * sizeof(double); }
@@ -91,75 +92,106 @@ public:
     std::ranges::fill(block_of(chain::fork), 0);
     std::ranges::fill(block_of(chain::pruned), towards_ == side::upper ? 1 : 0);
     if (is_settled_at_once_) {
-      pass();
+      pass([&](state_id state) { add_up(state, block_of(state)); });
       return;
     }
     for (state_id state = chain::first_position; state < walks_.states(); ++state) {
-      const double before = cells_[state * stride_ + start_ - 1];
+      const double before = cells_[rows_[state].start + slid_ - 1];
       std::ranges::fill(block_of(state), towards_ == side::upper ? before : 0);
     }
     for (int passes = 0; passes < most_passes; ++passes)
-      if (!pass())
+      if (!improve_block())
         return;
   }
 
   void next_block() {
-    start_ += block_;
-    if (start_ + block_ <= stride_)
+    slid_ += block_;
+    if (slid_ <= most_slid_)
       return;
-    for (state_id state = 0; state < walks_.states(); ++state) {
-      double* row = &cells_[state * stride_];
-      std::copy(row + start_ - history_, row + start_, row);
+    for (const row& each : rows_) {
+      double* front = &cells_[each.start - each.history];
+      std::copy(front + slid_, front + slid_ + each.history, front);
     }
-    start_ = history_;
+    slid_ = 0;
   }
 
 private:
+  /// The cells of one state.
+  struct row {
+    /// Where its block is before it has slid, and how many cells it has before that.
+    std::size_t start = 0;
+    std::size_t history = 1;
+  };
   struct term {
     double weight;
-    state_id to;
-    std::uint32_t shift;
+    /// The one that the block's first cell reads, before it has slid.
+    std::size_t cell;
   };
 
+  void lay_out_rows() {
+    std::size_t all_history = 0;
+    for (const row& each : rows_)
+      all_history += each.history;
+    // Long histories are moved to the front only every few blocks.
+    most_slid_ = block_ * (all_history / rows_.size() / (2 * block_));
+    std::size_t size = 0;
+    for (row& each : rows_) {
+      each.start = size + each.history;
+      size = each.start + most_slid_ + block_;
+    }
+    limits_.check(size * sizeof(double));
+    cells_.assign(size, 1);
+  }
+
   /// Takes a few cells at a time through all the terms, so that their sums stay in registers.
-  void add_up(std::span<const term> terms) {
+  void add_up(state_id state, std::span<double> sums) {
+    const std::size_t first_term = walks_.first_transition[state];
+    const std::size_t end_term = walks_.first_transition[state + 1];
     for (std::size_t first = 0; first < block_; first += lanes) {
       const std::size_t cell = std::min(first, block_ - lanes);
+      const double* shifted = cells_.data() + slid_ + cell;
       cell_group sum = cell_group::Zero();
-      for (const term& each : terms)
-        sum += each.weight *
-               Eigen::Map<const cell_group>(&cells_[each.to * stride_ + start_ + cell - each.shift]);
-      Eigen::Map<cell_group>(sum_.data() + cell) = sum;
+      for (std::size_t k = first_term; k < end_term; ++k) {
+        __builtin_prefetch(shifted + terms_[k + terms_ahead].cell);
+        sum += terms_[k].weight * Eigen::Map<const cell_group>(shifted + terms_[k].cell);
+      }
+      Eigen::Map<cell_group>(sums.data() + cell) = sum;
     }
   }
 
-  /// Whether it changed the end of some block noticeably.
-  bool pass() {
-    constexpr double noticeable = 1e-4;
+  template <class Step>
+  void pass(const Step& settle) {
     constexpr state_id states_between_checks = 1024;
-    bool has_changed = false;
     for (state_id state = chain::first_position; state < walks_.states(); ++state) {
       if (state % states_between_checks == chain::first_position)
         limits_.check_time();
-      add_up(
-          std::span(terms_).subspan(walks_.first_transition[state], walks_.transitions_from(state).size()));
+      settle(state);
+    }
+    work_ += static_cast<double>(walks_.transitions.size() * block_);
+  }
+
+  /// Whether it changed the end of some block noticeably.
+  bool improve_block() {
+    constexpr double noticeable = 1e-4;
+    bool has_changed = false;
+    pass([&](state_id state) {
+      add_up(state, sum_);
       const std::span<double> settled = block_of(state);
       has_changed = has_changed || std::abs(sum_.back() - settled.back()) > noticeable * sum_.back();
       std::ranges::copy(sum_, settled.begin());
-    }
-    work_ += static_cast<double>(terms_.size() * block_);
+    });
     return has_changed;
   }
 
   const chain& walks_;
   side towards_;
   const budget& limits_;
+  std::vector<row> rows_;
   std::vector<term> terms_;
-  /// In cells: the largest gain, a block, and a state's row, in which the block lies at `start_`.
-  std::size_t history_ = 1;
+  /// In cells: a block, how far all blocks have slid along their rows, and how far they can.
   std::size_t block_ = 0;
-  std::size_t stride_ = 0;
-  std::size_t start_ = 0;
+  std::size_t slid_ = 0;
+  std::size_t most_slid_ = 0;
   bool is_settled_at_once_ = false;
   std::vector<double> cells_;
   std::vector<double> sum_;
