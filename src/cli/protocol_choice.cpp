@@ -11,15 +11,16 @@ bool has(const protocol_flags& owner, const std::string& name) {
 }
 
 /// A flag that means different things in different protocols has the help of each.
-listed_flag listing_of(const option& first, const command& listed) {
+listed_flag listing_of(const option& first, const command& listed, std::span<const std::string> titles) {
   listed_flag made{.flag = first};
   std::vector<std::string> meanings;
   bool differs = false;
-  for (const protocol_flags& each : listed.by_protocol) {
+  for (std::size_t k = 0; k < titles.size(); ++k) {
+    const protocol_flags& each = listed.by_protocol[k];
     const auto own = std::ranges::find(each.flags, first.name, &option::name);
     if (own == each.flags.end() || !each.applies)
       continue;
-    made.owners.push_back(each.of->introduced().title);
+    made.owners.push_back(titles[k]);
     meanings.push_back(fmt::format("{}: {}", made.owners.back(), own->help));
     differs |= own->help != first.help;
   }
@@ -47,12 +48,16 @@ void refuse_foreign(const setting& used, const protocol_flags& chosen, const com
 } // namespace
 
 std::vector<listed_flag> listed_flags(const command& listed) {
+  std::vector<std::string> titles;
+  titles.reserve(listed.by_protocol.size());
+  for (const protocol_flags& each : listed.by_protocol)
+    titles.push_back(each.of->introduced().title);
   std::vector<listed_flag> all;
   for (const protocol_flags& each : listed.by_protocol)
     for (const option& flag : each.flags)
       if (std::ranges::none_of(all,
                                [&](const listed_flag& earlier) { return earlier.flag.name == flag.name; }))
-        all.push_back(listing_of(flag, listed));
+        all.push_back(listing_of(flag, listed, titles));
   for (const option& flag : listed.flags)
     all.push_back({.flag = flag});
   return all;

@@ -5,8 +5,10 @@
 #include "network/readers/readers.hpp"
 #include "support/text.hpp"
 
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
+// This adaptor must be declared before the search that uses it.
+#include <boost/graph/vector_as_graph.hpp>
+
+#include <boost/graph/breadth_first_search.hpp>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -196,18 +198,18 @@ std::int64_t topology::link_count() const {
 bool topology::is_clique() const { return 2 * link_count() == std::int64_t{size()} * (size() - 1); }
 
 std::vector<std::vector<node_id>> topology::components() const {
-  std::vector<link> arcs;
-  for (node_id a = 0; a < size(); ++a)
-    for (const node_id b : neighbours[a])
-      arcs.emplace_back(a, b);
-  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, arcs.begin(), arcs.end(), size());
-  // With every link in both directions, the strong components are the components.
-  std::vector<std::size_t> component(size());
-  std::vector<std::vector<node_id>> result(boost::strong_components(
-      graph, boost::make_iterator_property_map(component.begin(), get(boost::vertex_index, graph))));
-  for (node_id k = 0; k < size(); ++k)
-    result[component[k]].push_back(k);
-  std::ranges::sort(result);
+  std::vector<std::vector<node_id>> result;
+  std::vector<boost::default_color_type> colours(size(), boost::white_color);
+  boost::queue<node_id> waiting;
+  for (node_id first = 0; first < size(); ++first) {
+    if (colours[first] != boost::white_color)
+      continue;
+    const auto record =
+        boost::write_property(boost::identity_property_map(), std::back_inserter(result.emplace_back()),
+                              boost::on_discover_vertex());
+    boost::breadth_first_visit(neighbours, first, waiting, boost::make_bfs_visitor(record), colours.data());
+    std::ranges::sort(result.back());
+  }
   return result;
 }
 

@@ -184,6 +184,34 @@ TEST_CASE("a survey of the tightest links gives the diagnosis that one of all li
   }
 }
 
+TEST_CASE("guards that were proved with other timings or faults change no verdict") {
+  using namespace gmac::lineage;
+  int recalled = 0;
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    test::random draw(seed);
+    const gmac::configuration base = at_the_edge(draw, draw.between(3, 5));
+    proved_guards known(base.net);
+    for (int round = 0; round < 200; ++round) {
+      gmac::configuration config = base;
+      const auto now_and_then = [&](std::int64_t change) { return draw.one_in(4) ? change : 0; };
+      config.time.guard += draw.between(-1, 3);
+      config.time.k0 += 6 + now_and_then(20);
+      config.time.tail += now_and_then(3);
+      config.time.frame += now_and_then(5);
+      config.time.min += 100 - now_and_then(2);
+      config.time.max += 100 + now_and_then(2);
+      config.faults = {.losses = now_and_then(1), .failure = draw.one_in(4)};
+      if (known.covers(config)) {
+        ++recalled;
+        CHECK(guard_is_proved(config));
+      }
+      known.add(config, diagnose(config).guards);
+    }
+  }
+  CHECK(recalled > 500);
+}
+
 TEST_CASE("forks are where a plain walk up both lineages finds them") {
   test::random draw(7);
   int split = 0;

@@ -5,15 +5,15 @@
 
 namespace tdmacheck::gmac {
 
-check_result check(const configuration& config, const protocol::check_options& options,
-                   const budget& limits) {
+check_result check(const configuration& config, const protocol::check_options& options, const budget& limits,
+                   lineage::proved_guards* known) {
   // Past this size the zone graph fills any memory before it ends.
   constexpr node_id most_for_zones = 8;
   if (options.chosen == protocol::engine::zones)
     return check_on_zones(config, options.search, limits);
   lineage::decision found =
       lineage::decide(config, limits, max_listed_steps,
-                      options.is_explained ? lineage::detail::tightest : lineage::detail::verdict);
+                      options.is_explained ? lineage::detail::tightest : lineage::detail::verdict, known);
   if (found.answer == verdict::unknown && options.chosen == protocol::engine::automatic &&
       !limits.expired() && config.graph().size() <= most_for_zones)
     return check_on_zones(config, options.search, limits);

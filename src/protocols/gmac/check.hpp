@@ -7,8 +7,9 @@
 namespace tdmacheck::gmac {
 
 namespace lineage {
+class proved_guards;
 struct survey;
-}
+} // namespace lineage
 
 struct check_result {
   verdict answer = verdict::unknown;
@@ -25,6 +26,7 @@ struct check_result {
 };
 
 /// With the engine that `options` choose.
-check_result check(const configuration& config, const protocol::check_options& options, const budget& limits);
+check_result check(const configuration& config, const protocol::check_options& options, const budget& limits,
+                   lineage::proved_guards* known = nullptr);
 
 } // namespace tdmacheck::gmac

@@ -4,6 +4,7 @@
 #include "protocols/gmac/check.hpp"
 #include "protocols/gmac/constraints.hpp"
 #include "protocols/gmac/messages/diagnosis.hpp"
+#include "protocols/gmac/messages/proved_guards.hpp"
 #include "protocols/gmac/pictures/network_picture.hpp"
 #include "protocols/gmac/risk/account.hpp"
 #include "protocols/gmac/story/description.hpp"
@@ -26,12 +27,19 @@ using protocol::configuration_ref;
 configured::configured(gmac::configuration values)
     : configured(std::move(values), std::make_shared<risk::model_cache>()) {}
 
+configured::configured(gmac::configuration values, std::shared_ptr<risk::model_cache> risks,
+                       std::shared_ptr<lineage::proved_guards> proved)
+    : values_(std::move(values)), risks_(std::move(risks)), proved_(std::move(proved)) {
+  if (!proved_)
+    proved_ = std::make_shared<lineage::proved_guards>(values_.net);
+}
+
 configuration_ref configured::with(const settings& given, notes& remarks) const {
-  std::shared_ptr<const layout> net = values_.net;
   if (const setting* nodes = given.find("nodes");
-      nodes != nullptr && nodes->number().digits != net->graph.size())
-    net = resolve_layout(given, remarks);
-  return std::make_shared<configured>(resolve_timing(given, std::move(net), remarks), risks_);
+      nodes != nullptr && nodes->number().digits != values_.graph().size())
+    return std::make_shared<configured>(resolve_timing(given, resolve_layout(given, remarks), remarks),
+                                        risks_);
+  return std::make_shared<configured>(resolve_timing(given, values_.net, remarks), risks_, proved_);
 }
 
 configuration_ref configured::with_value(std::string_view name, decimal value) const {
@@ -48,7 +56,7 @@ configuration_ref configured::with_value(std::string_view name, decimal value) c
     changed.time.frame = value.digits;
   else
     throw std::logic_error("the parameter is not monotone");
-  return std::make_shared<configured>(std::move(changed), risks_);
+  return std::make_shared<configured>(std::move(changed), risks_, proved_);
 }
 
 std::int64_t configured::least_value_of(std::string_view name) const {
@@ -84,7 +92,7 @@ std::optional<std::string> configured::broken_rule() const {
 }
 
 protocol::finding configured::check(const protocol::check_options& options, const budget& limits) const {
-  check_result found = gmac::check(values_, options, limits);
+  check_result found = gmac::check(values_, options, limits, proved_.get());
   if (found.bounds)
     bounds_ = std::move(found.bounds);
   protocol::finding result{.answer = found.answer,

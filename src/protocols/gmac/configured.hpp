@@ -14,6 +14,7 @@ namespace tdmacheck::gmac {
 namespace lineage {
 struct critical_nodes;
 struct diagnosis;
+class proved_guards;
 struct survey;
 } // namespace lineage
 namespace risk {
@@ -24,8 +25,9 @@ class model_cache;
 class configured final : public protocol::configuration {
 public:
   explicit configured(gmac::configuration values);
-  configured(gmac::configuration values, std::shared_ptr<risk::model_cache> risks)
-      : values_(std::move(values)), risks_(std::move(risks)) {}
+  /// Without `proved`, it starts with no guard proved.
+  configured(gmac::configuration values, std::shared_ptr<risk::model_cache> risks,
+             std::shared_ptr<lineage::proved_guards> proved = {});
 
   [[nodiscard]] const gmac::configuration& values() const { return values_; }
 
@@ -87,6 +89,8 @@ private:
   gmac::configuration values_;
   /// Shared with its neighbours, since one model serves every guard and tail.
   std::shared_ptr<risk::model_cache> risks_;
+  /// Shared with those on its layout.
+  std::shared_ptr<lineage::proved_guards> proved_;
   /// These can be costly, so they are kept from one method for the next.
   mutable std::atomic<std::shared_ptr<const lineage::survey>> bounds_;
   mutable std::atomic<std::shared_ptr<const lineage::diagnosis>> margins_;

@@ -9,14 +9,13 @@ namespace {
 
 /// With the node that fails in the game, if one does.
 link_bounds bounds_of(game& played, reception_id id, std::int64_t losses) {
-  const rules& play = played.play();
   link_bounds found{.id = id,
                     .about = played.receptions()[id],
-                    .failed = play.failed,
-                    .before_message = played.outlook_of(play.opening(id, losses)),
+                    .failed = played.play().failed,
+                    .before_message = played.outlook_before(id, losses),
                     .before_loss = std::nullopt};
   if (const std::optional<std::int64_t> left = losses_before(slip::lost_tail, found.about, losses))
-    found.before_loss = played.outlook_of(play.opening(id, *left));
+    found.before_loss = played.outlook_before(id, *left);
   return found;
 }
 

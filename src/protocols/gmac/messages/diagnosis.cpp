@@ -33,7 +33,7 @@ std::optional<walk> worst_walk(game& played, const link_margins& link, std::int6
   const slip kind = tightest_slip(link);
   const std::int64_t left = losses_before(kind, played.receptions()[link.id], losses).value();
   played.let_fail(link.failed);
-  const wide lead = played.outlook_of(played.play().opening(link.id, left)).lead[fast_token(kind)];
+  const wide lead = played.outlook_before(link.id, left).lead[fast_token(kind)];
   std::optional<walk> worst = walks_with_lead(played, link.id, left, fast_token(kind), lead).next();
   if (worst && kind == slip::lost_tail)
     worst->faults.misses.insert(worst->faults.misses.begin(), {worst->sent, worst->listener});

@@ -112,8 +112,6 @@ void check_room_for(const topology& graph, const budget& limits) {
   const std::uint64_t bytes = bytes_a_link * static_cast<std::uint64_t>(graph.link_count());
   if (bytes > worth_asking)
     limits.check(bytes);
-  else
-    limits.check_time();
 }
 
 /// Unsafe if one of the doubts can come true, and safe if none can.
@@ -136,16 +134,24 @@ verdict verdict_on(pursuit& search, std::span<const doubt> doubts) try {
 
 } // namespace
 
-decision decide(const configuration& config, const budget& limits, std::size_t most_listed, detail wanted) {
+decision decide(const configuration& config, const budget& limits, std::size_t most_listed, detail wanted,
+                proved_guards* known) {
+  constexpr const char* by_the_bounds = "the lineage bounds, which hold on every link";
   std::shared_ptr<const survey> bounds;
   decision result;
   try {
+    limits.check_time();
+    if (wanted == detail::verdict && known != nullptr && known->covers(config))
+      return {verdict::safe, by_the_bounds};
     check_room_for(config.graph(), limits);
     bounds = std::make_shared<survey>(survey_of(config, wanted, limits));
-    if (config.graph().link_count() == 0)
+    const bool has_links = config.graph().link_count() != 0;
+    if (has_links && known != nullptr)
+      known->add(config, bounds->guards);
+    if (!has_links)
       result = {verdict::safe, "the absence of links"};
     else if (bounds->doubts.empty() && bounds->splits.empty())
-      result = {verdict::safe, "the lineage bounds, which hold on every link"};
+      result = {verdict::safe, by_the_bounds};
     else
       result = engine(config, *bounds, limits, most_listed).decide();
   } catch (const limit_reached& limit) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocols/gmac/messages/survey.hpp"
+#include "protocols/gmac/messages/proved_guards.hpp"
 #include "protocols/gmac/runs/trace.hpp"
 #include "support/budget.hpp"
 #include "support/verdict.hpp"
@@ -20,9 +20,10 @@ struct decision {
 };
 
 /// Decides a configuration of the shipped protocol message by message; docs/method.md has the argument. A run
-/// of `most_listed` steps or more is given by its clocks.
+/// of `most_listed` steps or more is given by its clocks. It adds to what is `known`, and takes a bare
+/// verdict from there.
 decision decide(const configuration& config, const budget& limits, std::size_t most_listed = max_listed_steps,
-                detail wanted = detail::verdict);
+                detail wanted = detail::verdict, proved_guards* known = nullptr);
 
 /// The nodes whose failure, with no other, makes a network unsafe, and those for which that
 /// stays unknown.

@@ -64,20 +64,32 @@ void game::spend() {
 }
 
 // With no choice left, the walk follows the forest, and with equal crystals only its length and hops count.
-outlook game::without_faults(const position& now) const {
-  const slot at = rules_.slot_of(now);
-  const std::array last{receptions_.heard_or_sent(now.awaits[0], at),
-                        receptions_.heard_or_sent(now.awaits[1], at)};
+outlook game::along_forest(std::array<node_id, 2> nodes, std::array<message, 2> last, slot now) const {
   const std::optional<fork> common = forest_->fork_of(last[0], last[1]);
   if (!common)
     return unbounded;
-  outlook value{.span = at - common->at};
+  outlook value{.span = now - common->at};
   const wide drift = wide{value.span} * time_.k0 * (time_.max - time_.min);
   for (const token fast : both_tokens) {
-    const bool hops_to_last = last[fast].sender != rules_.node_of(now, fast);
+    const bool hops_to_last = last[fast].sender != nodes[fast];
     value.lead[fast] = drift + wide{common->hops[fast] + (hops_to_last ? 1 : 0)} * time_.min;
   }
   return value;
+}
+
+outlook game::without_faults(const position& now) const {
+  const slot at = rules_.slot_of(now);
+  return along_forest(
+      {rules_.node_of(now, 0), rules_.node_of(now, 1)},
+      {receptions_.heard_or_sent(now.awaits[0], at), receptions_.heard_or_sent(now.awaits[1], at)}, at);
+}
+
+outlook game::outlook_before(reception_id about, std::int64_t losses) {
+  if (!forest_ || losses > 0 || rules_.failed)
+    return outlook_of(rules_.opening(about, losses));
+  const reception& heard = receptions_[about];
+  return along_forest({heard.sender, heard.listener},
+                      {message{heard.sender, heard.at}, receptions_.last_before(heard)}, heard.at);
 }
 
 /// The move's outlook or, if its position is new, nothing; the position is then open.

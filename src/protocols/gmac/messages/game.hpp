@@ -41,6 +41,8 @@ public:
   void let_fail(std::optional<node_id> node);
   /// The move's own gain included.
   outlook outlook_of(const move& step);
+  /// That of the opening for a reception.
+  outlook outlook_before(reception_id about, std::int64_t losses);
 
   /// Counts work on one more position. Throws limit_reached at a limit of the budget, or past the allowance.
   void spend();
@@ -64,6 +66,9 @@ private:
   };
 
   std::optional<outlook> known_or_opened(const move& step);
+  /// For tokens on these nodes in the slot `now`, whose last messages are given.
+  [[nodiscard]] outlook along_forest(std::array<node_id, 2> nodes, std::array<message, 2> last,
+                                     slot now) const;
   [[nodiscard]] outlook without_faults(const position& now) const;
 
   const timing& time_;

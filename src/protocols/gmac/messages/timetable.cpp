@@ -9,28 +9,36 @@ reception_table::reception_table(const topology& graph, std::span<const slot> sl
     : tsn(slots), before_sending(graph.size()) {
   assert(tsn.size() == graph.size());
   receptions.reserve(2 * static_cast<std::size_t>(graph.link_count()));
-  const auto size = [&] { return static_cast<reception_id>(receptions.size()); };
+  first_of.reserve(graph.size() + 1);
   for (node_id listener = 0; listener < graph.size(); ++listener) {
-    const reception_id first = size();
     for (const node_id sender : graph.senders_to(listener))
       receptions.push_back({.sender = sender,
                             .listener = listener,
                             .at = tsn[sender],
                             .is_weak = graph.is_weak({sender, listener})});
-    if (size() == first)
+    if (graph.senders_to(listener).empty())
       receptions.push_back({.sender = listener, .listener = listener, .at = tsn[listener]});
-    const std::span own = std::span(receptions).subspan(first);
-    if (!std::ranges::is_sorted(own, {}, &reception::at))
-      std::ranges::sort(own, {}, &reception::at);
+    first_of.push_back(static_cast<reception_id>(receptions.size()));
+    update(listener);
+  }
+}
 
-    reception_id previous = size() - 1;
-    before_sending[listener] = previous;
-    for (reception_id id = first; id < size(); ++id) {
-      receptions[id].previous = previous;
-      previous = id;
-      if (receptions[id].at < tsn[listener])
-        before_sending[listener] = id;
-    }
+void reception_table::update(node_id listener) {
+  const reception_id first = first_of[listener];
+  const reception_id end = first_of[listener + 1];
+  const std::span own = std::span(receptions).subspan(first, end - first);
+  for (reception& each : own)
+    each.at = tsn[each.sender];
+  if (!std::ranges::is_sorted(own, {}, &reception::at))
+    std::ranges::sort(own, {}, &reception::at);
+
+  reception_id previous = end - 1;
+  before_sending[listener] = previous;
+  for (reception_id id = first; id < end; ++id) {
+    receptions[id].previous = previous;
+    previous = id;
+    if (receptions[id].at < tsn[listener])
+      before_sending[listener] = id;
   }
 }
 

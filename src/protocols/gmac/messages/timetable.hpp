@@ -32,10 +32,15 @@ struct reception_table {
   /// `slots` must outlive it.
   reception_table(const topology& graph, std::span<const slot> slots);
 
+  /// Puts the listener's part right after its slot, or that of a node that it hears, has changed.
+  void update(node_id listener);
+
   std::span<const slot> tsn;
   std::vector<reception> receptions;
   /// By node.
   std::vector<reception_id> before_sending;
+  /// By node, and one past the last.
+  std::vector<reception_id> first_of{0};
 };
 
 /// A table of receptions, repeated in frames of some length.

@@ -86,12 +86,13 @@ public:
     start_from_best_of(std::clamp<std::int64_t>(moves / moves_a_start, 1, most_starts));
     if (!best_)
       return;
+    faultless_judge judge(problem_, current_.tsn);
     assignment next;
     for (std::int64_t move = 0; move < moves && !limits_.expired(); ++move) {
       report(move, share(move, moves));
       next.tsn = current_.tsn;
       move_a_node(problem_, next.tsn, random_);
-      next.quality = quality_without_faults(problem_, next.tsn);
+      next.quality = judge.quality_of(next.tsn);
       keep_if_best(next);
       const double heat = temperature(problem_, share(move, moves));
       if (random_.fraction() < std::exp((current_.quality.cost - next.quality.cost) / heat))

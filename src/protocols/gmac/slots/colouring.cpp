@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <cassert>
-#include <map>
 #include <queue>
 
 namespace tdmacheck::gmac::lineage {
@@ -19,7 +18,7 @@ class wave {
 public:
   wave(const slot_problem& problem, dice& random)
       : problem_(problem), random_(random), haste_(random.fraction()), tsn_(problem.graph.size(), unset),
-        hops_(tsn_.size()), colours_(tsn_.size(), boost::white_color) {}
+        hops_(tsn_.size()), scores_(tsn_.size()), colours_(tsn_.size(), boost::white_color) {}
 
   std::vector<slot> slots(const budget& limits) && {
     for (node_id start = 0; start < tsn_.size(); ++start)
@@ -64,19 +63,20 @@ private:
     constexpr int score_of_a_hop = 64;
     constexpr int noise = 96;
     std::vector<node_id> members;
-    std::map<node_id, std::int64_t> scores;
     for (int search = 0; search < searches; ++search) {
       members = outwards(start);
       for (const node_id node : members)
-        scores[node] = std::max(scores[node], hops_[node] * score_of_a_hop);
+        scores_[node] = std::max(scores_[node], hops_[node] * score_of_a_hop);
       if (search % 2 == 0)
         start = members.back();
       else
         start = members[random_.below(members.size())];
     }
-    for (auto& [node, score] : scores)
-      score += random_.below(noise);
-    return std::ranges::min(members, {}, [&](node_id node) { return scores[node]; });
+    std::vector<node_id> in_order = members;
+    std::ranges::sort(in_order);
+    for (const node_id node : in_order)
+      scores_[node] += random_.below(noise);
+    return std::ranges::min(members, {}, [&](node_id node) { return scores_[node]; });
   }
 
   /// False if time runs out.
@@ -132,6 +132,8 @@ private:
   double haste_;
   std::vector<slot> tsn_;
   std::vector<std::int64_t> hops_;
+  /// How far each node is from the centre of its component, which is sought only once.
+  std::vector<std::int64_t> scores_;
   std::vector<boost::default_color_type> colours_;
   std::vector<slot> taken_;
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tdmacheck::gmac::lineage {
 namespace {
@@ -53,14 +54,11 @@ double crowd_near(double worst, std::span<const double> all) {
   return crowd;
 }
 
-} // namespace
-
-slot_quality quality_without_faults(const slot_problem& problem, std::span<const slot> tsn) {
+slot_quality quality_of_table(const slot_problem& problem, const reception_table& table) {
   constexpr double cost_of_splitting = 4;
   constexpr double cost_of_a_split_link = 0.25;
   const timing& time = problem.time;
   const double shortest_period = static_cast<double>(time.min) / static_cast<double>(time.max);
-  const reception_table table(problem.graph, tsn);
   const leads found = leads_of(timetable(table, time.frame), time.k0, shortest_period);
   double late = 0;
   for (const double lead : found.late)
@@ -79,6 +77,26 @@ slot_quality quality_without_faults(const slot_problem& problem, std::span<const
     quality.cost += late + cost_of_splitting + static_cast<double>(found.splits) * cost_of_a_split_link;
   }
   return quality;
+}
+
+} // namespace
+
+slot_quality quality_without_faults(const slot_problem& problem, std::span<const slot> tsn) {
+  return quality_of_table(problem, reception_table(problem.graph, tsn));
+}
+
+slot_quality faultless_judge::quality_of(std::span<const slot> tsn) {
+  affected_.clear();
+  for (node_id node = 0; node < tsn_.size(); ++node)
+    if (std::exchange(tsn_[node], tsn[node]) != tsn[node]) {
+      affected_.push_back(node);
+      std::ranges::copy(problem_.graph.listeners_of(node), std::back_inserter(affected_));
+    }
+  std::ranges::sort(affected_);
+  affected_.erase(std::unique(affected_.begin(), affected_.end()), affected_.end());
+  for (const node_id listener : affected_)
+    table_.update(listener);
+  return quality_of_table(problem_, table_);
 }
 
 } // namespace tdmacheck::gmac::lineage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "protocols/gmac/messages/timetable.hpp"
 #include "protocols/gmac/slots/problem.hpp"
 #include "support/budget.hpp"
 
@@ -26,6 +27,24 @@ struct slot_quality {
 
 /// As if there were no faults, and every clock could keep the extreme periods. It needs only the forest.
 slot_quality quality_without_faults(const slot_problem& problem, std::span<const slot> tsn);
+
+/// The same for a series of assignments, of which each differs little from the one before.
+class faultless_judge {
+public:
+  /// The problem must outlive it.
+  faultless_judge(const slot_problem& problem, std::span<const slot> first)
+      : problem_(problem), tsn_(first.begin(), first.end()), table_(problem.graph, tsn_) {}
+  faultless_judge(const faultless_judge&) = delete;
+  faultless_judge& operator=(const faultless_judge&) = delete;
+
+  slot_quality quality_of(std::span<const slot> tsn);
+
+private:
+  const slot_problem& problem_;
+  std::vector<slot> tsn_;
+  reception_table table_;
+  std::vector<node_id> affected_;
+};
 
 /// The worst that is still of interest. Splitting less makes up for any cost.
 struct ceiling {

@@ -46,6 +46,22 @@ gmac::configuration random_network(test::random& random) {
 
 } // namespace
 
+TEST_CASE("a series of assignments is judged as each is alone") {
+  test::random random(16);
+  for (int round = 0; round < 200; ++round) {
+    CAPTURE(round);
+    const gmac::configuration config = random_network(random);
+    const gmac::lineage::slot_problem problem(config, config.time.active);
+    std::vector<slot> tsn = config.net->tsn;
+    gmac::lineage::faultless_judge judge(problem, tsn);
+    const auto any_slot = [&]() -> slot& { return tsn[random.between<std::size_t>(0, std::ssize(tsn) - 1)]; };
+    for (int move = 0; move < 20; ++move) {
+      std::swap(any_slot(), any_slot());
+      REQUIRE((judge.quality_of(tsn) == gmac::lineage::quality_without_faults(problem, tsn)));
+    }
+  }
+}
+
 TEST_CASE("solve slots judges an assignment under faults as the exact bounds do") {
   test::random random(15);
   int with_a_guard = 0;
