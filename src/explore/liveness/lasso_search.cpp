@@ -16,18 +16,25 @@ void lasso_search::add_roots(const model::machine& state, const zone::dbm& z) tr
   throw stray_fault{failure.what()};
 }
 
-std::optional<lasso> lasso_search::advance(std::uint64_t turns) try {
+// The dives have two turns in three while that costs a proof little, and one in nine later.
+cycle_search& lasso_search::next_in_turn() {
   constexpr std::uint64_t turns_in_breadth_only = 64;
-  constexpr std::uint64_t turns_per_dive = 8;
+  constexpr std::uint64_t cheap_turns = 16'384;
+  constexpr std::uint64_t early_round = 3;
+  constexpr std::uint64_t late_round = 18;
+  ++turns_;
+  std::uint64_t place = turns_ % late_round;
+  if (turns_ <= cheap_turns)
+    place = turns_ % early_round;
+  if (turns_ > turns_in_breadth_only && place < dives_.size() && !dives_[place].is_idle())
+    return dives_[place];
+  return wide_;
+}
+
+std::optional<lasso> lasso_search::advance(std::uint64_t turns) try {
   std::optional<lasso> found;
-  for (std::uint64_t k = 0; k < turns && !found && !wide_.is_idle(); ++k) {
-    ++turns_;
-    cycle_search& dive = dives_[turns_ / turns_per_dive % dives_.size()];
-    if (turns_ > turns_in_breadth_only && turns_ % turns_per_dive == 0 && !dive.is_idle())
-      found = dive.advance();
-    else
-      found = wide_.advance();
-  }
+  for (std::uint64_t k = 0; k < turns && !found && !is_idle(); ++k)
+    found = next_in_turn().advance();
   return found;
 } catch (const model::fault& failure) {
   throw stray_fault{failure.what()};

@@ -12,7 +12,7 @@ struct stray_fault {
 };
 
 /// Searches that take turns. Breadth first finds short lassos, and wastes the least on zones that are covered
-/// later, so it gives the proof. Two dives, with a small share of the work, close cycles in a graph that is
+/// later, so it gives the proof. Two dives, with a share of the work, close cycles in a graph that is
 /// too wide for it; they start at opposite ends, since one may starve the process that matters. A fault in
 /// any is thrown as a stray_fault.
 class lasso_search {
@@ -29,6 +29,8 @@ public:
   std::optional<lasso> finish();
 
 private:
+  cycle_search& next_in_turn();
+
   cycle_question asked_;
   cycle_search wide_;
   std::array<cycle_search, 2> dives_;
