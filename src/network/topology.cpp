@@ -199,16 +199,16 @@ bool topology::is_clique() const { return 2 * link_count() == std::int64_t{size(
 
 std::vector<std::vector<node_id>> topology::components() const {
   std::vector<std::vector<node_id>> result;
+  std::vector<std::size_t> component(size());
   std::vector<boost::default_color_type> colours(size(), boost::white_color);
   boost::queue<node_id> waiting;
-  for (node_id first = 0; first < size(); ++first) {
-    if (colours[first] != boost::white_color)
-      continue;
-    const auto record =
-        boost::write_property(boost::identity_property_map(), std::back_inserter(result.emplace_back()),
-                              boost::on_discover_vertex());
-    boost::breadth_first_visit(neighbours, first, waiting, boost::make_bfs_visitor(record), colours.data());
-    std::ranges::sort(result.back());
+  for (node_id node = 0; node < size(); ++node) {
+    if (colours[node] == boost::white_color) {
+      const auto label = boost::put_property(component.data(), result.size(), boost::on_discover_vertex());
+      boost::breadth_first_visit(neighbours, node, waiting, boost::make_bfs_visitor(label), colours.data());
+      result.emplace_back();
+    }
+    result[component[node]].push_back(node);
   }
   return result;
 }

@@ -106,7 +106,9 @@ chosen_arcs choose_arcs(const raw_graph& graph, std::span<const strength> streng
     if (each.grade == strength::absent)
       continue;
     const arc reverse{.sender = each.ends.listener, .listener = each.ends.sender};
-    const strength back = strength_of(reverse, directions);
+    strength back = each.grade;
+    if (graph.arcs[each.listed].directed)
+      back = strength_of(reverse, directions);
     const bool weak = each.grade == strength::weak || (symmetric && back == strength::weak);
     if (back != strength::absent) {
       add(each.ends, weak);

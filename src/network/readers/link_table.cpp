@@ -206,10 +206,14 @@ void judge_direction(raw_graph& graph, bool has_header, notes& remarks) {
   arcs.reserve(graph.arcs.size());
   for (const raw_graph::arc& a : graph.arcs)
     arcs.emplace_back(a.from, a.to);
-  std::ranges::sort(arcs);
+  const auto ends_of = [](link a) -> link { return std::minmax(a.first, a.second); };
+  // The two directions of a link become neighbours.
+  std::ranges::sort(arcs, {}, [&](link a) { return std::pair(ends_of(a), a.first); });
   arcs.erase(std::unique(arcs.begin(), arcs.end()), arcs.end());
-  const auto answered = std::ranges::count_if(
-      arcs, [&](const link& a) { return std::ranges::binary_search(arcs, link(a.second, a.first)); });
+  std::int64_t answered = 0;
+  for (std::size_t k = 1; k < arcs.size(); ++k)
+    if (ends_of(arcs[k - 1]) == ends_of(arcs[k]))
+      answered += 2;
   const std::int64_t single = std::ssize(arcs) - answered;
   const bool directed = answered > 0 && (has_header || answered / 2 > single);
   for (raw_graph::arc& a : graph.arcs)
