@@ -86,3 +86,32 @@ TEST_CASE("a loop whose zones shrink is a cycle only if something renews its dea
   CHECK(verdict_with("") == "satisfied");
   CHECK(verdict_with(", late -> accept { guard y > 300; assign y = 0; }") == "violated");
 }
+
+TEST_CASE("the liveness queries of a run share one search, and keep their own verdicts") {
+  const workspace here;
+  here.write("m.xta", "int[0,900] n; meta int last; clock t;\n"
+                      "process P() { clock x; state s { x <= 1 }, done; init s; trans\n"
+                      "  s -> s { guard x == 1 && n < 900; assign n++, last = n, x = 0; },\n"
+                      "  s -> done { guard n == 900; }; }\n"
+                      "system P;");
+  const std::string asked =
+      "m.xta --query 'A<> n == 600' --query 'E[] last < 700' --query 'n == 1 --> P.done' "
+      "--query 'A<> P.done && t <= 901' --query 'A<> P.done && t <= 900'";
+  const nlohmann::json shared = results_of(here, asked);
+  const nlohmann::json apart = results_of(here, asked + " --no-share");
+  const std::vector<std::string> expected{"satisfied", "violated", "satisfied", "satisfied", "violated"};
+  for (std::size_t k = 0; k < expected.size(); ++k) {
+    CHECK(shared.at(k).at("verdict") == expected[k]);
+    CHECK(apart.at(k).at("verdict") == expected[k]);
+  }
+  for (std::size_t k = 1; k < 4; ++k) {
+    CHECK(visited(shared.at(k)) == visited(shared.at(0)));
+    CHECK(visited(apart.at(k)) != visited(apart.at(0)));
+  }
+
+  for (const char* mistake : {"A<> nobody", "A<> 1 / (n - 800) == 5"}) {
+    const finished done = here.shell(fmt::format("tdmacheck verify {} --query '{}'", asked, mistake));
+    CHECK(done.status == 2);
+    CHECK(done.says("satisfied: A<> n == 600"));
+  }
+}

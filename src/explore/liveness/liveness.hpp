@@ -10,12 +10,10 @@ namespace tdmacheck::explore {
 outcome persist(const model::network& net, const model::persistence& rules, const search_options& options,
                 const budget& limits);
 
-/// The first half of `persist`, for several kinds of run, which share one search of the reachable states.
-/// What it leaves open is `unknown`.
-std::vector<outcome> persist_cheaply(const model::network& net, std::span<const model::persistence> wanted,
-                                     const search_options& options, const budget& limits);
-/// The second half, which needs nothing of the first.
-outcome persist_in_full(const model::network& net, const model::persistence& rules,
-                        const search_options& options, const budget& limits);
+/// Tries to show that there are no such runs, with one search of the reachable states for all. Gives the
+/// counts of each proof, and nothing where `persist` has to decide.
+std::vector<std::optional<zone_counts>> rule_out_each(const model::network& net,
+                                                      std::span<const model::persistence> wanted,
+                                                      search_options options, const budget& limits);
 
 } // namespace tdmacheck::explore
