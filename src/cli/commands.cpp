@@ -103,16 +103,17 @@ std::vector<command> all_commands() {
                               "the assumptions of FILE.proof; may be repeated",
                           .repeats = true,
                           .names_input = true};
-  const flags search{{"no-merge", "", "do not merge zones whose union is convex"},
-                     {"no-alu", "", "drop only zones that another includes, not those that it simulates"},
-                     {"no-narrow", "", "keep every clock bound in 64 bits"},
-                     {"no-leap", "", "take every tick, also those that only count"},
-                     {"no-symmetry", "", "tell like processes apart"},
-                     {"no-forget", "", "keep the values of variables that nothing can read any more"},
-                     {"no-share", "", "search afresh for each query"},
-                     {"no-subsume", "", "in a search for a cycle, drop no zone for a larger one"},
-                     {"no-avx2", "", "use the portable kernels"},
-                     {"order", "NAME", "the search order: auto (default), topological, oldest or breadth"}};
+  const flags search{
+      {"no-merge", "", "do not merge zones whose union is convex"},
+      {"no-alu", "", "drop only zones that another includes, not those that it simulates"},
+      {"no-narrow", "", "keep every clock bound in 64 bits"},
+      {"no-leap", "", "take every tick, also those that only count"},
+      {"no-symmetry", "", "tell like processes apart"},
+      {"no-forget", "", "keep the values of variables that nothing can read any more"},
+      {"no-share", "", "search afresh for each query"},
+      {"no-subsume", "", "in a search for a cycle, drop no zone for a larger one"},
+      {"no-avx2", "", "use the portable kernels"},
+      {"order", "NAME", "the search order: auto (default), topological, oldest, breadth or depth"}};
   const flags limits{
       {"time-limit", "SECONDS", "answer 'unknown' after this long"},
       {"memory-limit", "SIZE",

@@ -24,7 +24,7 @@ explore::search_options search_options_of(const settings& given) {
     options.kernels = zone::instructions::portable;
   if (const setting* order = given.find("order"))
     options.states_by =
-        static_cast<explore::order>(order->choice({"auto", "topological", "oldest", "breadth"}));
+        static_cast<explore::order>(order->choice({"auto", "topological", "oldest", "breadth", "depth"}));
   if (given.is_set("shortest") && given.is_set("fastest"))
     throw input_error("give either --shortest or --fastest");
   if (given.is_set("shortest"))

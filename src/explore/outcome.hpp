@@ -7,7 +7,7 @@
 
 namespace tdmacheck::explore {
 
-enum class order : std::uint8_t { automatic, topological, oldest, breadth };
+enum class order : std::uint8_t { automatic, topological, oldest, breadth, depth };
 
 /// Which of the runs to a state is wanted.
 enum class run_choice : std::uint8_t { any, shortest, fastest };

@@ -54,8 +54,7 @@ footprint footprints::of(participant edge_of_process) {
   assert(edge_of_process.edge < owner.edges.size());
   const edge& e = owner.edges[edge_of_process.edge];
 
-  footprint result = of(e.guard);
-  add_term(e.channel, result);
+  footprint result = of_condition(e);
   add_term(e.update, result);
   result.cells_read.add(owner.at);
   if (e.target != e.source)
@@ -79,6 +78,29 @@ footprint footprints::of(const formula& condition) {
       result.cells_read += state_cells_;
       result.clocks_read += id_set::interval_type::left_open(0, static_cast<std::uint32_t>(net_.clocks()));
     }
+  });
+  return result;
+}
+
+footprint footprints::of(const location& place) {
+  footprint result = of(place.invariant);
+  for (const clock_rate& given : place.rates)
+    for (const term_id part : {given.when, given.clock, given.rate})
+      add_term(part, result);
+  return result;
+}
+
+footprint footprints::of_condition(const edge& e) {
+  footprint result = of(e.guard);
+  add_term(e.channel, result);
+  return result;
+}
+
+footprint footprints::beside_deadlock(const formula& condition) {
+  footprint result;
+  condition.for_each_leaf([&](const formula& leaf) {
+    if (!leaf.mentions_deadlock())
+      result += of(leaf);
   });
   return result;
 }

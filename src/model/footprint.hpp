@@ -33,9 +33,15 @@ public:
   explicit footprints(const network& net);
 
   /// Of the guard, the channel's index and the update, and of the process's location, which an edge reads
-  /// and, unless it is a loop, writes. Invariants belong to locations: see the other overload.
+  /// and, unless it is a loop, writes. Invariants belong to locations: see their overload.
   footprint of(participant edge_of_process);
   footprint of(const formula& condition);
+  /// Of the invariant and the rates.
+  footprint of(const location& place);
+  /// Of the guard and the channel's index.
+  footprint of_condition(const edge& e);
+  /// Leaves out `deadlock`, which reads only what the model's own conditions do.
+  footprint beside_deadlock(const formula& condition);
 
 private:
   void add_term(term_id id, footprint& out);

@@ -30,6 +30,13 @@ interval no_larger_than(interval a, bool upwards_only) {
   return {upwards_only ? 0 : -magnitude, magnitude};
 }
 
+interval smaller_than(interval a, bool upwards_only) {
+  const interval closed = no_larger_than(a, upwards_only);
+  if (closed == anything || closed.high == 0)
+    return closed;
+  return no_larger_than({0, closed.high - 1}, upwards_only);
+}
+
 } // namespace
 
 interval hull(interval a, interval b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
@@ -45,7 +52,7 @@ interval combine(op arithmetic, interval a, interval b) {
     return by_corners(a, b, [](auto x, auto y, auto* r) { return __builtin_mul_overflow(x, y, r); });
   case op::divide:
   case op::shift_right: return no_larger_than(a, natural);
-  case op::remainder: return no_larger_than(b, a.low >= 0);
+  case op::remainder: return smaller_than(b, a.low >= 0);
   case op::minimum: return {std::min(a.low, b.low), std::min(a.high, b.high)};
   case op::maximum: return {std::max(a.low, b.low), std::max(a.high, b.high)};
   case op::shift_left:

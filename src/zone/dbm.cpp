@@ -139,6 +139,15 @@ void dbm::release(clock_id clock) {
   space_.arithmetic_->release(space_.shape_, cells_.data(), clock);
 }
 
+void dbm::gather(const dbm& source, std::span<const clock_id> origins) {
+  assert(&source != this && origins.size() == dimension());
+  space_.arithmetic_->set_zero(space_.shape_, cells_.data()); // An empty zone may have lost its padding.
+  for (clock_id i = 0; i < dimension(); ++i)
+    for (clock_id j = 0; j < dimension(); ++j)
+      space_.arithmetic_->put(space_.shape_, cells_.data(), {i, j, source.at(origins[i], origins[j])});
+  assert(is_canonical());
+}
+
 void dbm::join(const dbm& other) {
   assert(space_ == other.space_ && !is_spoilt(*this) && !is_spoilt(other));
   space_.arithmetic_->join(space_.shape_, cells_.data(), other.cells_.data());

@@ -95,6 +95,9 @@ public:
   void assign(clock_id clock, clock_id source, std::int64_t offset);
   /// Lets `clock` take any value.
   void release(clock_id clock);
+  /// Becomes a view of `source`, which may be of another space: clock k is its clock `origins[k]`. None of
+  /// those may ever be below `origins[0]`, which takes the place of zero.
+  void gather(const dbm& source, std::span<const clock_id> origins);
   /// Grows to the smallest zone that also holds `other`.
   void join(const dbm& other);
 

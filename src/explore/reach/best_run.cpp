@@ -11,9 +11,8 @@ namespace tdmacheck::explore {
 outcome shortest_run(const model::network& net, const model::formula& goal, search_options options,
                      const budget& limits) {
   options.want_run = true;
-  const question asked{.inspect = [&](stepper& steps, const zone::dbm& z) { return meet(z, goal, steps); },
-                       .observed = {goal},
-                       .by_levels = true};
+  question asked{.by_levels = true};
+  asked.goals.push_back({.holds = goal});
   return search(net, asked, options, limits);
 }
 

@@ -7,27 +7,34 @@
 
 namespace tdmacheck::explore {
 
-expander::expander(pass& shared)
-    : shared_(shared), steps_(shared.index), next_(steps_, shared.abstract, [this] { report_progress(); }),
-      order_(shared.index.net, shared.options.states_by), hull_(shared.space), key_(shared.codec.words()),
-      simulates_(shared.options.alu && shared.abstract.allows_simulation()) {}
+expander::expander(pass_state& shared)
+    : shared_(shared), plan_(shared.plan), steps_(plan_.index),
+      next_(steps_, plan_.abstract, [this] { report_progress(); }), order_(plan_.index.net, shared.states_by),
+      hull_(shared.space), key_(plan_.codec.words()),
+      simulates_(plan_.options.alu && plan_.abstract.allows_simulation()) {
+  if (!plan_.tickers.empty())
+    leaper_.emplace(plan_.index, plan_.tickers, shared.space);
+}
 
 void expander::add_initial_states() {
   next_.for_each_initial(shared_.space, [&](const zone::dbm& z) {
-    key_ = shared_.codec.encode(steps_.state());
+    key_ = plan_.codec.encode(steps_.state());
+    plan_.dead.apply(key_, steps_.state(), scratch_key_);
     target_id_ = arena::none;
-    store(z, 0);
+    if (store(z))
+      note_arrival(0);
   });
   if (found_.empty())
     throw input_error("the model's initial state violates an invariant");
+  shared_.waiting.hand_in(found_);
 }
 
-void expander::work(std::size_t least, std::size_t batch_size, std::size_t batches) try {
-  for (std::size_t done = 0; done < batches; ++done) {
+void expander::work(std::size_t least, std::size_t batch_size, std::size_t states) try {
+  for (std::size_t done = 0; done < states && !shared_.goals.has_news(); done += states_.size()) {
     if (!shared_.waiting.exchange(found_, states_, least, batch_size))
       return;
     shared_.store.enter(own_);
-    for (std::size_t k = 0; k < states_.size() && result_.kind == outcome::end::exhausted; ++k)
+    for (std::size_t k = 0; k < states_.size() && shared_.goals.awaits_any(); ++k)
       expand(states_[k], take(states_[k]));
     own_.reading = {};
   }
@@ -41,11 +48,11 @@ void expander::work(std::size_t least, std::size_t batch_size, std::size_t batch
 // A zone of the next level may replace one of this level in the store. So a whole level is taken first, which
 // the history keeps readable.
 void expander::work_by_levels() {
-  assert(shared_.past != nullptr);
-  while (!found_.empty()) {
+  assert(shared_.keeps_history);
+  while (shared_.waiting.size() != 0) {
     std::vector<std::pair<state_id, std::vector<zone_id>>> level;
-    for (const frontier::entry each : std::exchange(found_, {})) {
-      const auto state = static_cast<state_id>(each);
+    while (shared_.waiting.exchange(found_, states_, 1, 1)) {
+      const state_id state = states_.front();
       const std::size_t waiting = take(state).size();
       batch_ids_.resize(waiting);
       level.emplace_back(state, batch_ids_);
@@ -55,23 +62,20 @@ void expander::work_by_levels() {
       for (const zone_id z : zones)
         add_to_batch(z);
       expand(state, std::span(batch_).first(zones.size()));
-      if (result_.kind != outcome::end::exhausted)
+      if (shared_.goals.has_news())
         return;
     }
+    shared_.waiting.hand_in(found_);
   }
 }
 
-void expander::report_to(outcome& total) {
-  zone_counts counts = total.counts;
-  counts.discrete_states += static_cast<std::uint64_t>(own_.states_added);
-  counts.zones_stored += static_cast<std::uint64_t>(own_.zones_added);
-  counts.zones_visited += result_.counts.zones_visited;
-  if (result_.kind != outcome::end::exhausted)
-    total = std::move(result_);
-  total.counts = counts;
+void expander::add_counts_to(zone_counts& total) const {
+  total.discrete_states += static_cast<std::uint64_t>(own_.states_added);
+  total.zones_stored += static_cast<std::uint64_t>(own_.zones_added);
+  total.zones_visited += zones_visited_;
 }
 
-void expander::store(const zone::dbm& z, std::uint32_t move) {
+bool expander::store(const zone::dbm& z) {
   state_store& all = shared_.store;
   if (target_id_ == arena::none)
     target_id_ = all.intern(own_, key_);
@@ -81,11 +85,15 @@ void expander::store(const zone::dbm& z, std::uint32_t move) {
 
   const state_store::state_lock held(all, target_id_);
   if (!all.insert(own_, target_id_, z, simulation_bounds))
-    return;
-  if (shared_.past != nullptr)
-    shared_.past->arrived(target_id_, move);
+    return false;
   if (all.enqueue(target_id_))
     found_.push_back(frontier::entry_of(order_.rank_of(steps_.state()), target_id_));
+  return true;
+}
+
+void expander::note_arrival(std::uint32_t move) {
+  if (shared_.past)
+    shared_.past->arrived(target_id_, move);
 }
 
 void expander::add_to_batch(zone_id z) {
@@ -122,93 +130,128 @@ std::span<const zone::dbm> expander::take(state_id state) {
   batch_ids_.clear();
   shared_.store.for_each_waiting(state, [&](zone_id z) { add_to_batch(z); });
   std::size_t waiting = batch_ids_.size();
-  if (shared_.options.merge && merge_batch(state))
+  if (plan_.options.merge && merge_batch(state))
     waiting = 1;
   shared_.store.mark_expanded(state);
   return std::span(batch_).first(waiting);
 }
 
 void expander::expand(state_id state, std::span<const zone::dbm> zones) {
-  const auto& is_worth_expanding = shared_.asked.is_worth_expanding;
-  if (is_worth_expanding && std::ranges::none_of(zones, is_worth_expanding))
+  const auto& is_worth_expanding = plan_.asked.is_worth_expanding;
+  if (zones.empty() || (is_worth_expanding && std::ranges::none_of(zones, is_worth_expanding)))
     return;
-  result_.counts.zones_visited += zones.size();
-  if (result_.counts.zones_visited > shared_.options.max_visited)
+  zones_visited_ += zones.size();
+  if (zones_visited_ > plan_.options.max_visited)
     throw limit_reached("the search grew too large");
-  if (shared_.past != nullptr)
+  if (shared_.past)
     shared_.past->expanding(state, std::span(batch_ids_).first(zones.size()));
-  shared_.codec.decode(shared_.store.key_of(state), steps_.state());
+  plan_.codec.decode(shared_.store.key_of(state), steps_.state());
 
   try {
     steps_.list_moves(zones);
     for (const zone::dbm& z : zones)
       steps_.raise_hazards(z);
-    if (!inspect(state, zones))
+    for (std::size_t goal = 0; goal < shared_.goals.size(); ++goal)
+      if (shared_.goals.is_open(goal))
+        look_for(goal, state, zones);
+    if (shared_.goals.awaits_any() && !leap(state, zones))
       store_successors(state, zones);
   } catch (const model::fault& failure) {
-    stop_at_fault(state, failure);
+    post_fault(std::nullopt, state, failure);
   }
 }
 
-bool expander::inspect(state_id state, std::span<const zone::dbm> zones) {
+void expander::look_for(std::size_t goal, state_id state, std::span<const zone::dbm> zones) try {
   for (const zone::dbm& z : zones) {
-    if (std::optional<conjunction> hit = shared_.asked.inspect(steps_, z)) {
-      leg ending = stay_of(steps_);
-      ending.guard = std::move(*hit);
-      stop_at(state, outcome::end::found, std::move(ending));
-      return true;
-    }
+    std::optional<conjunction> hit = plan_.asked.look_for(goal, steps_, z);
+    if (!hit)
+      continue;
+    leg ending = stay_of(steps_);
+    ending.guard = std::move(*hit);
+    return post({.goal = goal, .result = {.kind = outcome::end::found}}, state, std::move(ending));
   }
-  return false;
+} catch (const model::fault& failure) {
+  post_fault(goal, state, failure);
+}
+
+bool expander::leap(state_id state, std::span<const zone::dbm> zones) {
+  if (!leaper_)
+    return false;
+  open_goals_.clear();
+  for (std::size_t goal = 0; goal < shared_.goals.size(); ++goal)
+    if (shared_.goals.is_open(goal))
+      open_goals_.push_back(&plan_.asked.goals[goal].holds);
+  if (!leaper_->plan(steps_, zones, open_goals_))
+    return false;
+  leaper_->for_each_landing(steps_, zones, [&](std::span<const tick_series> ticks, zone::dbm& landing) {
+    if (!aim_from(state))
+      throw std::logic_error("a leap changes an invariant");
+    next_.arrive(landing, {}, [&](const zone::dbm& reached) {
+      if (store(reached) && shared_.past)
+        note_arrival(shared_.past->number_of(ticks));
+    });
+  });
+  return true;
+}
+
+bool expander::aim_from(state_id source) {
+  if (!next_.describe_target())
+    return false;
+  std::copy_n(shared_.store.key_of(source), key_.size(), key_.begin());
+  plan_.codec.update(key_, steps_.state());
+  plan_.dead.apply(key_, steps_.state(), scratch_key_);
+  target_id_ = arena::none;
+  return true;
 }
 
 void expander::store_successors(state_id state, std::span<const zone::dbm> zones) {
-  const std::uint64_t* source_key = shared_.store.key_of(state);
   next_.for_each_transition(zones, [&](const transition& taken) {
-    if (!next_.describe_target())
+    if (!aim_from(state))
       return;
-    std::copy_n(source_key, key_.size(), key_.begin());
-    shared_.codec.update(key_, steps_.state());
-    target_id_ = arena::none;
     for (zone::dbm& z : taken.zones)
-      next_.arrive(z, taken.resets, [&](const zone::dbm& reached) { store(reached, taken.number); });
+      next_.arrive(z, taken.resets, [&](const zone::dbm& reached) {
+        if (store(reached))
+          note_arrival(taken.number);
+      });
   });
 }
 
-void expander::stop_at_fault(state_id state, const model::fault& failure) {
+void expander::post_fault(std::optional<std::size_t> goal, state_id state, const model::fault& failure) {
   steps_.state().undo();
-  result_.reason = failure.what();
-  result_.cause = failure.why();
   leg ending;
-  if (const std::optional<stepper::move>& culprit = next_.under_way())
+  if (const std::optional<stepper::move> culprit = next_.take_culprit())
     ending = leg_of(steps_, *culprit);
   else
     ending = stay_of(steps_);
   if (const auto* timed = dynamic_cast<const hazard*>(&failure))
     ending.guard = timed->where().front();
-  stop_at(state, outcome::end::fault, std::move(ending));
+  outcome faulted{.kind = outcome::end::fault, .reason = failure.what(), .cause = failure.why()};
+  post({.goal = goal, .result = std::move(faulted)}, state, std::move(ending));
 }
 
-void expander::stop_at(state_id state, outcome::end kind, leg ending) {
-  result_.kind = kind;
-  shared_.waiting.stop();
-  if (shared_.past == nullptr)
+void expander::post(finding found, state_id state, leg ending) {
+  if (found.goal && !shared_.goals.close(*found.goal))
     return;
-  result_.path = shared_.past->path_to(state, std::move(ending), steps_, shared_.codec, shared_.store);
-  result_.run = schedule(result_.path, steps_.net().clocks());
-  result_.run.initial = steps_.locations();
-  join_delays(result_.run);
+  if (shared_.past && (!found.goal || plan_.asked.interest_in(*found.goal) == sought::interest::run)) {
+    stepper backwards(plan_.index);
+    outcome& result = found.result;
+    result.path = shared_.past->path_to(state, std::move(ending), backwards, plan_.codec, shared_.store);
+    result.run = schedule(result.path, backwards.net().clocks());
+    result.run.initial = backwards.locations();
+    join_delays(result.run);
+  }
+  shared_.goals.post(std::move(found));
 }
 
 void expander::report_progress() {
-  shared_.limits.check_time();
-  if (!shared_.limits.progress)
+  plan_.limits.check_time();
+  if (!plan_.limits.progress)
     return;
   std::string message = fmt::format("{}, {} waiting", counted(shared_.store.zone_records(), "zone"),
                                     counted(static_cast<std::int64_t>(shared_.waiting.size()), "state"));
-  if (shared_.past != nullptr)
+  if (shared_.past)
     message += "; building the trace";
-  shared_.limits.progress(message);
+  plan_.limits.progress(message);
 }
 
 } // namespace tdmacheck::explore

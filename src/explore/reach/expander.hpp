@@ -1,8 +1,10 @@
 #pragma once
 
+#include "explore/leap/leaper.hpp"
+#include "explore/reach/agenda.hpp"
 #include "explore/reach/history.hpp"
-#include "explore/reach/search.hpp"
 #include "explore/reach/search_order.hpp"
+#include "explore/reach/search_plan.hpp"
 #include "explore/semantics/successors.hpp"
 #include "explore/store/frontier.hpp"
 #include "zone/cover.hpp"
@@ -10,17 +12,15 @@
 namespace tdmacheck::explore {
 
 /// What the threads of one pass over the zone graph share.
-struct pass {
-  const edge_index& index;
-  const abstraction& abstract;
-  const question& asked;
-  const search_options& options;
-  const budget& limits;
+struct pass_state {
+  const search_plan& plan;
   zone::space space;
-  /// Null unless the pass has to give a path.
-  history* past;
-  state_codec codec{index.net.code};
-  state_store store{codec.words(), space, limits, past != nullptr};
+  agenda& goals;
+  order states_by;
+  bool keeps_history;
+  /// Set if the pass keeps a history.
+  std::optional<history> past{};
+  state_store store{plan.codec.words(), space, plan.limits, keeps_history};
   frontier waiting{};
 };
 
@@ -28,15 +28,16 @@ struct pass {
 /// updates run once for them all, and they have the chance to merge first.
 class alignas(cache_line_bytes) expander {
 public:
-  explicit expander(pass& shared);
+  explicit expander(pass_state& shared);
 
   void add_initial_states();
-  /// Expands batches of up to `batch_size` states while `least` states wait, and at most `batches` of them.
-  void work(std::size_t least, std::size_t batch_size, std::size_t batches = SIZE_MAX);
-  /// Expands all that waits before anything that this finds. The pass must keep a history.
+  /// Expands about `states` states, in batches of up to `batch_size`, while `least` wait and the agenda has
+  /// no news.
+  void work(std::size_t least, std::size_t batch_size, std::size_t states);
+  /// Expands all that waits before anything that this finds, until there is news. The pass must keep a
+  /// history.
   void work_by_levels();
-  /// Adds its counts to `total`, and hands over what it found.
-  void report_to(outcome& total);
+  void add_counts_to(zone_counts& total) const;
 
 private:
   /// The zones are those of the batch.
@@ -45,19 +46,26 @@ private:
   std::span<const zone::dbm> take(state_id state);
   void add_to_batch(zone_id z);
   bool merge_batch(state_id state);
-  /// Asks the question of each zone. True if that ends the search.
-  bool inspect(state_id state, std::span<const zone::dbm> zones);
+  /// Posts the goal if one of the zones meets it.
+  void look_for(std::size_t goal, state_id state, std::span<const zone::dbm> zones);
+  /// False if the state is not one to leap from.
+  bool leap(state_id state, std::span<const zone::dbm> zones);
   void store_successors(state_id state, std::span<const zone::dbm> zones);
-  void store(const zone::dbm& z, std::uint32_t move);
-  void stop_at_fault(state_id state, const model::fault& failure);
-  void stop_at(state_id state, outcome::end kind, leg ending);
+  /// Makes the stepper's state, which follows `source`, the target. False if it cannot be entered.
+  bool aim_from(state_id source);
+  /// False if the target has a zone already that is as good.
+  bool store(const zone::dbm& z);
+  void note_arrival(std::uint32_t move);
+  void post_fault(std::optional<std::size_t> goal, state_id state, const model::fault& failure);
+  void post(finding found, state_id state, leg ending);
   void report_progress();
 
-  pass& shared_;
+  pass_state& shared_;
+  const search_plan& plan_;
   stepper steps_;
   successors next_;
   state_store::cursor own_;
-  outcome result_;
+  std::uint64_t zones_visited_ = 0;
   search_order order_;
   std::vector<frontier::entry> found_;
   std::vector<state_id> states_;
@@ -68,8 +76,11 @@ private:
   zone::cover_test cover_;
   /// The discrete state that the current move leads to. It is numbered only once a zone gets there.
   state_key key_;
+  state_key scratch_key_;
   state_id target_id_ = arena::none;
   bool simulates_;
+  std::optional<leaper> leaper_;
+  std::vector<const model::formula*> open_goals_;
 };
 
 } // namespace tdmacheck::explore

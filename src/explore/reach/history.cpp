@@ -3,6 +3,34 @@
 #include <cassert>
 
 namespace tdmacheck::explore {
+namespace {
+
+/// No state has so many moves.
+constexpr std::uint32_t first_leap = 1U << 31U;
+
+/// Has the stepper take each tick of a leap, one ticker after the other, to learn who takes part in it.
+void add_transitions(std::vector<tick_series>& leap, stepper& steps, const budget& limits) {
+  // The step of the run, of its trace and of its replay.
+  constexpr std::uint64_t bytes_per_step = 1024;
+  for (tick_series& series : leap) {
+    limits.check(std::min(static_cast<std::uint64_t>(series.count), std::uint64_t{UINT32_MAX}) *
+                 bytes_per_step);
+    const auto is_tick = [&](const stepper::move& m) {
+      return steps.participants(m)[0].process == series.owner && awaits(steps.guard(m), series.every);
+    };
+    for (std::int64_t k = 0; k < series.count; ++k) {
+      const std::span<const stepper::move> moves = steps.list_moves();
+      if (std::ranges::count_if(moves, is_tick) != 1)
+        throw std::logic_error("a tick that was leapt over is not the only one of its clock");
+      const stepper::move tick = *std::ranges::find_if(moves, is_tick);
+      series.transitions.emplace_back(steps.participants(tick).begin(), steps.participants(tick).end());
+      steps.fire(tick);
+      steps.state().commit();
+    }
+  }
+}
+
+} // namespace
 
 history::history(const zone::space& zones, const budget& limits)
     : space_(zones), limits_(limits), batches_(sizeof(std::uint32_t), limits),
@@ -26,6 +54,22 @@ void history::arrived(state_id target, std::uint32_t move) {
   const std::uint32_t added = arrivals_.add();
   *arrivals_.at<arrival>(added) = {.batch = current_batch_, .move = move, .earlier = last};
   last = added;
+}
+
+std::uint32_t history::number_of(std::span<const tick_series> leap) {
+  leaps_.emplace_back(leap.begin(), leap.end());
+  return first_leap + static_cast<std::uint32_t>(leaps_.size() - 1);
+}
+
+leg history::leg_from(stepper& steps, std::span<const zone::dbm> zones, std::uint32_t move) const {
+  if (move >= first_leap) {
+    leg leap = stay_of(steps);
+    leap.ticks = leaps_[move - first_leap];
+    return leap;
+  }
+  const std::span<const stepper::move> moves = steps.list_moves(zones);
+  assert(move < moves.size());
+  return leg_of(steps, moves[move]);
 }
 
 std::vector<std::uint32_t> history::arrivals_at(const path_head& head) const {
@@ -57,9 +101,7 @@ std::optional<leg> history::step_back(path_head& head, stepper& steps, const sta
     const state_id parent = *batches_.at<state_id>(from.batch);
     codec.decode(store.key_of(parent), steps.state());
     const std::vector<zone::dbm> zones = zones_of(from.batch, store);
-    const std::span<const stepper::move> moves = steps.list_moves(zones);
-    assert(from.move < moves.size());
-    leg step = leg_of(steps, moves[from.move]);
+    leg step = leg_from(steps, zones, from.move);
 
     zone::dbm before = head.wanted;
     const auto meets_wanted = [&](const zone::dbm& z) {
@@ -69,6 +111,7 @@ std::optional<leg> history::step_back(path_head& head, stepper& steps, const sta
       continue;
     if (!before_stay(before, step))
       break;
+    add_transitions(step.ticks, steps, limits_);
     head = {.state = parent, .wanted = std::move(before), .horizon = candidate};
     return step;
   }

@@ -18,6 +18,8 @@ public:
   void expanding(state_id state, std::span<const zone_id> zones);
   /// A move of the current batch gave `target` a new zone. Before the first batch, `target` is initial.
   void arrived(state_id target, std::uint32_t move);
+  /// The number that stands for a leap where a move is asked for.
+  std::uint32_t number_of(std::span<const tick_series> leap);
 
   /// A path from an initial state that ends with `ending` in `state`. It leaves the stepper in that initial
   /// state.
@@ -45,6 +47,8 @@ private:
   /// The arrivals that may have led to `head`, earliest first.
   [[nodiscard]] std::vector<std::uint32_t> arrivals_at(const path_head& head) const;
   [[nodiscard]] std::vector<zone::dbm> zones_of(std::uint32_t batch, const state_store& store) const;
+  /// The leg that a move or leap makes from the stepper's state.
+  leg leg_from(stepper& steps, std::span<const zone::dbm> zones, std::uint32_t move) const;
   /// Moves `head` to its earliest parent, and gives the leg between them. Nothing if it is initial.
   std::optional<leg> step_back(path_head& head, stepper& steps, const state_codec& codec,
                                const state_store& store) const;
@@ -57,6 +61,7 @@ private:
   std::uint32_t current_batch_ = arena::none;
   arena arrivals_;
   arena last_arrival_;
+  std::vector<std::vector<tick_series>> leaps_;
 };
 
 } // namespace tdmacheck::explore

@@ -1,100 +1,118 @@
 #include "explore/reach/search.hpp"
 
-#include "explore/reach/expander.hpp"
+#include "explore/reach/exploration.hpp"
 #include "explore/stopwatch/real_run.hpp"
 #include "model/clocks.hpp"
-#include "support/parallel.hpp"
+
+#include <cassert>
 
 namespace tdmacheck::explore {
 namespace {
 
-using namespace std::chrono_literals;
-using expanders = std::vector<std::unique_ptr<expander>>;
-
-/// Threads pay only while enough work waits. In a long, thin graph they would spend their time on the queue's
-/// lock, and on zones that were about to be subsumed. This tells from the time that a state takes how many
-/// must wait.
-class sharing_threshold {
+// Most searches find nothing, and a history costs memory and rules out threads. So the finder keeps none.
+// Each time that it comes upon something with a run to give, a tracer that keeps one goes on until it is
+// there too.
+class goal_search {
 public:
-  /// How many states are expanded for one measurement.
-  static constexpr int sample_size = 32;
+  goal_search(const search_plan& plan, const goal_listener& tell)
+      : plan_(plan), tell_(tell), is_open_(plan.asked.goal_count(), true) {}
 
-  void measure(budget::clock::duration sample_time) {
-    // The estimate rises slowly, so that one stall does not pass for heavy states.
-    per_state_ = std::min(sample_time / sample_size, per_state_ + per_state_ / 2 + 1us);
-  }
-
-  [[nodiscard]] std::size_t states(budget::clock::duration elapsed) const {
-    constexpr std::int64_t if_light = 256;
-    constexpr std::int64_t if_heavy = 2;
-    constexpr auto trusted_after = 500ms;
-    constexpr auto worthwhile_work = 1ms;
-    if (elapsed < trusted_after)
-      return if_light;
-    return static_cast<std::size_t>(
-        std::clamp<std::int64_t>(worthwhile_work / (per_state_ + 1ns), if_heavy, if_light));
+  /// Leaves the counts in `result` even if a limit ends it. What is told stays settled in a later attempt.
+  void attempt(const zone::space& zones, outcome& result) {
+    const std::vector<bool> open_at_first = is_open_;
+    std::optional<exploration> finder(std::in_place, plan_, zones, open_at_first, plan_.asked.by_levels);
+    std::optional<exploration> tracer;
+    result.kind = outcome::end::found;
+    while (awaited() != 0 && result.kind == outcome::end::found) {
+      finding found = next_of(*finder, result);
+      if (!needs_tracing(found)) {
+        settle(std::move(found), result);
+        continue;
+      }
+      if (!found.goal || (is_open_[*found.goal] && awaited() == 1))
+        finder.reset();
+      if (plan_.index.has_stopwatches) {
+        settle(real_run_for(std::move(found), zones), result);
+        continue;
+      }
+      if (!tracer)
+        tracer.emplace(plan_, zones, open_at_first, true);
+      while (awaited() != 0 && result.kind == outcome::end::found && (!found.goal || is_open_[*found.goal]))
+        settle(traced(*tracer, result), result);
+    }
   }
 
 private:
-  budget::clock::duration per_state_{};
-};
-
-/// Goes back and forth between one thread, which measures, and all of them.
-void work_in_parallel(pass& shared, expanders& workers) {
-  constexpr auto worth_starting_threads = 5ms;
-  constexpr std::size_t batch_size = 64;
-  const auto start = budget::clock::now();
-  sharing_threshold threshold;
-  while (true) {
-    const auto before = budget::clock::now();
-    shared.store.share(false);
-    workers[0]->work(1, 1, sharing_threshold::sample_size);
-    const std::size_t waiting = shared.waiting.size();
-    if (waiting == 0)
-      return;
-    const auto now = budget::clock::now();
-    threshold.measure(now - before);
-    const std::size_t enough = threshold.states(now - start);
-    if (waiting < enough || now - start < worth_starting_threads)
-      continue;
-
-    shared.store.share(true);
-    for_each_index(shared.limits.threads, shared.limits.threads, [&](std::size_t k) {
-      // Made on its own thread, so that its buffers share no cache line with another's.
-      if (!workers[k])
-        workers[k] = std::make_unique<expander>(shared);
-      workers[k]->work(enough / 2, batch_size);
-    });
+  [[nodiscard]] std::size_t awaited() const {
+    std::size_t count = 0;
+    for (std::size_t goal = 0; goal < is_open_.size(); ++goal)
+      if (is_open_[goal] && plan_.asked.interest_in(goal) != sought::interest::incidental)
+        ++count;
+    return count;
   }
-}
 
-/// Leaves the counts in `result` even if a limit ends the pass.
-void run(pass& shared, outcome& result) {
-  const bool may_share = shared.limits.threads > 1 && shared.asked.is_pure && shared.past == nullptr &&
-                         shared.options.max_visited == UINT64_MAX;
-  expanders workers;
-  const auto gather = [&] {
-    for (const auto& worker : workers)
-      if (worker)
-        worker->report_to(result);
-  };
-  try {
-    workers.push_back(std::make_unique<expander>(shared));
-    workers[0]->add_initial_states();
-    if (may_share) {
-      workers.resize(shared.limits.threads);
-      work_in_parallel(shared, workers);
-    } else if (shared.asked.by_levels) {
-      workers[0]->work_by_levels();
-    } else {
-      workers[0]->work(1, 1);
-    }
+  [[nodiscard]] bool wants_run_to(std::size_t goal) const {
+    return is_open_[goal] && plan_.asked.interest_in(goal) == sought::interest::run;
+  }
+
+  [[nodiscard]] std::optional<std::size_t> first_that_wants_run() const {
+    for (std::size_t goal = 0; goal < is_open_.size(); ++goal)
+      if (wants_run_to(goal))
+        return goal;
+    return std::nullopt;
+  }
+
+  /// With stopwatches only a run shows that something is real.
+  [[nodiscard]] bool needs_tracing(const finding& found) const {
+    const bool has_run_already = plan_.asked.by_levels && !plan_.index.has_stopwatches;
+    const bool is_run_needed = plan_.options.want_run || plan_.index.has_stopwatches;
+    if (found.result.kind == outcome::end::exhausted || has_run_already || !is_run_needed)
+      return false;
+    if (found.goal)
+      return wants_run_to(*found.goal);
+    return first_that_wants_run().has_value();
+  }
+
+  static finding next_of(exploration& walk, outcome& result) try {
+    finding found = walk.next();
+    result.counts = found.result.counts;
+    return found;
   } catch (...) {
-    gather();
+    result.counts = walk.counts();
     throw;
   }
-  gather();
-}
+
+  static finding traced(exploration& tracer, outcome& result) {
+    finding found = next_of(tracer, result);
+    if (found.result.kind == outcome::end::exhausted)
+      throw std::logic_error("the search for a run does not come to what was found");
+    return found;
+  }
+
+  [[nodiscard]] finding real_run_for(finding real, const zone::space& zones) const {
+    const std::size_t goal = first_that_wants_run().value();
+    const auto inspect = [&](stepper& steps, const zone::dbm& z) {
+      return plan_.asked.look_for(goal, steps, z);
+    };
+    find_real_run(plan_.index, plan_.abstract, inspect, zones, plan_.limits, real.result);
+    if (real.result.kind == outcome::end::found)
+      real.goal = goal;
+    return real;
+  }
+
+  void settle(finding found, outcome& result) {
+    if (!found.goal) {
+      result = std::move(found.result);
+    } else if (is_open_[*found.goal]) {
+      is_open_[*found.goal] = false;
+      tell_(*found.goal, std::move(found.result));
+    }
+  }
+
+  const search_plan& plan_;
+  const goal_listener& tell_;
+  std::vector<bool> is_open_;
+};
 
 zone::width first_width(const abstraction& abstract, const search_options& options) {
   if (options.narrow)
@@ -128,48 +146,31 @@ outcome in_some_width(const model::network& net, const abstraction& abstract, co
   return result;
 }
 
-// Most searches find nothing, and a history costs memory and rules out threads. So the first pass keeps
-// none, and a second one is made only if there is a run to give.
-outcome search(const model::network& net, const question& asked, const search_options& options,
-               const budget& limits) {
-  if (std::ranges::any_of(asked.observed, &model::formula::mentions_deadlock))
+outcome search_each(const model::network& net, const question& asked, const search_options& options,
+                    const budget& limits, const goal_listener& tell) {
+  if (std::ranges::any_of(asked.all_observed(), &model::formula::mentions_deadlock))
     model::refuse_stopwatches(net, "a question about deadlock");
   if (net.watcher && net.watcher->kind == model::observer::form::never)
     model::refuse_stopwatches(net, "a never claim");
-  const edge_index index(net);
-  const abstraction abstract(net, asked.observed, asked.needs);
-  const auto make_pass = [&](const zone::space& zones, history* past, outcome& result) {
-    limits.check();
-    pass shared{.index = index,
-                .abstract = abstract,
-                .asked = asked,
-                .options = options,
-                .limits = limits,
-                .space = zones,
-                .past = past};
-    run(shared, result);
-  };
-  // Outlives an attempt, so that an overflow in the second pass does not repeat the first.
-  bool needs_history = asked.by_levels;
-  return in_some_width(net, abstract, options, [&](const zone::space& zones, outcome& result) {
-    if (!needs_history) {
-      make_pass(zones, nullptr, result);
-      needs_history = (options.want_run || index.has_stopwatches) && result.kind != outcome::end::exhausted;
-    }
-    if (needs_history && index.has_stopwatches) {
-      find_real_run(index, abstract, asked, zones, limits, result);
-    } else if (needs_history) {
-      result = {};
-      history past(zones, limits);
-      make_pass(zones, &past, result);
-    }
-  });
+  const search_plan plan(net, asked, options, limits);
+  goal_search goals(plan, tell);
+  return in_some_width(net, plan.abstract, options,
+                       [&](const zone::space& zones, outcome& result) { goals.attempt(zones, result); });
+}
+
+outcome search(const model::network& net, const question& asked, const search_options& options,
+               const budget& limits) {
+  assert(asked.goal_count() == 1);
+  std::optional<outcome> reached;
+  outcome end = search_each(net, asked, options, limits,
+                            [&](std::size_t, outcome found) { reached = std::move(found); });
+  return std::move(reached).value_or(std::move(end));
 }
 
 outcome reach(const model::network& net, const model::formula& goal, const search_options& options,
               const budget& limits) {
-  const auto inspect = [&](stepper& steps, const zone::dbm& z) { return meet(z, goal, steps); };
-  question asked{.inspect = inspect, .observed = {goal}, .needs = precision::superset, .is_pure = true};
+  question asked{.needs = precision::superset};
+  asked.goals.push_back({.holds = goal});
   if (goal.mentions_deadlock()) {
     // The coarser zones are far fewer, and still hold every reachable valuation.
     search_options rough = options;

@@ -1,32 +1,22 @@
 #pragma once
 
 #include "explore/outcome.hpp"
-#include "explore/reduce/abstraction.hpp"
+#include "explore/reach/question.hpp"
 #include "explore/semantics/predicates.hpp"
-#include "explore/semantics/stepper.hpp"
 #include "support/budget.hpp"
 
 namespace tdmacheck::explore {
 
-/// Looks at a reachable zone, with the stepper in its discrete state and its moves listed. It ends the
-/// search by returning constraints that some valuation of the zone meets.
-using inspector = std::function<std::optional<conjunction>(stepper&, const zone::dbm&)>;
+/// Is told at once of a goal that is reached, or whose own evaluation fails.
+using goal_listener = std::function<void(std::size_t goal, outcome reached)>;
 
-struct question {
-  inspector inspect;
-  /// Every formula that `inspect` evaluates on clocks.
-  std::vector<model::formula> observed{};
-  precision needs = precision::simulation;
-  /// `inspect` changes nothing, so threads may call it at once.
-  bool is_pure = false;
-  /// If it is set, a state's zones get no successors unless one of them passes it.
-  std::function<bool(const zone::dbm&)> is_worth_expanding{};
-  /// Something is known to be found, and its path is to have the fewest transitions.
-  bool by_levels = false;
-};
+/// Explores the zone graph, dropping each zone that another includes, until every goal is reached that is
+/// more than incidental; then it ends in `found`. Any other end is the answer for all goals that `tell` has
+/// not heard of. With stopwatches the zones hold more than is reachable, so at most one goal may want a run.
+outcome search_each(const model::network& net, const question& asked, const search_options& options,
+                    const budget& limits, const goal_listener& tell);
 
-/// Explores the zone graph, dropping each zone that another includes. With stopwatches the zones hold more
-/// than is reachable, and what is found in them counts only with a real run.
+/// The same for an inspector, or for one goal.
 outcome search(const model::network& net, const question& asked, const search_options& options,
                const budget& limits);
 

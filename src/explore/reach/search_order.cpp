@@ -39,15 +39,17 @@ std::vector<std::uint32_t> topological_ranks(const model::process& automaton) {
 
 } // namespace
 
-search_order::search_order(const model::network& net, order chosen) : by_arrival_(chosen == order::breadth) {
+search_order::search_order(const model::network& net, order chosen) : chosen_(chosen) {
   if (is_topological(chosen, net))
     for (const model::process& p : net.processes)
       processes_.push_back({.at = p.at, .ranks = topological_ranks(p)});
 }
 
 std::uint32_t search_order::rank_of(const model::machine& state) {
-  if (by_arrival_)
+  if (chosen_ == order::breadth)
     return ++arrivals_;
+  if (chosen_ == order::depth)
+    return UINT32_MAX - ++arrivals_;
   std::uint32_t rank = 0;
   for (const ranked_process& p : processes_)
     rank += p.ranks[static_cast<std::size_t>(state.memory[p.at])];

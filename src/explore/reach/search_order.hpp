@@ -24,7 +24,7 @@ private:
   };
 
   std::vector<ranked_process> processes_;
-  bool by_arrival_;
+  order chosen_;
   std::uint32_t arrivals_ = 0;
 };
 

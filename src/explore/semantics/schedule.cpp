@@ -25,6 +25,10 @@ leg on_grid(leg l, std::int64_t scale) {
     }
   for (model::clock_reset& reset : l.resets)
     reset.value = times(reset.value, scale);
+  for (tick_series& series : l.ticks) {
+    series.every.min = times(series.every.min, scale);
+    series.every.max = times(series.every.max, scale);
+  }
   return l;
 }
 
@@ -33,9 +37,12 @@ std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::si
   // Going backward finds the valuations at each leg's last moment from which the rest is possible.
   // Going forward, the lower bounds of each leg's last moment decide its delay.
   std::vector<std::int64_t> lowest(path.size() * (clocks + 1));
+  std::vector<zone::dbm> landings; // The last leap's comes first.
   zone::dbm wanted = exact_universe(clocks);
   for (std::size_t k = path.size(); k-- > 0;) {
     const leg l = on_grid(path[k], scale);
+    if (!l.ticks.empty())
+      landings.push_back(wanted);
     if (!before_move(wanted, l))
       return std::nullopt;
     for (zone::clock_id x = 1; x <= clocks; ++x)
@@ -60,6 +67,12 @@ std::optional<model::run> schedule_on_grid(const std::vector<leg>& path, std::si
       valuation[reset.clock] =
           (bound::at_most(valuation[reset.source]) + bound::at_most(times(reset.value, scale))).value();
     result.steps.push_back({.delay = delay, .edges = path[k].participants});
+    if (!path[k].ticks.empty()) {
+      const std::int64_t duration =
+          unfold_leap(on_grid(path[k], scale).ticks, landings.back(), valuation, result.steps);
+      elapsed = elapsed + bound::at_most(duration);
+      landings.pop_back();
+    }
   }
   return result;
 }
@@ -108,6 +121,8 @@ leg leg_of(stepper& steps, const stepper::move& m) {
 }
 
 bool before_move(zone::dbm& wanted, const leg& l) {
+  if (!l.ticks.empty() && !before_leap(wanted, l.ticks))
+    return false;
   for (auto reset = l.resets.rbegin(); reset != l.resets.rend(); ++reset)
     if (!before_reset(wanted, *reset))
       return false;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "explore/semantics/stepper.hpp"
+#include "explore/semantics/ticks.hpp"
 #include "model/run.hpp"
 
 namespace tdmacheck::explore {
@@ -16,6 +17,9 @@ struct leg {
   std::vector<model::participant> participants{};
   /// The clocks that stand still during the stay. A path that has any needs stopwatch/exact_delays.hpp.
   std::vector<zone::clock_id> stopped{};
+  /// If there are any, the leg is a leap: these ticks, in any order that the clocks allow, take the place of
+  /// the move, and the invariant holds throughout.
+  std::vector<tick_series> ticks{};
 };
 
 /// The stay in the stepper's state, with no move yet.
@@ -29,7 +33,8 @@ bool before_move(zone::dbm& wanted, const leg& l);
 bool before_stay(zone::dbm& wanted, const leg& l);
 
 /// Exact delays for a feasible path from the initial state, each as short as the rest allows. They are
-/// integers if that is possible, and otherwise in the coarsest decimal unit that works. Each leg is a step.
+/// integers if that is possible, and otherwise in the coarsest decimal unit that works. Each leg is a step,
+/// unless it is a leap.
 model::run schedule(const std::vector<leg>& path, std::size_t clocks);
 
 /// Adds each step that only waits to the next one, except across the run's marks.

@@ -2,6 +2,8 @@
 
 #include "explore/semantics/destination.hpp"
 
+#include <utility>
+
 namespace tdmacheck::explore {
 
 /// A move that has been fired. It is valid only during the visit.
@@ -59,7 +61,7 @@ public:
   }
 
   /// After a fault has ended for_each_transition, the move that led to it.
-  [[nodiscard]] const std::optional<stepper::move>& under_way() const { return under_way_; }
+  std::optional<stepper::move> take_culprit() { return std::exchange(under_way_, std::nullopt); }
 
   /// Makes the stepper's state the target, with `confined` added to its invariant. False if it cannot be
   /// entered.

@@ -20,9 +20,9 @@ namespace {
 /// abstraction).
 class unfolding {
 public:
-  unfolding(const edge_index& index, const abstraction& abstract, const question& asked, const budget& limits,
-            outcome& result)
-      : asked_(asked), limits_(limits), result_(result), steps_(index), path_steps_(index),
+  unfolding(const edge_index& index, const abstraction& abstract, const inspector& inspect,
+            const budget& limits, outcome& result)
+      : inspect_(inspect), limits_(limits), result_(result), steps_(index), path_steps_(index),
         next_(steps_, abstract, [&limits] { limits.check(); }), codec_(index.net.code) {}
 
   void run(const zone::space& zones) {
@@ -130,7 +130,7 @@ private:
     while (!untried.empty() && !n.is_impossible) {
       const zone::dbm part = std::move(untried.back());
       untried.pop_back();
-      const std::optional<conjunction> hit = asked_.inspect(steps_, part);
+      const std::optional<conjunction> hit = inspect_(steps_, part);
       if (!hit)
         continue;
       if (ends_within(n, *hit)) {
@@ -217,7 +217,7 @@ private:
     return false;
   }
 
-  const question& asked_;
+  const inspector& inspect_;
   const budget& limits_;
   outcome& result_;
   stepper steps_;
@@ -234,10 +234,10 @@ private:
 
 } // namespace
 
-void find_real_run(const edge_index& index, const abstraction& abstract, const question& asked,
+void find_real_run(const edge_index& index, const abstraction& abstract, const inspector& inspect,
                    const zone::space& zones, const budget& limits, outcome& result) {
   result = {.counts = result.counts};
-  unfolding(index, abstract, asked, limits, result).run(zones);
+  unfolding(index, abstract, inspect, limits, result).run(zones);
 }
 
 } // namespace tdmacheck::explore

@@ -65,13 +65,19 @@ private:
     model::instance system(model_.resolved, configured_.constants, limits_);
     const model::formula broken = protocol::violation(system, configured_.invariant, model_.text.name);
     activity seen(system, configured_.signs_of_life);
-    const auto inspect = [&](explore::stepper& steps, const zone::dbm& z) {
-      seen.observe(steps.state());
-      return explore::meet(z, broken, steps);
+    explore::question asked{.goals = seen.goals()};
+    asked.goals.push_back({.holds = broken});
+    std::optional<explore::outcome> violation;
+    const auto note = [&](std::size_t goal, explore::outcome reached) {
+      if (goal + 1 == asked.goals.size())
+        violation = std::move(reached);
+      else if (reached.kind == end::found)
+        seen.note_reached(goal);
     };
     const model::network& net = system.net();
-    const explore::outcome found =
-        explore::search(net, {.inspect = inspect, .observed = {broken}, .is_pure = true}, options_, limits_);
+    explore::outcome found = explore::search_each(net, asked, options_, limits_, note);
+    if (violation)
+      found = std::move(*violation);
     result_.zones = found.counts;
     if (found.kind == end::exhausted)
       return rule_out_vacuity(net, seen.what_never_happens());

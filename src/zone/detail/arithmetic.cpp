@@ -126,6 +126,10 @@ public:
     return code::widen(view(s, m)(left, right));
   }
 
+  void put(shape s, cells m, const constraint& entry) const override {
+    view(s, m)(entry.left, entry.right) = code::narrow(entry.limit);
+  }
+
   bool constrain(shape s, cells m, std::span<const constraint> conditions) const override {
     return Kernels::run([=] {
       square d = view(s, m);

@@ -22,6 +22,8 @@ public:
   /// For assertions: the zone is not empty, and no bound can be tightened by way of another clock.
   virtual bool is_canonical(shape s, const_cells m) const = 0;
   virtual bound at(shape s, const_cells m, clock_id left, clock_id right) const = 0;
+  /// Writes one bound, and leaves canonical form to the caller.
+  virtual void put(shape s, cells m, const constraint& entry) const = 0;
   virtual bool constrain(shape s, cells m, std::span<const constraint> conditions) const = 0;
   virtual bool intersect(shape s, cells m, const_cells other) const = 0;
   virtual void delay(shape s, cells m) const = 0;
