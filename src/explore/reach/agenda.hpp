@@ -14,6 +14,8 @@ namespace tdmacheck::explore {
 struct finding {
   std::optional<std::size_t> goal;
   outcome result;
+  /// From a pass that stores representatives, in place of a run: the discrete states of one.
+  std::set<state_key> route{};
 };
 
 /// The goals that are still open, and what has been found but not yet taken. Threads share it.

@@ -31,7 +31,7 @@ fastest_outcome fastest_run(model::instance& system, const model::formula& goal,
 
   // A bound on 0 - timer, so the loosest is the earliest.
   zone::bound earliest = zone::bound::at_most(-horizon);
-  question asked{.inspect = {}, .observed = {goal, before_horizon}};
+  question asked{.inspect = {}, .observed = {goal, before_horizon}, .allows_symmetry = true};
   asked.inspect = [&](stepper& steps, const zone::dbm& z) {
     for (const conjunction& piece : pieces_of(goal, steps, z))
       if (zone::dbm part = z; part.constrain(piece))

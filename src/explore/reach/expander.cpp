@@ -12,6 +12,8 @@ expander::expander(pass_state& shared)
       next_(steps_, plan_.abstract, [this] { report_progress(); }), order_(plan_.index.net, shared.states_by),
       hull_(shared.space), key_(plan_.codec.words()),
       simulates_(plan_.options.alu && plan_.abstract.allows_simulation()) {
+  if (!plan_.symmetries.families.empty())
+    representative_.emplace(plan_.symmetries, plan_.index.net, shared.space);
   if (!plan_.tickers.empty())
     leaper_.emplace(plan_.index, plan_.tickers, shared.space);
 }
@@ -19,7 +21,7 @@ expander::expander(pass_state& shared)
 void expander::add_initial_states() {
   next_.for_each_initial(shared_.space, [&](const zone::dbm& z) {
     key_ = plan_.codec.encode(steps_.state());
-    plan_.dead.apply(key_, steps_.state(), scratch_key_);
+    forget_in(key_, steps_.state());
     target_id_ = arena::none;
     if (store(z))
       note_arrival(0);
@@ -75,25 +77,45 @@ void expander::add_counts_to(zone_counts& total) const {
   total.zones_visited += zones_visited_;
 }
 
+// A route is unfolded from whole states, so the pass that finds it forgets nothing.
+void expander::forget_in(state_key& key, const model::machine& state) {
+  if (!representative_ || !shared_.keeps_history)
+    plan_.dead.apply(key, state, scratch_key_);
+}
+
 bool expander::store(const zone::dbm& z) {
-  state_store& all = shared_.store;
+  if (representative_ && representative_->choose(steps_.state(), z, next_.target().bounds())) {
+    state_key key = plan_.codec.encode(representative_->state);
+    forget_in(key, representative_->state);
+    return insert(shared_.store.intern(own_, key), representative_->zone, representative_->bounds);
+  }
+  if (!plan_.asked.route.empty() && !plan_.asked.route.contains(key_))
+    return false;
   if (target_id_ == arena::none)
-    target_id_ = all.intern(own_, key_);
+    target_id_ = shared_.store.intern(own_, key_);
+  return insert(target_id_, z, next_.target().bounds());
+}
+
+bool expander::insert(state_id target, const zone::dbm& z, const zone::lu_bounds& bounds) {
+  state_store& all = shared_.store;
+  stored_in_ = target;
   const zone::lu_bounds* simulation_bounds = nullptr;
   if (simulates_)
-    simulation_bounds = &next_.target().bounds();
+    simulation_bounds = &bounds;
 
-  const state_store::state_lock held(all, target_id_);
-  if (!all.insert(own_, target_id_, z, simulation_bounds))
+  const state_store::state_lock held(all, target);
+  if (!all.insert(own_, target, z, simulation_bounds))
     return false;
-  if (all.enqueue(target_id_))
-    found_.push_back(frontier::entry_of(order_.rank_of(steps_.state()), target_id_));
+  if (all.enqueue(target))
+    found_.push_back(frontier::entry_of(order_.rank_of(steps_.state()), target));
   return true;
 }
 
 void expander::note_arrival(std::uint32_t move) {
-  if (shared_.past)
-    shared_.past->arrived(target_id_, move);
+  if (shared_.past && representative_)
+    shared_.past->arrived(stored_in_, move, representative_->chosen());
+  else if (shared_.past)
+    shared_.past->arrived(stored_in_, move, {});
 }
 
 void expander::add_to_batch(zone_id z) {
@@ -199,7 +221,7 @@ bool expander::aim_from(state_id source) {
     return false;
   std::copy_n(shared_.store.key_of(source), key_.size(), key_.begin());
   plan_.codec.update(key_, steps_.state());
-  plan_.dead.apply(key_, steps_.state(), scratch_key_);
+  forget_in(key_, steps_.state());
   target_id_ = arena::none;
   return true;
 }
@@ -234,6 +256,10 @@ void expander::post(finding found, state_id state, leg ending) {
     return;
   if (shared_.past && (!found.goal || plan_.asked.interest_in(*found.goal) == sought::interest::run)) {
     stepper backwards(plan_.index);
+    if (representative_) {
+      found.route = shared_.past->route_to(state, ending, backwards, plan_.codec, shared_.store);
+      return shared_.goals.post(std::move(found));
+    }
     outcome& result = found.result;
     result.path = shared_.past->path_to(state, std::move(ending), backwards, plan_.codec, shared_.store);
     result.run = schedule(result.path, backwards.net().clocks());

@@ -7,6 +7,7 @@
 #include "explore/reach/search_plan.hpp"
 #include "explore/semantics/successors.hpp"
 #include "explore/store/frontier.hpp"
+#include "explore/symmetry/representative.hpp"
 #include "zone/cover.hpp"
 
 namespace tdmacheck::explore {
@@ -53,8 +54,11 @@ private:
   void store_successors(state_id state, std::span<const zone::dbm> zones);
   /// Makes the stepper's state, which follows `source`, the target. False if it cannot be entered.
   bool aim_from(state_id source);
-  /// False if the target has a zone already that is as good.
+  void forget_in(state_key& key, const model::machine& state);
+  /// Adds `z` to the target, or to its representative. False if that has a zone already that is as good.
   bool store(const zone::dbm& z);
+  bool insert(state_id target, const zone::dbm& z, const zone::lu_bounds& bounds);
+  /// Of the zone that was stored last.
   void note_arrival(std::uint32_t move);
   void post_fault(std::optional<std::size_t> goal, state_id state, const model::fault& failure);
   void post(finding found, state_id state, leg ending);
@@ -79,6 +83,9 @@ private:
   state_key scratch_key_;
   state_id target_id_ = arena::none;
   bool simulates_;
+  std::optional<symmetry::representative> representative_;
+  /// The state that the last zone was stored in.
+  state_id stored_in_ = arena::none;
   std::optional<leaper> leaper_;
   std::vector<const model::formula*> open_goals_;
 };

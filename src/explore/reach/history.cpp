@@ -1,10 +1,13 @@
 #include "explore/reach/history.hpp"
 
+#include "explore/symmetry/representative.hpp"
+
 #include <cassert>
 
 namespace tdmacheck::explore {
 namespace {
 
+constexpr std::size_t legs_per_check = 1024;
 /// No state has so many moves.
 constexpr std::uint32_t first_leap = 1U << 31U;
 
@@ -44,15 +47,15 @@ void history::expanding(state_id state, std::span<const zone_id> zones) {
   append(arena::none);
 }
 
-void history::arrived(state_id target, std::uint32_t move) {
+void history::arrived(state_id target, std::uint32_t move, const symmetry::permutation& chosen) {
   while (last_arrival_.size() <= target)
     *last_arrival_.at<std::uint32_t>(last_arrival_.add()) = arena::none;
   std::uint32_t& last = *last_arrival_.at<std::uint32_t>(target);
   if (last != arena::none && arrivals_.at<arrival>(last)->batch == current_batch_ &&
-      arrivals_.at<arrival>(last)->move == move)
+      arrivals_.at<arrival>(last)->move == move && *arrivals_.at<arrival>(last)->chosen == chosen)
     return;
   const std::uint32_t added = arrivals_.add();
-  *arrivals_.at<arrival>(added) = {.batch = current_batch_, .move = move, .earlier = last};
+  *arrivals_.at<arrival>(added) = {.batch = current_batch_, .move = move, .earlier = last, .chosen = &*permutations_.insert(chosen).first};
   last = added;
 }
 
@@ -94,16 +97,17 @@ std::optional<leg> history::step_back(path_head& head, stepper& steps, const sta
   for (const std::uint32_t candidate : arrivals_at(head)) {
     const arrival& from = *arrivals_.at<arrival>(candidate);
     if (from.batch == arena::none) {
-      if (holds_zero(head.wanted))
-        return std::nullopt;
-      continue;
+      if (!holds_zero(head.wanted))
+        continue;
+      head.horizon = candidate;
+      return std::nullopt;
     }
     const state_id parent = *batches_.at<state_id>(from.batch);
     codec.decode(store.key_of(parent), steps.state());
     const std::vector<zone::dbm> zones = zones_of(from.batch, store);
     leg step = leg_from(steps, zones, from.move);
 
-    zone::dbm before = head.wanted;
+    zone::dbm before = symmetry::before_permutation(*from.chosen, head.wanted);
     const auto meets_wanted = [&](const zone::dbm& z) {
       return zone::dbm(before).constrain(constraints_of(z));
     };
@@ -118,12 +122,40 @@ std::optional<leg> history::step_back(path_head& head, stepper& steps, const sta
   throw std::logic_error("a zone of the search has no predecessor");
 }
 
-std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, const state_codec& codec,
-                                  const state_store& store) const {
-  constexpr std::size_t legs_per_check = 1024;
-  path_head head{.state = state, .wanted = exact_universe(steps.net().clocks()), .horizon = arrivals_.size()};
+history::path_head history::head_at(state_id state, const leg& ending) const {
+  path_head head{.state = state, .wanted = exact_universe(space_.dimension() - 1), .horizon = arrivals_.size()};
   if (!before_move(head.wanted, ending) || !before_stay(head.wanted, ending))
     throw std::logic_error("no valuation can end the search's path");
+  return head;
+}
+
+std::set<state_key> history::route_to(state_id state, const leg& ending, stepper& steps, const state_codec& codec,
+                                      const state_store& store) const {
+  std::vector<std::pair<state_id, const symmetry::permutation*>> stops;
+  path_head head = head_at(state, ending);
+  for (bool has_parent = true; has_parent;) {
+    const state_id reached = head.state;
+    has_parent = step_back(head, steps, codec, store).has_value();
+    stops.emplace_back(reached, arrivals_.at<arrival>(head.horizon)->chosen);
+    if (stops.size() % legs_per_check == 0)
+      limits_.check();
+  }
+  std::ranges::reverse(stops);
+
+  std::set<state_key> route;
+  model::machine& at = steps.state();
+  symmetry::unfolding unfolded(at.memory.size());
+  for (const auto& [reached, chosen] : stops) {
+    unfolded.follow(*chosen);
+    codec.decode(store.key_of(reached), at);
+    route.insert(codec.encode(model::machine(steps.net().code, unfolded.real(at.memory))));
+  }
+  return route;
+}
+
+std::vector<leg> history::path_to(state_id state, leg ending, stepper& steps, const state_codec& codec,
+                                  const state_store& store) const {
+  path_head head = head_at(state, ending);
 
   std::vector<leg> path{std::move(ending)};
   while (std::optional<leg> step = step_back(head, steps, codec, store)) {

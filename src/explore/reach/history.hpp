@@ -2,6 +2,7 @@
 
 #include "explore/semantics/schedule.hpp"
 #include "explore/store/state_store.hpp"
+#include "explore/symmetry/exchange.hpp"
 
 namespace tdmacheck::explore {
 
@@ -17,7 +18,8 @@ public:
   /// Begins a batch: these zones of `state` are expanded together.
   void expanding(state_id state, std::span<const zone_id> zones);
   /// A move of the current batch gave `target` a new zone. Before the first batch, `target` is initial.
-  void arrived(state_id target, std::uint32_t move);
+  /// `chosen` took the move's own target to `target`, its representative.
+  void arrived(state_id target, std::uint32_t move, const symmetry::permutation& chosen);
   /// The number that stands for a leap where a move is asked for.
   std::uint32_t number_of(std::span<const tick_series> leap);
 
@@ -26,6 +28,11 @@ public:
   std::vector<leg> path_to(state_id state, leg ending, stepper& steps, const state_codec& codec,
                            const state_store& store) const;
 
+/// For a search among representatives, whose legs do not join up: the discrete states of a real run to a
+  /// state that is symmetric to `state`.
+  std::set<state_key> route_to(state_id state, const leg& ending, stepper& steps, const state_codec& codec,
+                               const state_store& store) const;
+
 private:
   struct arrival {
     /// Where the batch begins in batches_; `none` for an initial state.
@@ -33,6 +40,8 @@ private:
     std::uint32_t move;
     /// The arrival at the same state before this one, or `none`.
     std::uint32_t earlier;
+    /// One of permutations_.
+    const symmetry::permutation* chosen;
   };
 
   /// The far end of a path that is being built backwards.
@@ -40,9 +49,11 @@ private:
     state_id state;
     /// The valuations on entering `state` from which the rest of the path is possible.
     zone::dbm wanted;
-    /// Only what arrived before the step already chosen can have led to it.
+    /// The arrival that was chosen last. Only what arrived before it can have led to it.
     std::uint32_t horizon;
   };
+
+  [[nodiscard]] path_head head_at(state_id state, const leg& ending) const;
 
   /// The arrivals that may have led to `head`, earliest first.
   [[nodiscard]] std::vector<std::uint32_t> arrivals_at(const path_head& head) const;
@@ -61,6 +72,7 @@ private:
   std::uint32_t current_batch_ = arena::none;
   arena arrivals_;
   arena last_arrival_;
+  std::set<symmetry::permutation> permutations_;
   std::vector<std::vector<tick_series>> leaps_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "explore/reduce/abstraction.hpp"
 #include "explore/semantics/stepper.hpp"
+#include "explore/store/state_codec.hpp"
 
 namespace tdmacheck::explore {
 
@@ -34,6 +35,10 @@ struct question {
   std::function<bool(const zone::dbm&)> is_worth_expanding{};
   /// Something is known to be found, and its path is to have the fewest transitions.
   bool by_levels = false;
+  /// The two functions read only the `observed` formulas, and clocks that the model does not touch.
+  bool allows_symmetry = false;
+  /// If it has any, the search keeps to these discrete states.
+  std::set<state_key> route{};
 
   /// Nothing is asked of a state but the formulas of `all_observed`.
   [[nodiscard]] bool reads_only_observed() const { return !inspect; }

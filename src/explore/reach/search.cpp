@@ -100,7 +100,36 @@ private:
     return real;
   }
 
+  // The representatives on a path do not follow from each other, but they tell the discrete states of a real
+  // run. A plain search that keeps to those finds it, and words a run-time error for the process that meets it.
+  void follow_route(finding& found) const {
+    question along = plan_.asked;
+    along.route = std::move(found.route);
+    along.observed = plan_.observed;
+    if (!along.inspect) {
+      sought only{.holds = model::formula{.test = model::program::zero}};
+      if (found.goal)
+        only = plan_.asked.goals[*found.goal];
+      along.goals = {only};
+    }
+    search_options plain = plan_.options;
+    plain.symmetry = false;
+    plain.forget = false;
+    plain.leap = false;
+    outcome real = search(plan_.index.net, along, plain, plan_.limits);
+    if (real.kind == outcome::end::unknown)
+      throw limit_reached(real.reason);
+    if (real.kind == outcome::end::exhausted)
+      throw std::logic_error("a path of representatives has no real run");
+    if (real.kind == outcome::end::found && along.inspect)
+      found.goal = 0;
+    real.counts = found.result.counts;
+    found.result = std::move(real);
+  }
+
   void settle(finding found, outcome& result) {
+    if (!found.route.empty() && (!found.goal || is_open_[*found.goal]))
+      follow_route(found);
     if (!found.goal) {
       result = std::move(found.result);
     } else if (is_open_[*found.goal]) {

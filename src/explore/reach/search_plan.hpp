@@ -4,6 +4,7 @@
 #include "explore/outcome.hpp"
 #include "explore/reach/question.hpp"
 #include "explore/reduce/forgetting.hpp"
+#include "explore/symmetry/families.hpp"
 #include "support/budget.hpp"
 
 namespace tdmacheck::explore {
@@ -23,6 +24,8 @@ struct search_plan {
   forgetting dead;
   /// Empty if the search does not leap.
   std::vector<ticker> tickers;
+  /// It has no families if the search tells like processes apart.
+  symmetry::group symmetries;
 };
 
 } // namespace tdmacheck::explore
