@@ -55,7 +55,8 @@ void history::arrived(state_id target, std::uint32_t move, const symmetry::permu
       arrivals_.at<arrival>(last)->move == move && *arrivals_.at<arrival>(last)->chosen == chosen)
     return;
   const std::uint32_t added = arrivals_.add();
-  *arrivals_.at<arrival>(added) = {.batch = current_batch_, .move = move, .earlier = last, .chosen = &*permutations_.insert(chosen).first};
+  *arrivals_.at<arrival>(added) = {
+      .batch = current_batch_, .move = move, .earlier = last, .chosen = &*permutations_.insert(chosen).first};
   last = added;
 }
 
@@ -123,14 +124,15 @@ std::optional<leg> history::step_back(path_head& head, stepper& steps, const sta
 }
 
 history::path_head history::head_at(state_id state, const leg& ending) const {
-  path_head head{.state = state, .wanted = exact_universe(space_.dimension() - 1), .horizon = arrivals_.size()};
+  path_head head{
+      .state = state, .wanted = exact_universe(space_.dimension() - 1), .horizon = arrivals_.size()};
   if (!before_move(head.wanted, ending) || !before_stay(head.wanted, ending))
     throw std::logic_error("no valuation can end the search's path");
   return head;
 }
 
-std::set<state_key> history::route_to(state_id state, const leg& ending, stepper& steps, const state_codec& codec,
-                                      const state_store& store) const {
+std::set<state_key> history::route_to(state_id state, const leg& ending, stepper& steps,
+                                      const state_codec& codec, const state_store& store) const {
   std::vector<std::pair<state_id, const symmetry::permutation*>> stops;
   path_head head = head_at(state, ending);
   for (bool has_parent = true; has_parent;) {

@@ -28,7 +28,7 @@ public:
   std::vector<leg> path_to(state_id state, leg ending, stepper& steps, const state_codec& codec,
                            const state_store& store) const;
 
-/// For a search among representatives, whose legs do not join up: the discrete states of a real run to a
+  /// For a search among representatives, whose legs do not join up: the discrete states of a real run to a
   /// state that is symmetric to `state`.
   std::set<state_key> route_to(state_id state, const leg& ending, stepper& steps, const state_codec& codec,
                                const state_store& store) const;

@@ -101,7 +101,8 @@ private:
   }
 
   // The representatives on a path do not follow from each other, but they tell the discrete states of a real
-  // run. A plain search that keeps to those finds it, and words a run-time error for the process that meets it.
+  // run. A plain search that keeps to those finds it, and words a run-time error for the process that meets
+  // it.
   void follow_route(finding& found) const {
     question along = plan_.asked;
     along.route = std::move(found.route);

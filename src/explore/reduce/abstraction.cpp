@@ -36,24 +36,6 @@ bool needs_bisimulation(const model::network& net, std::span<const formula> obse
   return net.has_priorities() || shows_deadlock || has_never_claim;
 }
 
-/// A process's cell and a location, at which it must be for `test` to have the truth value `wanted`.
-std::optional<std::pair<model::cell_id, std::int64_t>> place_required(model::term_id test, bool wanted,
-                                                                      const model::network& net) {
-  using model::opcode;
-  const model::term& t = net.code.terms[test];
-  if ((wanted && t.code == opcode::both) || (!wanted && t.code == opcode::either)) {
-    if (auto found = place_required(t.a, wanted, net))
-      return found;
-    return place_required(t.b, wanted, net);
-  }
-  const bool pins_cell =
-      (wanted && t.code == opcode::cell_within) || (!wanted && t.code == opcode::cell_outside);
-  if (pins_cell && t.range.low == t.range.high &&
-      std::ranges::count(net.processes, t.a, &model::process::at) != 0)
-    return std::pair(t.a, t.range.low);
-  return std::nullopt;
-}
-
 struct incoming_edge {
   model::location_id source;
   std::set<clock_id> resets;
@@ -88,7 +70,8 @@ abstraction::abstraction(const model::network& net, std::span<const formula> obs
   largest_ = largest_reset_;
 
   for (const formula& f : observed)
-    observe(f, std::nullopt);
+    for_each_clock_test(f, net,
+                        [&](const formula& test, std::optional<place> where) { observe(test, where); });
   for (const model::process& automaton : net.processes)
     analyse(automaton);
   std::ranges::sort(diagonals_);
@@ -96,22 +79,14 @@ abstraction::abstraction(const model::network& net, std::span<const formula> obs
   bound_copied_clocks();
 }
 
-// In `P.l && x > 5` the clock matters only while P is at l, like the guard of an edge that starts there.
 void abstraction::observe(const formula& f, std::optional<place> where) {
-  if (f.parts.empty() || f.defers_faults) {
-    std::vector<clock_bound> bounds;
-    collect(f, false, bounds);
-    for (const clock_bound& b : bounds)
-      if (where)
-        observed_at_[*where].push_back(b);
-      else
-        raise(everywhere_, b);
-    return;
-  }
-  if (!where && f.parts[0].kind == formula::form::test)
-    where = place_required(f.parts[0].test, f.kind == formula::form::all, net_);
-  for (const formula& part : f.parts)
-    observe(part, where);
+  std::vector<clock_bound> bounds;
+  collect(f, false, bounds);
+  for (const clock_bound& b : bounds)
+    if (where)
+      observed_at_[*where].push_back(b);
+    else
+      raise(everywhere_, b);
 }
 
 // After x = y + c, the value of y meets what x is compared with, less c. Any process may do the comparing, so
@@ -194,7 +169,9 @@ std::vector<std::vector<abstraction::clock_bound>>
 abstraction::local_bounds(const model::process& automaton) {
   std::vector<std::vector<clock_bound>> own(automaton.locations.size());
   for (std::size_t l = 0; l < own.size(); ++l) {
-    if (const auto observed = observed_at_.find({automaton.at, l}); observed != observed_at_.end())
+    if (const auto observed =
+            observed_at_.find({.at = automaton.at, .location = static_cast<std::int64_t>(l)});
+        observed != observed_at_.end())
       own[l] = observed->second;
     collect(automaton.locations[l].invariant, false, own[l]);
   }

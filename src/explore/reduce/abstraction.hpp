@@ -1,5 +1,6 @@
 #pragma once
 
+#include "explore/reduce/clock_tests.hpp"
 #include "explore/semantics/conjunction.hpp"
 #include "model/value_analysis.hpp"
 
@@ -43,13 +44,9 @@ private:
     std::vector<std::vector<clock_bound>> by_location;
   };
 
-  /// A process's cell, and a location.
-  using place = std::pair<model::cell_id, std::int64_t>;
-
   static void raise(zone::lu_bounds& bounds, const clock_bound& least);
   /// `both_ways` is for a formula whose failure matters too.
   void collect(const model::formula& f, bool both_ways, std::vector<clock_bound>& out);
-  /// `where` is where a process must be for `f` to matter, if that is known.
   void observe(const model::formula& f, std::optional<place> where);
   void add_diagonal(const model::clock_atom& atom);
   /// By location, the bounds of its own invariant and guards.

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "study/verify/decide.hpp"
+#include "study/verify/docket.hpp"
 
 namespace tdmacheck::study {
 
-/// As decide_all, after one search for all liveness queries has settled those that it shows to have no run.
-std::vector<property_result> decide_sharing_liveness(const loaded_model& model,
-                                                     std::span<const replay::property> properties,
-                                                     const explore::search_options& options,
-                                                     const budget& limits);
+/// Settles the liveness queries that one search for them all shows to have no run. All but these proofs,
+/// mistakes and run-time errors included, is left to each property's own search.
+void decide_liveness_together(docket& work);
 
 } // namespace tdmacheck::study

@@ -5,7 +5,6 @@
 #include "language/uppaal/reader.hpp"
 #include "replay/outline.hpp"
 #include "study/verify/presentation.hpp"
-#include "study/verify/shared_liveness.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -117,7 +116,7 @@ protocol::answer verify(const verification& task, const protocol::request& asked
     replay::processes_named(system.net(), asked.wanted.processes);
   }
   const std::vector<property_result> results =
-      decide_sharing_liveness(model, properties, asked.options.search, asked.limits);
+      decide_all(model, properties, asked.options.search, asked.limits);
 
   protocol::answer out{.shown = document::result("verify", asked.wanted), .ends_in = status_of(results)};
   if (asked.wanted.review)
