@@ -4,7 +4,7 @@
 #include "explore/liveness/discrete_cycles.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
-#include "study/verify/shared_liveness.hpp"
+#include "study/verify/decide.hpp"
 
 #include <doctest/doctest.h>
 #include <fmt/ranges.h>
@@ -27,7 +27,7 @@ std::uint64_t cases(std::uint64_t usual) {
 std::vector<answer> verdicts_of(const study::loaded_model& model, std::span<const property> asked,
                                 const explore::search_options& options) {
   std::vector<answer> verdicts;
-  for (const study::property_result& result : study::decide_sharing_liveness(model, asked, options, {})) {
+  for (const study::property_result& result : study::decide_all(model, asked, options, {})) {
     INFO(result.asked.title(), ": ", result.reason);
     REQUIRE(result.verdict != answer::unknown);
     verdicts.push_back(result.verdict);
