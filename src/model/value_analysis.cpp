@@ -1,6 +1,7 @@
 #include "model/value_analysis.hpp"
 
 #include "model/doubles.hpp"
+#include "model/footprint.hpp"
 
 #include <cassert>
 #include <utility>
@@ -65,6 +66,22 @@ value_set within(value_set set, interval allowed) {
 
 } // namespace
 
+std::vector<bool> varying_cells(const network& net) {
+  std::vector<bool> varies(net.code.cells.size());
+  footprints touched(net);
+  id_set written;
+  for (process_id p = 0; p < net.processes.size(); ++p) {
+    const process& owner = net.processes[p];
+    varies[owner.at] = true;
+    for (edge_id e = 0; e < owner.edges.size(); ++e)
+      if (!only_resets_clocks(owner.edges[e], net.code))
+        written += touched.of({.process = p, .edge = e}).cells_written;
+  }
+  for (auto id = elements_begin(written); id != elements_end(written); ++id)
+    varies[*id] = true;
+  return varies;
+}
+
 value_set value_analysis::values_of(term_id id) {
   if (const auto fixed = net_.code.constant(id))
     return only(*fixed);
@@ -106,8 +123,11 @@ void value_analysis::spend(std::size_t work) {
     throw out_of_work{};
 }
 
-interval value_analysis::declared(cell_id id) const {
-  if (net_.code.cells[id].kind == cell::role::constant)
+interval value_analysis::in_any_state(cell_id id) {
+  const cell::role kind = net_.code.cells[id].kind;
+  if (kind == cell::role::state && varies_.empty())
+    varies_ = varying_cells(net_);
+  if (kind == cell::role::constant || (kind == cell::role::state && !varies_[id]))
     return {net_.initial_memory[id], net_.initial_memory[id]};
   return net_.code.cells[id].range;
 }
@@ -116,7 +136,7 @@ value_set value_analysis::read(cell_id from) {
   if (now_)
     if (const auto known = now_->find(from); known != now_->end())
       return known->second;
-  return {.range = declared(from)};
+  return {.range = in_any_state(from)};
 }
 
 value_set value_analysis::read(const value_set& addresses) {
@@ -125,9 +145,9 @@ value_set value_analysis::read(const value_set& addresses) {
   if (cells.empty()) {
     const std::pair ends{valid.range.low, valid.range.high};
     if (!by_addresses_.contains(ends)) {
-      interval all = declared(static_cast<cell_id>(ends.first));
+      interval all = in_any_state(static_cast<cell_id>(ends.first));
       for (auto k = static_cast<cell_id>(ends.first); k <= ends.second; ++k)
-        all = hull(all, declared(k));
+        all = hull(all, in_any_state(k));
       by_addresses_[ends] = all;
       spend(static_cast<std::size_t>(ends.second - ends.first));
     }

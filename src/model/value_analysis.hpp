@@ -16,9 +16,13 @@ struct value_set {
   friend bool operator==(const value_set&, const value_set&) = default;
 };
 
+/// By cell: it is part of the state, and some edge may write it.
+std::vector<bool> varying_cells(const network& net);
+
 /// Finds the values that clocks are compared with and set to, by abstract interpretation (Cousot and Cousot)
-/// over sets of integers. A variable of the state may hold any value of its type; a constant holds its own,
-/// and a function's variables what the call at hand gives them. Where that takes too long, the types decide.
+/// over sets of integers. A variable that some edge writes may hold any value of its type; any other holds
+/// its first, and a function's variables what the call at hand gives them. Where that takes too long, the
+/// types decide.
 class value_analysis {
 public:
   explicit value_analysis(const network& net) : net_(net), arithmetic_(net.code, {}) {}
@@ -43,11 +47,13 @@ private:
   void write(const value_set& addresses, const value_set& stored);
   void forget(interval addresses);
   void merge(knowledge& into, const knowledge& other);
-  [[nodiscard]] interval declared(cell_id id) const;
+  interval in_any_state(cell_id id);
   void spend(std::size_t work);
 
   const network& net_;
   machine arithmetic_;
+  /// Empty until it is needed.
+  std::vector<bool> varies_;
   knowledge now_;
   /// Merged over the return statements of the current call.
   knowledge returned_;

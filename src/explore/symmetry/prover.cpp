@@ -1,7 +1,9 @@
 #include "explore/symmetry/prover.hpp"
 
 #include "model/clocks.hpp"
-#include "model/footprint.hpp"
+#include "model/value_analysis.hpp"
+
+#include <functional>
 
 namespace tdmacheck::explore::symmetry {
 namespace {
@@ -146,10 +148,9 @@ private:
 } // namespace
 
 prover::prover(const model::network& net, std::span<const formula> observed, normal_forms& forms)
-    : net_(net), observed_(observed), forms_(forms), varies_(net.code.cells.size()) {
+    : net_(net), observed_(observed), forms_(forms), varies_(model::varying_cells(net)) {
   if (net.watcher || model::has_stopwatches(net))
     throw out_of_reach();
-  find_varying_cells();
   find_receivers();
   const exchange identity;
   rule_writer writer(net, varies_, identity, forms);
@@ -160,21 +161,6 @@ prover::prover(const model::network& net, std::span<const formula> observed, nor
     return true;
   });
   std::ranges::sort(rules_);
-}
-
-void prover::find_varying_cells() {
-  model::footprints touched(net_);
-  model::id_set written;
-  for (model::process_id p = 0; p < net_.processes.size(); ++p) {
-    const model::process& owner = net_.processes[p];
-    varies_[owner.at] = true;
-    for (model::edge_id e = 0; e < owner.edges.size(); ++e)
-      if (!model::only_resets_clocks(owner.edges[e], net_.code))
-        written += touched.of({.process = p, .edge = e}).cells_written;
-  }
-  for (const auto& run : written)
-    for (model::cell_id cell = boost::icl::first(run); cell <= boost::icl::last(run); ++cell)
-      varies_[cell] = true;
 }
 
 void prover::find_receivers() {

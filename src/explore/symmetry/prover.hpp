@@ -30,7 +30,6 @@ private:
     model::term_id update;
   };
 
-  void find_varying_cells();
   void find_receivers();
   [[nodiscard]] bool permutes_states(const exchange& candidate) const;
   bool keeps_broadcasts(const exchange& candidate);
@@ -39,7 +38,6 @@ private:
   const model::network& net_;
   std::span<const model::formula> observed_;
   normal_forms& forms_;
-  /// By cell: it is part of the state, and some edge may write it.
   std::vector<bool> varies_;
   /// In the order of their processes.
   std::vector<receiver> receivers_;
