@@ -4,11 +4,44 @@
 #include <cassert>
 
 namespace tdmacheck::zone {
+namespace {
+
+/// Whether some valuation of the hull of `a` and `b` breaks both bounds, of which each cuts into the hull.
+/// Only a negative cycle through both complements can rule that out.
+bool hull_escapes(const dbm& a, const constraint& of_a, const dbm& b, const constraint& of_b) {
+  const auto hull_at = [&](clock_id left, clock_id right) {
+    return std::max(a.at(left, right), b.at(left, right));
+  };
+  const bound cycle = of_a.limit.complement() + hull_at(of_a.left, of_b.right) + of_b.limit.complement() +
+                      hull_at(of_b.left, of_a.right);
+  return cycle >= bound::at_most(0);
+}
+
+} // namespace
 
 bool cover_test::covers(std::span<const dbm> parts, const dbm& whole, std::size_t most_pieces) {
   pieces_left_ = most_pieces;
   piece(0, whole);
   return covers_piece(parts, 0);
+}
+
+// Most pairs are far from convex, and the first bounds in which they differ show it without any copy.
+bool cover_test::unite(dbm& grown, const dbm& other) {
+  const std::optional<constraint> own_cut = grown.first_cut(other);
+  const std::optional<constraint> other_cut = other.first_cut(grown);
+  if (own_cut && other_cut && hull_escapes(grown, *own_cut, other, *other_cut))
+    return false;
+  dbm& rest = piece(0, grown);
+  rest.join(other);
+  while (const std::optional<constraint> cut = grown.first_cut(rest)) {
+    dbm& slice = piece(1, rest);
+    if (slice.constrain(cut->complement()) && !slice.compare(other).subset)
+      return false;
+    if (!rest.constrain(*cut))
+      break;
+  }
+  grown.join(other);
+  return true;
 }
 
 dbm& cover_test::piece(std::size_t depth, const dbm& content) {

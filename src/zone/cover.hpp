@@ -12,6 +12,8 @@ class cover_test {
 public:
   /// True only if `parts` include `whole`; false if they do not, or if `most_pieces` did not suffice.
   bool covers(std::span<const dbm> parts, const dbm& whole, std::size_t most_pieces);
+  /// Makes `grown` the union of the two if that is convex, and says whether it is.
+  bool unite(dbm& grown, const dbm& other);
 
 private:
   bool covers_piece(std::span<const dbm> parts, std::size_t depth);

@@ -6,6 +6,12 @@
 #include <cassert>
 
 namespace tdmacheck::explore {
+namespace {
+
+/// Merging looks no further back among a state's zones.
+constexpr std::size_t most_merged = 64;
+
+} // namespace
 
 expander::expander(pass_state& shared)
     : shared_(shared), plan_(shared.plan), steps_(plan_.index),
@@ -127,33 +133,68 @@ void expander::add_to_batch(zone_id z) {
 
 // If the union of all the state's zones is convex, it takes their place (David, "Merging DBMs efficiently").
 // The test may take exponentially many pieces, so it is cut short; a merge that is missed costs only time.
-bool expander::merge_batch(state_id state) {
-  constexpr std::size_t most_zones = 64;
+bool expander::merge_all(state_id state) {
   constexpr std::size_t pieces_per_zone = 64;
-  shared_.store.for_each_zone(state, batch_ids_.size(), [&](zone_id expanded) {
-    add_to_batch(expanded);
-    return batch_ids_.size() <= most_zones;
-  });
   const std::span<const zone::dbm> parts = std::span(batch_).first(batch_ids_.size());
-  if (parts.size() < 2 || parts.size() > most_zones)
+  if (parts.size() > most_merged)
     return false;
   hull_ = parts[0];
   for (const zone::dbm& part : parts.subspan(1))
     hull_.join(part);
   if (!cover_.covers(parts, hull_, pieces_per_zone * parts.size()))
     return false;
-  batch_ids_[0] = shared_.store.replace(own_, state, hull_);
-  batch_[0] = hull_;
+  shared_.store.replace(own_, state, hull_);
   return true;
+}
+
+// Each zone that waits takes in the others with which its union is convex.
+bool expander::merge_pairs(state_id state, std::size_t waiting) {
+  std::size_t left = batch_ids_.size();
+  bool has_merged = false;
+  for (std::size_t k = 0; k < waiting; ++k) {
+    const std::size_t before = left;
+    for (std::size_t other = k + 1; other < left;) {
+      if (!cover_.unite(batch_[k], batch_[other])) {
+        ++other;
+        continue;
+      }
+      const auto taken = batch_.begin() + static_cast<std::ptrdiff_t>(other);
+      std::rotate(taken, taken + 1, batch_.begin() + static_cast<std::ptrdiff_t>(left));
+      --left;
+      if (other < waiting)
+        --waiting;
+      other = k + 1;
+    }
+    if (left != before) {
+      shared_.store.replace(own_, state, batch_[k]);
+      has_merged = true;
+    }
+  }
+  return has_merged;
+}
+
+bool expander::merge(state_id state) {
+  const std::size_t waiting = batch_ids_.size();
+  shared_.store.for_each_zone(state, waiting, [&](zone_id expanded) {
+    add_to_batch(expanded);
+    return batch_ids_.size() <= most_merged;
+  });
+  if (batch_ids_.size() < 2)
+    return false;
+  return merge_all(state) || (batch_ids_.size() > 2 && merge_pairs(state, waiting));
+}
+
+std::size_t expander::load_waiting(state_id state) {
+  batch_ids_.clear();
+  shared_.store.for_each_waiting(state, [&](zone_id z) { add_to_batch(z); });
+  return batch_ids_.size();
 }
 
 std::span<const zone::dbm> expander::take(state_id state) {
   const state_store::state_lock held(shared_.store, state);
-  batch_ids_.clear();
-  shared_.store.for_each_waiting(state, [&](zone_id z) { add_to_batch(z); });
-  std::size_t waiting = batch_ids_.size();
-  if (plan_.options.merge && merge_batch(state))
-    waiting = 1;
+  std::size_t waiting = load_waiting(state);
+  if (plan_.options.merge && merge(state))
+    waiting = load_waiting(state);
   shared_.store.mark_expanded(state);
   return std::span(batch_).first(waiting);
 }

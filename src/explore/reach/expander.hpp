@@ -46,7 +46,12 @@ private:
   /// The zones that wait at `state`, which then wait no longer.
   std::span<const zone::dbm> take(state_id state);
   void add_to_batch(zone_id z);
-  bool merge_batch(state_id state);
+  /// Makes the zones that wait the batch, and says how many they are.
+  std::size_t load_waiting(state_id state);
+  /// Each of these says whether it has changed the state's zones, and then leaves the batch out of date.
+  bool merge(state_id state);
+  bool merge_all(state_id state);
+  bool merge_pairs(state_id state, std::size_t waiting);
   /// Posts the goal if one of the zones meets it.
   void look_for(std::size_t goal, state_id state, std::span<const zone::dbm> zones);
   /// False if the state is not one to leap from.

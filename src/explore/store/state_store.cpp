@@ -176,7 +176,7 @@ bool state_store::insert(cursor& own, state_id state, const zone::dbm& added, co
   return true;
 }
 
-zone_id state_store::replace(cursor& own, state_id state, const zone::dbm& merged) {
+void state_store::replace(cursor& own, state_id state, const zone::dbm& merged) {
   const std::byte* packed = packed_spare(own, merged);
   for (zone_id* entry = &state_at(state).first; *entry != arena::none;)
     if (space_.compare_packed(packed, matrix(*entry)).superset)
@@ -184,7 +184,6 @@ zone_id state_store::replace(cursor& own, state_id state, const zone::dbm& merge
     else
       entry = &zone_at(*entry).next;
   push_spare(own, state);
-  return state_at(state).first;
 }
 
 } // namespace tdmacheck::explore

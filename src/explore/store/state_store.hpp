@@ -68,7 +68,7 @@ public:
     return has_above(state, packed_spare(own, z));
   }
   /// Puts `merged`, as a waiting zone, in place of those that it includes.
-  zone_id replace(cursor& own, state_id state, const zone::dbm& merged);
+  void replace(cursor& own, state_id state, const zone::dbm& merged);
 
   /// True the first time after each mark_expanded.
   bool enqueue(state_id state) { return std::exchange(state_at(state).queued, 1) == 0; }

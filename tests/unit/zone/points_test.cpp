@@ -157,3 +157,28 @@ TEST_CASE("a union covers its hull exactly when no point is missing") {
   CHECK(covered > 40);
   CHECK(covered < 360);
 }
+
+TEST_CASE("two zones unite exactly when their hull adds no point") {
+  test::random draw(7);
+  cover_test cover;
+  int larger_than_both = 0;
+  int refused = 0;
+  for (int round = 0; round < 2000; ++round) {
+    const dbm a = random_zone(draw);
+    const dbm b = random_zone(draw);
+    dbm hull = a;
+    hull.join(b);
+    const bool exact = everywhere([&](point p) { return !holds(hull, p) || holds(a, p) || holds(b, p); });
+    dbm grown = a;
+    REQUIRE(cover.unite(grown, b) == exact);
+    if (exact) {
+      CHECK(grown == hull);
+      larger_than_both += hull != a && hull != b;
+    } else {
+      CHECK(grown == a);
+      ++refused;
+    }
+  }
+  CHECK(larger_than_both > 20);
+  CHECK(refused > 200);
+}
