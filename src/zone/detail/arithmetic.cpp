@@ -88,16 +88,24 @@ class matrix_arithmetic final : public arithmetic {
     return least_value > limit;
   }
 
-  /// Applies the three rules of Extra+LU to row `i`. True if that changed it.
-  static bool extrapolate_row(square& d, shape s, clock_id i, std::int64_t lower, const Raw* column_limits) {
-    Raw row_limit = drop_all;
-    if (!always_above(d, i, lower))
-      row_limit = code::narrow(bound::at_most(lower));
-    // The diagonal must stay, and must not count as a change.
-    d(i, i) = code::infinity;
-    const bool changed = Kernels::drop_above(&d(i, 0), row_limit, column_limits, s.stride);
+  /// Drops the bounds of row `i` that exceed `row_limit` or their own of `column_limits`, but for the
+  /// diagonal.
+  static void drop_in_row(square& d, shape s, clock_id i, Raw row_limit, const Raw* column_limits) {
+    Kernels::drop_above(&d(i, 0), row_limit, column_limits, s.stride);
     d(i, i) = code::zero;
-    return changed;
+  }
+
+  /// Does so for each clock that is above its upper limit throughout, and marks its column to be dropped.
+  /// False if there is none.
+  static bool loosen_lower_bounds(square& d, shape s, const lu_bounds& bounds, Raw* column_limits) {
+    bool has_any = false;
+    for (clock_id j = 1; j < s.dimension; ++j)
+      if (always_above(d, j, bounds.upper[j])) {
+        d(0, j) = std::min(code::zero, code::narrow(bound::less(-bounds.upper[j])));
+        column_limits[j] = drop_all;
+        has_any = true;
+      }
+    return has_any;
   }
 
 public:
@@ -200,30 +208,30 @@ public:
 
   // A bound on x_i - x_j goes if it exceeds L(x_i), if x_i > L(x_i) throughout, or if x_j > U(x_j)
   // throughout. In the last case the lower bound of x_j becomes x_j > U(x_j).
+  //
+  // Only the first rule calls for shortest paths. After the second no path leaves x_i, and after the third
+  // the one way to x_j is through zero.
   void extrapolate(shape s, cells m, const lu_bounds& bounds) const override {
     Kernels::run([&] {
       square d = view(s, m);
       scratch_row<Raw> column_limits(s.stride);
       std::fill_n(column_limits.data(), s.stride, code::infinity);
-      for (clock_id j = 1; j < s.dimension; ++j)
-        if (always_above(d, j, bounds.upper[j]))
-          column_limits[j] = drop_all;
-
-      scratch_row<clock_id> changed(s.dimension);
+      scratch_row<clock_id> cut_rows(s.dimension);
       std::size_t count = 0;
-      for (clock_id i = 1; i < s.dimension; ++i)
-        if (extrapolate_row(d, s, i, bounds.lower[i], column_limits.data()))
-          changed[count++] = i;
-      bool loosened = false;
-      for (clock_id j = 1; j < s.dimension; ++j)
-        if (column_limits[j] == drop_all) {
-          const Raw lowest = std::min(code::zero, code::narrow(bound::less(-bounds.upper[j])));
-          loosened |= d(0, j) != lowest;
-          d(0, j) = lowest;
+      for (clock_id i = 1; i < s.dimension; ++i) {
+        if (always_above(d, i, bounds.lower[i]))
+          drop_in_row(d, s, i, drop_all, column_limits.data());
+        else if (Kernels::drop_above(&d(i, 0), code::narrow(bound::at_most(bounds.lower[i])),
+                                     column_limits.data(), s.stride))
+          cut_rows[count++] = i;
+      }
+      if (loosen_lower_bounds(d, s, bounds, column_limits.data()))
+        for (clock_id i = 1; i < s.dimension; ++i) {
+          drop_in_row(d, s, i, code::infinity, column_limits.data());
+          if (d(i, 0) != code::infinity)
+            relax(d, s, i, d(i, 0), 0);
         }
-      if (loosened)
-        changed[count++] = 0;
-      [[maybe_unused]] const bool non_empty = close(d, s, {changed.data(), count});
+      [[maybe_unused]] const bool non_empty = close(d, s, {cut_rows.data(), count});
       assert(non_empty);
     });
   }
