@@ -1,3 +1,4 @@
+#include "common/environment.hpp"
 #include "common/random.hpp"
 #include "differential/oracle/plain_text.hpp"
 #include "differential/oracle/random_network.hpp"
@@ -17,11 +18,7 @@ using ask = question::form;
 
 namespace {
 
-std::uint64_t cases(std::uint64_t usual) {
-  if (const char* given = std::getenv("TDMACHECK_CASES"))
-    return std::stoull(given);
-  return usual;
-}
+std::uint64_t cases(std::uint64_t usual) { return test::number_from_environment("TDMACHECK_CASES", usual); }
 
 /// Each run that is found has been replayed, or this would throw.
 std::vector<answer> verdicts_of(const study::loaded_model& model, std::span<const property> asked,

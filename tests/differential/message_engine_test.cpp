@@ -1,4 +1,5 @@
 #include "common/cases.hpp"
+#include "common/environment.hpp"
 #include "common/random.hpp"
 #include "protocols/gmac/check.hpp"
 #include "protocols/gmac/constraints.hpp"
@@ -97,8 +98,7 @@ TEST_CASE("the message engine alone gives every established verdict") {
 }
 
 TEST_CASE("the engines agree at the edge of safety") {
-  const char* wanted = std::getenv("TDMACHECK_CASES");
-  const int cases = wanted != nullptr ? std::stoi(wanted) : 200;
+  const auto cases = static_cast<int>(test::number_from_environment("TDMACHECK_CASES", 200));
   std::map<std::string, int> by_basis;
   for (int seed = 0; seed < cases; ++seed) {
     test::random draw(static_cast<std::uint64_t>(seed));

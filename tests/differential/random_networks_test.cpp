@@ -1,3 +1,4 @@
+#include "common/environment.hpp"
 #include "differential/oracle/plain_text.hpp"
 #include "differential/oracle/random_network.hpp"
 #include "language/resolve.hpp"
@@ -27,7 +28,7 @@ explore::search_options options_for(std::uint64_t seed) {
   explore::search_options options{.merge = seed % 25 != 0, .alu = seed % 25 != 5, .narrow = seed % 25 != 10};
   if (seed % 25 == 15)
     options.kernels = zone::instructions::portable;
-  options.states_by = static_cast<explore::order>(seed % 4);
+  options.states_by = static_cast<explore::order>(seed % 5);
   return options;
 }
 
@@ -87,8 +88,7 @@ struct plan {
 void for_each_network(const plan& wanted, const std::function<void(const trial&)>& compare) {
   // The oracle passes over the few networks that would take most of the time.
   constexpr std::size_t most_states = 1500;
-  const char* given = std::getenv("TDMACHECK_CASES");
-  const std::uint64_t count = given != nullptr ? std::stoull(given) : wanted.networks;
+  const std::uint64_t count = test::number_from_environment("TDMACHECK_CASES", wanted.networks);
   std::uint64_t compared = 0;
   std::array<std::uint64_t, constructs().size()> networks_with{};
   for (std::uint64_t seed = 0; seed < count; ++seed) {
@@ -182,6 +182,29 @@ TEST_CASE("random networks agree with the region graph, on every kind of query")
                      {.kind = ask::never_claim}});
   });
   seen.check_mix();
+}
+
+TEST_CASE("queries that share a search agree with the region graph") {
+  const expression deadlock{.kind = expression::form::deadlock};
+  int runs = 0;
+  for_each_network({.kind = family::timed, .networks = 200}, [&](const trial& t) {
+    std::vector<question> questions{{.kind = ask::always, .predicate = negation(deadlock)}};
+    for (const ask kind : {ask::reachable, ask::always, ask::reachable, ask::always, ask::reachable})
+      questions.push_back({.kind = kind, .predicate = t.drawn.predicate()});
+    std::vector<property> written;
+    written.reserve(questions.size());
+    for (const question& asked : questions)
+      written.push_back({.text = {"q", text_of(asked)}});
+    const std::vector<study::property_result> results =
+        study::decide_all(t.model, written, options_for(t.seed), {});
+    for (std::size_t k = 0; k < questions.size(); ++k) {
+      INFO(written[k].title(), ": ", results[k].reason);
+      REQUIRE(results[k].verdict != answer::unknown);
+      REQUIRE((results[k].verdict == answer::satisfied) == t.oracle.satisfies(questions[k]));
+      runs += static_cast<int>(results[k].run.has_value());
+    }
+  });
+  CHECK(runs >= 200);
 }
 
 TEST_CASE("the shortest and the fastest run are those of an explorer in whole units of time") {

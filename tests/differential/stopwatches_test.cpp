@@ -1,3 +1,4 @@
+#include "common/environment.hpp"
 #include "common/random.hpp"
 #include "language/resolve.hpp"
 #include "language/uppaal/reader.hpp"
@@ -223,8 +224,7 @@ const std::string impossible = "a == 1 && b == 1 && wall == 2";
 } // namespace
 
 TEST_CASE("random networks with stopwatches agree with an explorer in whole units of time") {
-  const char* given = std::getenv("TDMACHECK_CASES");
-  const std::uint64_t count = given != nullptr ? std::stoull(given) : 600;
+  const std::uint64_t count = test::number_from_environment("TDMACHECK_CASES", 600);
   std::map<answer, std::uint64_t> answers;
   std::uint64_t missed = 0;
   for (std::uint64_t seed = 0; seed < count; ++seed) {

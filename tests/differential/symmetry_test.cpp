@@ -1,3 +1,4 @@
+#include "common/environment.hpp"
 #include "common/random.hpp"
 #include "explore/semantics/stepper.hpp"
 #include "explore/symmetry/families.hpp"
@@ -155,8 +156,7 @@ void pop() { int i = 0; if (len == 0) return; len--; while (i < len) { queue[i] 
 /// Calls `visit` with each drawn network and its queries. Every other one is flawed.
 void for_each_family(std::uint64_t count,
                      const std::function<void(const study::loaded_model&, const texts&, bool)>& visit) {
-  if (const char* given = std::getenv("TDMACHECK_CASES"))
-    count = std::stoull(given);
+  count = test::number_from_environment("TDMACHECK_CASES", count);
   for (std::uint64_t seed = 0; seed < count; ++seed) {
     const bool flawed = seed % 2 == 1;
     random_family drawn(seed, flawed);

@@ -13,6 +13,8 @@ constexpr std::int64_t most_credit = 8 * most_work_for_course;
 /// What a state earns, and what an evaluation costs that ends in an exception.
 constexpr std::int64_t credit_per_state = 2;
 constexpr std::int64_t cost_of_giving_up = 64;
+/// Ticks that come at about the same time are taken in many orders, so each stands for several states.
+constexpr std::int64_t landings_per_tick = 4;
 constexpr std::size_t no_ticker = SIZE_MAX;
 
 } // namespace
@@ -127,9 +129,7 @@ bool leaper::is_worth_leaping() {
       landings =
           std::min<wide>(landings * std::max<wide>(latest / each->every.min - fewest, 1), course::never);
   }
-  static const int min_ticks = getenv("MT") ? atoi(getenv("MT")) : 0;
-  static const int factor = getenv("LF") ? atoi(getenv("LF")) : 4;
-  if (ticks < min_ticks || landings > factor * (ticks + std::ssize(ticking_)))
+  if (landings > landings_per_tick * (ticks + std::ssize(ticking_)))
     return false;
   credit_ += static_cast<std::int64_t>(std::min<wide>(ticks, most_credit));
   return true;

@@ -73,7 +73,7 @@ bool shared_safety::covers(std::size_t property) const {
 
 // Keeping two clocks exact can cost the product of what each costs, so queries on different clocks stay
 // apart.
-std::vector<shared_safety::group> shared_safety::groups() {
+std::vector<shared_safety::group> shared_safety::groups() const {
   const model::network& net = system_.net();
   model::footprints of_code(net);
   model::id_set reset;
@@ -82,7 +82,7 @@ std::vector<shared_safety::group> shared_safety::groups() {
       reset += of_code.of(model::participant{.process = p, .edge = e}).clocks_written;
 
   std::map<model::id_set, group> by_clocks;
-  for (query& each : queries_)
+  for (const query& each : queries_)
     by_clocks[costly_clocks(each.goal.state.value(), net, of_code, reset)].push_back(&each);
   std::vector<group> all;
   all.reserve(by_clocks.size());
@@ -92,84 +92,78 @@ std::vector<shared_safety::group> shared_safety::groups() {
   return all;
 }
 
-explore::sought shared_safety::sought_for(const query& each) const {
-  explore::sought goal{.holds = each.goal.state.value()};
-  if ((goal.holds.mentions_deadlock() && !is_exact_) || work_.options.preferred != explore::run_choice::any)
-    goal.wanted = interest::answer;
-  return goal;
-}
-
-bool shared_safety::is_open(const query& each) const {
-  return !work_.results[each.property] && !each.is_suspected;
+bool shared_safety::needs_own_run(const query& each) const {
+  return each.goal.state.value().mentions_deadlock() || work_.options.preferred != explore::run_choice::any;
 }
 
 void shared_safety::settle(const query& each, const explore::outcome& done) {
+  if (needs_own_run(each) && (done.kind == end::found || done.kind == end::fault))
+    return work_.decide_alone(each.property);
   work_.results[each.property] =
       conclude(work_.model, work_.properties[each.property], each.goal, done, system_.net(), work_.limits);
 }
 
-explore::outcome shared_safety::search(const group& members, const explore::search_options& options,
+explore::outcome shared_safety::search(group& members, const explore::search_options& options,
                                        const budget& limits) {
   explore::question asked;
   for (const query* each : members) {
-    asked.goals.push_back(sought_for(*each));
-    if (asked.goals.back().holds.mentions_deadlock() && !is_exact_)
+    explore::sought& goal = asked.goals.emplace_back(explore::sought{.holds = each->goal.state.value()});
+    if (needs_own_run(*each))
+      goal.wanted = interest::answer;
+    if (goal.holds.mentions_deadlock())
       asked.needs = explore::precision::superset;
   }
   const auto note = [&](std::size_t goal, const explore::outcome& reached) {
-    if (asked.goals[goal].wanted == interest::answer)
-      members[goal]->is_suspected = true;
-    else
-      settle(*members[goal], reached);
+    settle(*members[goal], reached);
   };
-  return explore::search_each(system_.net(), asked, options, limits, note);
+  explore::outcome done;
+  try {
+    done = explore::search_each(system_.net(), asked, options, limits, note);
+  } catch (const input_error& refusal) {
+    done = {.kind = end::unknown, .reason = refusal.what()};
+  }
+  std::erase_if(members, [&](const query* each) { return work_.results[each->property].has_value(); });
+  return done;
 }
 
 // Every goal keeps variables alive and processes apart. So a short search first takes out those that are
 // near.
-void shared_safety::decide(group members) try {
+void shared_safety::decide(group members) {
   constexpr std::uint64_t nearby_zones = 2'000;
-  const budget share = work_.share_for(members.size());
-  const auto is_closed = [&](const query* each) { return !is_open(*each); };
-  explore::outcome done{.kind = end::unknown};
-  if (members.size() > 1) {
-    explore::search_options briefly = work_.options;
-    briefly.max_visited = std::min(briefly.max_visited, nearby_zones);
-    done = search(members, briefly, share);
-    std::erase_if(members, is_closed);
-  }
-  if (done.kind == end::unknown && !members.empty()) {
-    done = search(members, work_.options, share);
-    std::erase_if(members, is_closed);
-  }
-  // Any other limit may be one goal's alone.
-  if (done.kind == end::unknown && done.reason != limit_reached::by_memory && !share.expired())
+  if (members.size() == 1)
+    return work_.decide_alone(members.front()->property);
+  const auto start = budget::clock::now();
+  explore::search_options briefly = work_.options;
+  briefly.max_visited = std::min(briefly.max_visited, nearby_zones);
+  explore::outcome done = search(members, briefly, work_.share_for(members.size()));
+  if (members.empty())
     return;
-  for (query* each : members)
-    if (done.kind == end::fault && sought_for(*each).wanted == interest::answer)
-      each->is_suspected = true;
-    else
+  const budget share = work_.share_for(members.size());
+  if (done.kind == end::unknown)
+    done = search(members, work_.options, share);
+
+  // A refusal, or any limit but these two, may be the doing of one goal.
+  const bool is_late = done.kind == end::unknown && share.expired() &&
+                       (done.reason == limit_reached::by_time || done.reason == limit_reached::by_interrupt);
+  const bool holds_for_all = done.kind != end::unknown || is_late || done.reason == limit_reached::by_memory;
+  for (const query* each : members)
+    if (holds_for_all)
       settle(*each, done);
-} catch (const input_error&) {
-  return;
+    else
+      work_.decide_alone(each->property);
+  if (!is_late || members.empty())
+    return;
+  const auto again = [this, members] {
+    for (const query* each : members)
+      work_.results[each->property].reset();
+    decide(members);
+  };
+  work_.cut_short.push_back({.took = budget::clock::now() - start, .again = again});
 }
 
 void shared_safety::decide() {
-  if (queries_.size() < 2)
-    return;
-  for (const group& members : groups()) {
-    is_exact_ = false;
-    decide(members);
-    if (work_.options.preferred != explore::run_choice::any)
-      continue;
-    group deadlocks;
-    for (query* each : members)
-      if (std::exchange(each->is_suspected, false))
-        deadlocks.push_back(each);
-    is_exact_ = true;
-    if (!deadlocks.empty())
-      decide(deadlocks);
-  }
+  for (group& members : groups())
+    decide(std::move(members));
 }
 
 } // namespace tdmacheck::study
