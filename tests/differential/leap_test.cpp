@@ -34,7 +34,8 @@ public:
 
   /// The values that the meddler notes tell how far each ticker has come by then, and its clock tells when.
   texts queries() {
-    texts all{"A[] true", "A[] not deadlock", "E<> M.B && deadlock", "E<> M.C", "E<> M.B && z > 40"};
+    texts all{"A[] true", "A[] not deadlock", "E<> M.B && deadlock",
+              "E<> M.C",  "E<> C0.Q && M.B",  "E<> M.B && z > 40"};
     for (int value = 0; value < most_noted; ++value)
       all.push_back(fmt::format("E<> M.C && noted == {}", value));
     for (int k = 0; k < 3; ++k) {
@@ -79,7 +80,7 @@ int sum(int i) {{ int s = 0; for (k : int[0, 1]) s += k * high[i] + low[i]; retu
 
   std::string test_of(int i) {
     return filled(one_of({"high[@] == 1", "high[@] == S - 1 && low[@] == 1", "high[@] > 0 && low[@] >= 2",
-                          "flag[@]", "sum(@) == 5", "C@.Q"}),
+                          "flag[@]", "sum(@) == 5"}),
                   i);
   }
 

@@ -208,6 +208,11 @@ outcome find_time_lock(const model::network& net, const search_options& options,
   if (is_strongly_non_zeno(index)) {
     if (can_move_at_every_deadline(index))
       return {.kind = outcome::end::exhausted};
+    // Most protocols have no deadlock of any kind, and only a search for a formula can leap.
+    question any_deadlock{.needs = precision::superset};
+    any_deadlock.goals.push_back({.holds = {.kind = model::formula::form::deadlock}});
+    if (outcome rough = search(net, any_deadlock, without_run, limits); rough.kind != outcome::end::found)
+      return rough;
     const question stuck{.inspect = stuck_before_deadline, .needs = precision::superset, .is_pure = true};
     if (outcome rough = search(net, stuck, without_run, limits); rough.kind != outcome::end::found)
       return rough;
