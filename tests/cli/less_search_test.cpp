@@ -73,6 +73,16 @@ TEST_CASE("a leap does not pass a run-time error, however far it is") {
   CHECK(count(result, "zones_visited") < 10);
 }
 
+TEST_CASE("a run that is too long to replay gives no verdict, and says so") {
+  const test::workspace here;
+  here.write("far.xta", "int[0, 2000000000] n;\n"
+                        "process T() { clock x; state R { x <= 2 }; init R; trans R -> R { guard x >= 2 && "
+                        "n < 2000000000; assign x = 0, n++; }; }\nsystem T;");
+  const json result = verified(here, "far.xta --query 'A[] not deadlock' --memory-limit 1GB");
+  CHECK(result.at("verdict") == "unknown");
+  CHECK(result.at("reason").get<std::string>().starts_with("a run of at least 2,000,000,000 steps"));
+}
+
 TEST_CASE("a goal that is a few steps away is found before the search has gone far") {
   const test::workspace here;
   const std::string command =

@@ -36,7 +36,8 @@ const std::string xml_model = R"(<?xml version="1.0" encoding="utf-8"?>
 
 TEST_CASE("the lock excludes, and starves even under weak fairness") {
   const test::workspace w;
-  const test::finished done = w.run("verify $ROOT/models/lock.xta --fair --json --trace run.json");
+  const test::finished done =
+      w.run("verify $ROOT/models/lock.xta --fair --json --trace run.json --no-symmetry --no-forget");
   CHECK(done.status == 1);
   CHECK(verdicts(done) == "sv");
   CHECK(json::parse(done.out)["results"][0]["discrete_states"] == 8);

@@ -1,6 +1,7 @@
 #include "explore/reach/history.hpp"
 
 #include "explore/symmetry/representative.hpp"
+#include "support/text.hpp"
 
 #include <cassert>
 
@@ -11,13 +12,20 @@ constexpr std::size_t legs_per_check = 1024;
 /// No state has so many moves.
 constexpr std::uint32_t first_leap = 1U << 31U;
 
-/// Has the stepper take each tick of a leap, one ticker after the other, to learn who takes part in it.
-void add_transitions(std::vector<tick_series>& leap, stepper& steps, const budget& limits) {
+/// A few leaps can stand for more steps than any machine holds, so that is found out before they are made.
+void check_room_for(wide ticks, const budget& limits) try {
   // The step of the run, of its trace and of its replay.
-  constexpr std::uint64_t bytes_per_step = 1024;
+  constexpr wide bytes_per_step = 1024;
+  limits.check(static_cast<std::uint64_t>(std::min<wide>(ticks * bytes_per_step, INT64_MAX)));
+} catch (const limit_reached& limit) {
+  throw limit_reached(fmt::format("a run of at least {} steps was found, but {} before it could be replayed",
+                                  with_thousands(static_cast<std::int64_t>(std::min<wide>(ticks, INT64_MAX))),
+                                  limit.what()));
+}
+
+/// Has the stepper take each tick of a leap, one ticker after the other, to learn who takes part in it.
+void add_transitions(std::vector<tick_series>& leap, stepper& steps) {
   for (tick_series& series : leap) {
-    limits.check(std::min(static_cast<std::uint64_t>(series.count), std::uint64_t{UINT32_MAX}) *
-                 bytes_per_step);
     const auto is_tick = [&](const stepper::move& m) {
       return steps.participants(m)[0].process == series.owner && awaits(steps.guard(m), series.every);
     };
@@ -116,8 +124,13 @@ std::optional<leg> history::step_back(path_head& head, stepper& steps, const sta
       continue;
     if (!before_stay(before, step))
       break;
-    add_transitions(step.ticks, steps, limits_);
-    head = {.state = parent, .wanted = std::move(before), .horizon = candidate};
+    if (!step.ticks.empty()) {
+      for (const tick_series& series : step.ticks)
+        head.ticks += series.count;
+      check_room_for(head.ticks, limits_);
+      add_transitions(step.ticks, steps);
+    }
+    head = {.state = parent, .wanted = std::move(before), .horizon = candidate, .ticks = head.ticks};
     return step;
   }
   throw std::logic_error("a zone of the search has no predecessor");

@@ -3,6 +3,7 @@
 #include "explore/semantics/schedule.hpp"
 #include "explore/store/state_store.hpp"
 #include "explore/symmetry/exchange.hpp"
+#include "support/numbers.hpp"
 
 namespace tdmacheck::explore {
 
@@ -51,6 +52,8 @@ private:
     zone::dbm wanted;
     /// The arrival that was chosen last. Only what arrived before it can have led to it.
     std::uint32_t horizon;
+    /// How many the rest of the path leaps over.
+    wide ticks = 0;
   };
 
   [[nodiscard]] path_head head_at(state_id state, const leg& ending) const;

@@ -8,8 +8,8 @@ using namespace tdmacheck;
 
 namespace {
 
-gmac::check_result on_zones(const gmac::configuration& config, bool merge = true) {
-  return gmac::check(config, {protocol::engine::zones, {.merge = merge}}, {});
+gmac::check_result on_zones(const gmac::configuration& config, const explore::search_options& options = {}) {
+  return gmac::check(config, {protocol::engine::zones, options}, {});
 }
 
 void check_alterations_rejected(const gmac::trace& run) {
@@ -41,13 +41,14 @@ TEST_CASE("the zone engine gives every established verdict, with traces that rep
   }
 }
 
-TEST_CASE("without merging the verdicts stay, and about as many zones are stored as by a plain explorer") {
+TEST_CASE(
+    "without merging or leaps the verdicts stay, and about as many zones are stored as by a plain explorer") {
   for (const test::known_case& c : test::read_cases("small.csv")) {
     const std::uint64_t plain = std::stoull(c.basis.substr(c.basis.find('(') + 1));
     if (plain > 20'000)
       continue;
     CAPTURE(c.line);
-    const gmac::check_result result = on_zones(c.config, false);
+    const gmac::check_result result = on_zones(c.config, {.merge = false, .leap = false});
     CHECK(result.answer == c.expected);
     if (c.expected == verdict::safe) {
       CHECK(result.zones->zones_stored <= plain * 5 / 4);
