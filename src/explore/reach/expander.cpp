@@ -149,7 +149,10 @@ bool expander::merge_all(state_id state) {
 
 // Each zone that waits takes in the others with which its union is convex.
 bool expander::merge_pairs(state_id state, std::size_t waiting) {
-  std::size_t left = batch_ids_.size();
+  // The work is quadratic, and no time limit is checked meanwhile.
+  constexpr std::size_t most_paired = 1024;
+  std::size_t left = std::min(batch_ids_.size(), most_paired);
+  waiting = std::min(waiting, left);
   bool has_merged = false;
   for (std::size_t k = 0; k < waiting; ++k) {
     const std::size_t before = left;
