@@ -59,12 +59,6 @@ def header(*cells):
     print("|" + "---|" * len(cells))
 
 
-def needs_peer(benchmark):
-    benchmark.add_argument("--tck-reach", required=True, help="the path of TChecker's tck-reach")
-    benchmark.add_argument("--models", type=Path, required=True, help="a directory of .tck files")
-    return benchmark
-
-
 def needs_release(benchmark):
     benchmark.add_argument("--release", required=True, help="the path of the last release's tdmacheck")
     return benchmark

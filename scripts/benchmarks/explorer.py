@@ -8,33 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from .common import header, measure, needs_peer, ours, peer, peer_figure, row
-
-GMAC = {
-    "clique-2": "--nodes 2 --frame 6 --active 4 --k0 10 --guard 2 --tail 2 --min 49 --max 50",
-    "clique-3": "--nodes 3 --frame 6 --active 4 --k0 10 --guard 2 --tail 2 --min 39 --max 40",
-    "clique-4": "--nodes 4 --frame 6 --active 4 --k0 10 --guard 2 --tail 2 --min 29 --max 30",
-    "line-4": "--topology line --nodes 4 --tsn 1,0,3,1 --frame 4 --active 4 --k0 9 --guard 4 --tail 3 --min 123 --max 126",
-    "clique-5": "--nodes 5 --frame 6 --active 5 --k0 10 --guard 2 --tail 2 --min 19 --max 20",
-}
-
-
-def zones(options):
-    """check --engine zones on one thread, against TChecker on the gmac-*.tck files of --models"""
-    header("network", "zones stored", "seconds", "MB", "TChecker: zones", "seconds", "MB", "times faster")
-    for name, flags in GMAC.items():
-        model = options.models / f"gmac-{name}.tck"
-        commands = [ours(f"check {flags} --engine zones --threads 1")]
-        if model.exists():
-            commands.append(peer(options, model) + ["-l", "bad"])
-        mine, *other = measure(commands, options.runs)
-        cells = [name, json.loads(mine.output)["zones_stored"], f"{mine.seconds:.3f}", f"{mine.megabytes:.0f}"]
-        for theirs in other:
-            if peer_figure(theirs, "REACHABLE") != "false":
-                sys.exit(f"the tools disagree on {name}")
-            cells += [int(peer_figure(theirs, "STORED_STATES")), f"{theirs.seconds:.2f}", f"{theirs.megabytes:.0f}",
-                      f"{theirs.seconds / mine.seconds:.0f}"]
-        row(*cells, *[""] * (8 - len(cells)))
+from .common import header, measure, ours, peer, peer_figure, row
 
 
 def explorer(options):
@@ -50,7 +24,9 @@ def explorer(options):
         if model.stem in options.skip:
             continue
         order = better_order(options, model)
-        mine, theirs = measure([ours(f"verify {model} --threads 1"), peer(options, model, order)], options.runs)
+        # Ours are so short that one run says little.
+        mine, = measure([ours(f"verify {model} --threads 1")], 5 * options.runs)
+        theirs, = measure([peer(options, model, order)], options.runs)
         check_agreement(options, model, order, theirs.seconds)
         counts = json.loads(mine.output)["results"][0]
         # Differences below 0.1 MB are noise.
@@ -93,7 +69,7 @@ def check_agreement(options, model, order, seconds):
 
 
 def threads(options):
-    """the zone explorer on one and two threads: the gMAC clique of 6, and any further models"""
+    """the zone explorer on one and two threads: a gMAC clique of 6, and any further models"""
     header("model", "zones stored", "MB", "one thread: seconds", "two: seconds", "ratio")
     commands = {"gMAC clique of 6": "check --engine zones --nodes 6 --frame 7 --k0 10 --guard 2 --tail 2 --min 19 --max 20"}
     for name, command in {**commands, **{model.stem: f"verify {model}" for model in options.files}}.items():
@@ -103,10 +79,11 @@ def threads(options):
 
 
 def register(add):
-    benchmark = needs_peer(add(explorer))
+    benchmark = add(explorer)
+    benchmark.add_argument("--tck-reach", required=True, help="the path of TChecker's tck-reach")
+    benchmark.add_argument("--models", type=Path, required=True, help="a directory of .tck files")
     benchmark.add_argument("--skip", nargs="*", default=[], metavar="NAME", help="models that TChecker does not finish")
     benchmark.add_argument("--local-time", nargs="*", default=[], metavar="NAME", help="models to run with concur19 too")
     benchmark.add_argument("--depth-first", nargs="*", metavar="NAME",
                            help="the models on which that is TChecker's better order (default: race both orders)")
-    needs_peer(add(zones))
     add(threads).add_argument("files", nargs="*", type=Path)

@@ -7,8 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from .common import ROOT, header, measure, measure_once, needs_peer, ours, peer, row
-from .explorer import GMAC
+from .common import ROOT, header, measure, measure_once, ours, row
 
 
 def grid_slots(side, folder):
@@ -28,11 +27,11 @@ def grid_slots(side, folder):
 
 
 def messages(options):
-    """check --engine messages: against TChecker, and as the frame, the slot and the network grow"""
+    """check --engine messages: as the frame, the slot and the network grow"""
     header("comparison", "first: ms", "MB", "second: ms", "MB", "second / first")
 
-    def compare(name, first, second, runs=options.runs * 5, statuses=(0,)):
-        a, b = measure([first, second], runs, statuses)
+    def compare(name, first, second, statuses):
+        a, b = measure([first, second], options.runs * 5, statuses)
         row(name, f"{a.seconds * 1000:,.1f}", f"{a.megabytes:.0f}", f"{b.seconds * 1000:,.1f}", f"{b.megabytes:.0f}",
             f"{b.seconds / a.seconds:,.1f}")
 
@@ -48,7 +47,6 @@ def messages(options):
             for name, grown in [("C", "--frame 1129000"), ("k0", "--k0 1000000")]:
                 compare(f"1,024 nodes, {name} times 1,000, {verdict}", base, check(f"{small} {timing} {grown} --ppm 0.001"),
                         statuses=(status,))
-    compare("clique-5, and TChecker on it", check(GMAC["clique-5"]), peer(options, options.models / "gmac-clique-5.tck"), options.runs)
 
 
 def faults(options):
@@ -122,7 +120,7 @@ def risk(options):
 
 
 def register(add):
-    needs_peer(add(messages))
+    add(messages)
     add(faults)
     benchmark = add(risk)
     benchmark.add_argument("--network", required=True, help="the flags of a symmetric topology and its slots")
