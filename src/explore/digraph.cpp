@@ -26,14 +26,11 @@ graph graph_of(std::uint32_t nodes, const std::vector<arc>& arcs) {
   return {boost::edges_are_unsorted_multi_pass, arcs.begin(), arcs.end(), nodes};
 }
 
-/// Returns each node's colour, which is white if it was not reached.
 template <class Graph, class Visitor>
-std::vector<boost::default_color_type>
-visit_breadth_first(const Graph& g, const std::vector<std::uint32_t>& sources, const Visitor& visitor) {
+void visit_breadth_first(const Graph& g, const std::vector<std::uint32_t>& sources, const Visitor& visitor) {
   std::vector colours(num_vertices(g), boost::white_color);
   boost::queue<std::uint32_t> waiting;
   boost::breadth_first_visit(g, sources.begin(), sources.end(), waiting, visitor, colours.data());
-  return colours;
 }
 
 struct path_recorder : boost::default_bfs_visitor {
@@ -68,15 +65,24 @@ std::vector<std::uint32_t> strong_components(std::uint32_t nodes, const std::vec
 
 std::vector<bool> reachable_from(const std::vector<std::uint32_t>& sources, std::uint32_t nodes,
                                  const std::vector<arc>& arcs) {
-  // A source that is listed many times would have its arcs read as often.
-  std::vector<std::uint32_t> distinct = sources;
-  std::ranges::sort(distinct);
-  distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-
   std::vector<bool> reached;
-  for (const auto colour : visit_breadth_first(graph_of(nodes, arcs), distinct, boost::default_bfs_visitor()))
-    reached.push_back(colour != boost::white_color);
+  for (const std::uint32_t distance : distances_from(sources, nodes, arcs))
+    reached.push_back(distance != nodes);
   return reached;
+}
+
+std::vector<std::uint32_t> distances_from(const std::vector<std::uint32_t>& sources, std::uint32_t nodes,
+                                          const std::vector<arc>& arcs) {
+  std::vector<std::uint32_t> distances(nodes, nodes);
+  // A source that is listed many times would have its arcs read as often.
+  std::vector<std::uint32_t> distinct;
+  for (const std::uint32_t source : sources)
+    if (std::exchange(distances[source], 0) != 0)
+      distinct.push_back(source);
+  visit_breadth_first(
+      graph_of(nodes, arcs), distinct,
+      boost::make_bfs_visitor(boost::record_distances(distances.data(), boost::on_tree_edge())));
+  return distances;
 }
 
 std::vector<std::size_t> shortest_path(const std::vector<std::uint32_t>& sources, std::uint32_t nodes,

@@ -21,6 +21,10 @@ std::vector<std::uint32_t> strong_components(std::uint32_t nodes, const std::vec
 std::vector<bool> reachable_from(const std::vector<std::uint32_t>& sources, std::uint32_t nodes,
                                  const std::vector<arc>& arcs);
 
+/// For each node, the fewest arcs from one of `sources`; `nodes` if there is no path.
+std::vector<std::uint32_t> distances_from(const std::vector<std::uint32_t>& sources, std::uint32_t nodes,
+                                          const std::vector<arc>& arcs);
+
 /// The fewest allowed arcs from one of `sources` up to and with a wanted arc. There must be such a path.
 std::vector<std::size_t> shortest_path(const std::vector<std::uint32_t>& sources, std::uint32_t nodes,
                                        const std::vector<arc>& arcs, const arc_test& allowed,

@@ -15,7 +15,7 @@ constexpr std::size_t most_merged = 64;
 
 expander::expander(pass_state& shared)
     : shared_(shared), plan_(shared.plan), steps_(plan_.index),
-      next_(steps_, plan_.abstract, [this] { report_progress(); }), order_(plan_.index.net, shared.states_by),
+      next_(steps_, plan_.abstract, [this] { report_progress(); }), order_(shared.states_by),
       hull_(shared.space), key_(plan_.codec.words()),
       simulates_(plan_.options.alu && plan_.abstract.allows_simulation()) {
   if (!plan_.symmetries.families.empty())

@@ -17,7 +17,7 @@ struct pass_state {
   const search_plan& plan;
   zone::space space;
   agenda& goals;
-  order states_by;
+  search_order states_by;
   bool keeps_history;
   /// Set if the pass keeps a history.
   std::optional<history> past{};

@@ -28,19 +28,28 @@ unsigned threads_for(const search_plan& plan, bool keeps_history) {
 exploration::exploration(const search_plan& plan, const zone::space& zones, const std::vector<bool>& is_open,
                          bool keeps_history)
     : plan_(plan), space_(zones), keeps_history_(keeps_history), goals_(plan.asked, is_open),
-      main_(plan, zones, goals_, plan.options.states_by, keeps_history) {}
+      main_(plan, zones, goals_, search_order(plan.index.net, plan.options.states_by), keeps_history) {}
 
-bool exploration::let_scout(std::optional<pass>& scout, order states_by) {
+void exploration::send_scouts() {
+  const model::network& net = plan_.index.net;
+  if (std::optional<search_order> guided = search_order::towards(net, plan_.observed))
+    scouts_.emplace_back(plan_, space_, goals_, std::move(*guided), keeps_history_);
+  for (const order blind : {order::breadth, order::depth})
+    scouts_.emplace_back(plan_, space_, goals_, search_order(net, blind), keeps_history_);
+}
+
+bool exploration::let_scouts_work() {
   const std::uint64_t allowed = main_.counts().zones_visited / scout_share;
   if (allowed < least_scouted || goals_.has_news())
     return true;
-  if (!scout)
-    scout.emplace(plan_, space_, goals_, states_by, keeps_history_);
-  while (scout->counts().zones_visited < allowed && !goals_.has_news()) {
-    if (scout->is_exhausted())
-      return false;
-    scout->advance(1, 1);
-  }
+  if (scouts_.empty())
+    send_scouts();
+  for (pass& scout : scouts_)
+    while (scout.counts().zones_visited < allowed && !goals_.has_news()) {
+      if (scout.is_exhausted())
+        return false;
+      scout.advance(1, 1);
+    }
   return true;
 }
 
@@ -53,7 +62,7 @@ finding exploration::next() {
   while (!goals_.has_news() && is_left && !main_.is_exhausted()) {
     main_.advance(least_states_per_turn + main_.counts().zones_visited / turns_per_doubling, threads);
     if (has_scouts && !main_.is_exhausted())
-      is_left = let_scout(broad_, order::breadth) && let_scout(deep_, order::depth);
+      is_left = let_scouts_work();
   }
   finding found{.goal = std::nullopt, .result = {.kind = outcome::end::exhausted}};
   if (goals_.has_news())
@@ -64,9 +73,8 @@ finding exploration::next() {
 
 zone_counts exploration::counts() const {
   zone_counts total = main_.counts();
-  for (const std::optional<pass>* scout : {&broad_, &deep_})
-    if (*scout)
-      total.zones_visited += (*scout)->counts().zones_visited;
+  for (const pass& scout : scouts_)
+    total.zones_visited += scout.counts().zones_visited;
   return total;
 }
 

@@ -7,7 +7,8 @@ namespace tdmacheck::explore {
 /// Looks for the open goals, and gives what it finds one at a time.
 ///
 /// The order that finishes a graph soonest can leave a goal waiting that is a few steps away, or one that any
-/// long run comes to. So two scouts, breadth first and depth first, get a small share of the work.
+/// long run comes to. So scouts get a small share of the work: breadth first, depth first, and
+/// towards the goals' locations.
 class exploration {
 public:
   /// Only one that keeps a history gives runs, and only one that does not uses threads.
@@ -20,16 +21,16 @@ public:
   [[nodiscard]] zone_counts counts() const;
 
 private:
-  /// False if it has seen the whole graph.
-  bool let_scout(std::optional<pass>& scout, order states_by);
+  void send_scouts();
+  /// Lets the scouts catch up with their share. False if one has seen the whole graph.
+  bool let_scouts_work();
 
   const search_plan& plan_;
   zone::space space_;
   bool keeps_history_;
   agenda goals_;
   pass main_;
-  std::optional<pass> broad_;
-  std::optional<pass> deep_;
+  std::deque<pass> scouts_;
 };
 
 } // namespace tdmacheck::explore

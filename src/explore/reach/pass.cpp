@@ -6,12 +6,12 @@ namespace tdmacheck::explore {
 
 using namespace std::chrono_literals;
 
-pass::pass(const search_plan& plan, const zone::space& zones, agenda& goals, order states_by,
+pass::pass(const search_plan& plan, const zone::space& zones, agenda& goals, search_order states_by,
            bool keeps_history)
     : shared_{.plan = plan,
               .space = zones,
               .goals = goals,
-              .states_by = states_by,
+              .states_by = std::move(states_by),
               .keeps_history = keeps_history} {
   plan.limits.check();
   if (keeps_history)

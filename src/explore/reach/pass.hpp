@@ -7,7 +7,8 @@ namespace tdmacheck::explore {
 /// One walk over the zone graph, in one order, which can be left and taken up again.
 class pass {
 public:
-  pass(const search_plan& plan, const zone::space& zones, agenda& goals, order states_by, bool keeps_history);
+  pass(const search_plan& plan, const zone::space& zones, agenda& goals, search_order states_by,
+       bool keeps_history);
 
   /// Expands about `states` states, on up to `threads` threads. It stops early if the agenda has news.
   void advance(std::size_t states, unsigned threads);

@@ -4,6 +4,7 @@
 #include "model/footprint.hpp"
 
 #include <cassert>
+#include <map>
 
 namespace tdmacheck::explore {
 namespace {
@@ -37,7 +38,46 @@ std::vector<std::uint32_t> topological_ranks(const model::process& automaton) {
   return ranks;
 }
 
+/// By the cell that holds a process's location.
+using locations_by_cell = std::map<model::cell_id, std::vector<model::location_id>>;
+
+/// Notes each value that helps `test` to hold if a cell has it.
+void add_wanted_values(model::term_id test, const model::program& code, locations_by_cell& wanted) {
+  const model::term& t = code.terms[test];
+  if (t.code == model::opcode::both || t.code == model::opcode::either) {
+    add_wanted_values(t.a, code, wanted);
+    add_wanted_values(t.b, code, wanted);
+  } else if (t.code == model::opcode::cell_within && t.range.low == t.range.high &&
+             code.cells[t.a].range.contains(t.range.low)) {
+    wanted[t.a].push_back(static_cast<model::location_id>(t.range.low));
+  }
+}
+
+/// The fewest edges to any of `targets`; the number of locations where there is no way.
+std::vector<std::uint32_t> distances_to(const std::vector<model::location_id>& targets,
+                                        const model::process& automaton) {
+  std::vector<arc> backwards;
+  backwards.reserve(automaton.edges.size());
+  for (const model::edge& e : automaton.edges)
+    backwards.emplace_back(e.target, e.source);
+  return distances_from(targets, static_cast<std::uint32_t>(automaton.locations.size()), backwards);
+}
+
 } // namespace
+
+std::optional<search_order> search_order::towards(const model::network& net,
+                                                  std::span<const model::formula> goals) {
+  locations_by_cell wanted;
+  for (const model::formula& goal : goals)
+    goal.for_each_leaf([&](const model::formula& leaf) { add_wanted_values(leaf.test, net.code, wanted); });
+  search_order guided(net, order::oldest);
+  for (const model::process& p : net.processes)
+    if (const auto targets = wanted.find(p.at); targets != wanted.end())
+      guided.processes_.push_back({.at = p.at, .ranks = distances_to(targets->second, p)});
+  if (guided.processes_.empty())
+    return std::nullopt;
+  return guided;
+}
 
 search_order::search_order(const model::network& net, order chosen) : chosen_(chosen) {
   if (is_topological(chosen, net))

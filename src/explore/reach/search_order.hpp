@@ -15,6 +15,11 @@ class search_order {
 public:
   search_order(const model::network& net, order chosen);
 
+  /// Ranks by the edges that the processes have yet to take to the locations that `goals` name (the graph
+  /// distance of Edelkamp, Leue and Lluch-Lafuente). Nothing if they name none.
+  static std::optional<search_order> towards(const model::network& net,
+                                             std::span<const model::formula> goals);
+
   std::uint32_t rank_of(const model::machine& state);
 
 private:
