@@ -103,6 +103,18 @@ TEST_CASE("a goal at the end of any long run is found before the search has gone
   CHECK(count(result, "zones_visited") < 20'000);
 }
 
+TEST_CASE("a goal behind a few rare steps is found among very many idle ones") {
+  const test::workspace here;
+  here.write("rare.xta",
+             "int[0, 30] stage;\n"
+             "process Idle(const int[0, 23] i) { state a, b; init a; trans a -> b { }, b -> a { }; }\n"
+             "process Work() { state s; init s; trans s -> s { guard stage < 30; assign stage++; }; }\n"
+             "system Work, Idle;");
+  const json result = verified(here, "rare.xta --query 'E<> stage == 30' --no-symmetry");
+  CHECK(result.at("verdict") == "satisfied");
+  CHECK(count(result, "zones_visited") < 20'000);
+}
+
 TEST_CASE("a variable that nothing can read is forgotten, unless it can still fail") {
   const test::workspace here;
   const auto model = [&](const std::string& counting) {

@@ -32,8 +32,7 @@ exploration::exploration(const search_plan& plan, const zone::space& zones, cons
 
 void exploration::send_scouts() {
   const model::network& net = plan_.index.net;
-  if (std::optional<search_order> guided = search_order::towards(net, plan_.observed))
-    scouts_.emplace_back(plan_, space_, goals_, std::move(*guided), keeps_history_);
+  scouts_.emplace_back(plan_, space_, goals_, search_order::guided(net, plan_.observed), keeps_history_);
   for (const order blind : {order::breadth, order::depth})
     scouts_.emplace_back(plan_, space_, goals_, search_order(net, blind), keeps_history_);
 }

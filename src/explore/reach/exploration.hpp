@@ -8,7 +8,7 @@ namespace tdmacheck::explore {
 ///
 /// The order that finishes a graph soonest can leave a goal waiting that is a few steps away, or one that any
 /// long run comes to. So scouts get a small share of the work: breadth first, depth first, and
-/// towards the goals' locations.
+/// guided.
 class exploration {
 public:
   /// Only one that keeps a history gives runs, and only one that does not uses threads.

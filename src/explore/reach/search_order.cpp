@@ -3,6 +3,8 @@
 #include "explore/digraph.hpp"
 #include "model/footprint.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 #include <cassert>
 #include <map>
 
@@ -65,18 +67,29 @@ std::vector<std::uint32_t> distances_to(const std::vector<model::location_id>& t
 
 } // namespace
 
-std::optional<search_order> search_order::towards(const model::network& net,
-                                                  std::span<const model::formula> goals) {
+search_order search_order::guided(const model::network& net, std::span<const model::formula> goals) {
+  constexpr std::size_t hash_slots = 65'521; // A prime.
   locations_by_cell wanted;
   for (const model::formula& goal : goals)
     goal.for_each_leaf([&](const model::formula& leaf) { add_wanted_values(leaf.test, net.code, wanted); });
-  search_order guided(net, order::oldest);
+  search_order chosen(net, order::oldest);
   for (const model::process& p : net.processes)
     if (const auto targets = wanted.find(p.at); targets != wanted.end())
-      guided.processes_.push_back({.at = p.at, .ranks = distances_to(targets->second, p)});
-  if (guided.processes_.empty())
-    return std::nullopt;
-  return guided;
+      chosen.processes_.push_back({.at = p.at, .ranks = distances_to(targets->second, p)});
+  chosen.times_seen_.resize(hash_slots);
+  return chosen;
+}
+
+std::uint32_t search_order::familiarity_of(const model::machine& state) {
+  std::uint16_t least = UINT16_MAX;
+  for (const model::machine::write& w : state.writes()) {
+    const std::size_t hash = boost::hash_value(std::pair(w.target, state.memory[w.target]));
+    std::uint16_t& seen = times_seen_[hash % times_seen_.size()];
+    least = std::min(least, seen);
+    if (seen < UINT16_MAX)
+      ++seen;
+  }
+  return least;
 }
 
 search_order::search_order(const model::network& net, order chosen) : chosen_(chosen) {
@@ -91,6 +104,8 @@ std::uint32_t search_order::rank_of(const model::machine& state) {
   if (chosen_ == order::depth)
     return UINT32_MAX - ++arrivals_;
   std::uint32_t rank = 0;
+  if (!times_seen_.empty())
+    rank = familiarity_of(state);
   for (const ranked_process& p : processes_)
     rank += p.ranks[static_cast<std::size_t>(state.memory[p.at])];
   return rank;

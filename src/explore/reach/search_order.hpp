@@ -15,11 +15,11 @@ class search_order {
 public:
   search_order(const model::network& net, order chosen);
 
-  /// Ranks by the edges that the processes have yet to take to the locations that `goals` name (the graph
-  /// distance of Edelkamp, Leue and Lluch-Lafuente). Nothing if they name none.
-  static std::optional<search_order> towards(const model::network& net,
-                                             std::span<const model::formula> goals);
+  /// Puts first the states whose last move did something rare (after Lipovetzky and Geffner's search by
+  /// novelty), and those whose processes are few edges from the locations that `goals` name.
+  static search_order guided(const model::network& net, std::span<const model::formula> goals);
 
+  /// The machine's log holds the writes of the move that led to the state.
   std::uint32_t rank_of(const model::machine& state);
 
 private:
@@ -28,7 +28,12 @@ private:
     std::vector<std::uint32_t> ranks;
   };
 
+  /// How often the rarest of the move's writes was seen before.
+  std::uint32_t familiarity_of(const model::machine& state);
+
   std::vector<ranked_process> processes_;
+  /// By a hash of a cell and its new value. Empty unless the order is guided.
+  std::vector<std::uint16_t> times_seen_;
   order chosen_;
   std::uint32_t arrivals_ = 0;
 };
