@@ -11,13 +11,14 @@ std::vector<property_result> decide_all(const loaded_model& model,
                                         std::span<const replay::property> properties,
                                         const explore::search_options& options, const budget& limits) {
   // The model's own mistakes are thrown here, once, and not laid at each property's door.
-  model::instance system(model.resolved, model.constants, limits);
+  (void)model::instance(model.resolved, model.constants, limits);
   docket work{.model = model, .properties = properties, .options = options, .limits = limits};
   std::optional<shared_safety> safety;
   // Where `default` has no place among the priorities, each query is asked once for every place.
-  if (options.share && properties.size() > 1 &&
-      language::priorities_without_default(model.resolved) == nullptr) {
-    safety.emplace(work, std::move(system));
+  if (options.share && language::priorities_without_default(model.resolved) == nullptr) {
+    using form = language::syntax::query::form;
+    if (std::optional<query_batch> batch = batch_of(work, {form::always, form::reachable}))
+      safety.emplace(work, std::move(*batch));
     decide_liveness_together(work);
   }
 

@@ -1,7 +1,6 @@
 #include "study/verify/shared_safety.hpp"
 
 #include "explore/reach/search.hpp"
-#include "language/uppaal/reader.hpp"
 #include "model/clocks.hpp"
 #include "model/footprint.hpp"
 #include "study/verify/one_property.hpp"
@@ -30,24 +29,12 @@ model::id_set costly_clocks(const model::formula& goal, const model::network& ne
 
 } // namespace
 
-shared_safety::shared_safety(docket& work, model::instance system) : work_(work), system_(std::move(system)) {
+shared_safety::shared_safety(docket& work, query_batch batch)
+    : work_(work), system_(std::move(batch.system)), queries_(std::move(batch.queries)) {
+  // What is found among their zones needs a real run, which each query looks for alone.
   if (model::has_stopwatches(system_.net()))
-    return;
-  for (std::size_t k = 0; k < work.properties.size(); ++k)
-    add_query(k);
+    queries_.clear();
   drop_readers_of_meta_variables();
-}
-
-void shared_safety::add_query(std::size_t property) try {
-  using form = language::syntax::query::form;
-  const replay::property& asked = work_.properties[property];
-  if (asked.kind != replay::property::form::query)
-    return;
-  const language::syntax::query tree = language::read_query(asked.text);
-  if (tree.kind == form::always || tree.kind == form::reachable)
-    queries_.push_back({.property = property, .goal = replay::goal_of(tree, asked.fair, system_)});
-} catch (const input_error&) {
-  return;
 }
 
 // Such a query keeps a variable in the state that the others, and the replay of their runs, leave out.

@@ -1,27 +1,23 @@
 #pragma once
 
-#include "study/verify/docket.hpp"
+#include "study/verify/query_batch.hpp"
 
 namespace tdmacheck::study {
 
 /// Decides the queries that ask for a reachable state, many in one search.
 class shared_safety {
 public:
-  /// `system` is a fresh instance of the docket's model.
-  shared_safety(docket& work, model::instance system);
+  /// The queries of `batch` are `A[]` or `E<>`.
+  shared_safety(docket& work, query_batch batch);
 
   [[nodiscard]] bool covers(std::size_t property) const;
   /// Gives a result to each property that it covers.
   void decide();
 
 private:
-  struct query {
-    std::size_t property;
-    model::goal goal;
-  };
+  using query = query_batch::query;
   using group = std::vector<const query*>;
 
-  void add_query(std::size_t property);
   void drop_readers_of_meta_variables();
   [[nodiscard]] std::vector<group> groups() const;
   /// Once the shared search has met its goal, it needs finer zones or a better run.
