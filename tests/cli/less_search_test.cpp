@@ -63,6 +63,22 @@ TEST_CASE("a tick does not move into the time before its leap") {
   CHECK(verified(here, "late.xta --query 'E<> M.C && z <= 100'").at("verdict") == "satisfied");
 }
 
+TEST_CASE("a leap does not pass a state that an invariant forbids") {
+  const test::workspace here;
+  for (const char* invariant : {"n != 7", "z <= (n == 7 ? 3 : 500)"}) {
+    INFO(invariant);
+    here.write(
+        "gap.xta",
+        fmt::format("clock x, z; int[0, 99] n;\n"
+                    "process T() {{ state R {{ x <= 2 }}; init R;\n"
+                    "  trans R -> R {{ guard x >= 2; assign x = 0, n = (n + 1) % 100; }}; }}\n"
+                    "process M() {{ state A {{ {} }}, B; init A; trans A -> B {{ guard z >= 50; }}; }}\n"
+                    "system T, M;",
+                    invariant));
+    CHECK(verified(here, "gap.xta --query 'E<> M.B'").at("verdict") == "violated");
+  }
+}
+
 TEST_CASE("a leap does not pass a run-time error, however far it is") {
   const test::workspace here;
   here.write("full.xta", "int[0, 20000] n;\n"
