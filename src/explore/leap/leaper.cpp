@@ -17,6 +17,8 @@ constexpr std::int64_t cost_of_giving_up = 64;
 constexpr std::int64_t landings_per_tick = 4;
 constexpr std::size_t no_ticker = SIZE_MAX;
 
+zone::constraint is_due(const period& every) { return {0, every.clock, bound::at_most(-every.min)}; }
+
 } // namespace
 
 leaper::leaper(const edge_index& index, std::span<const ticker> tickers, const zone::space& zones)
@@ -52,8 +54,7 @@ bool leaper::find_courses(const model::machine& state) {
       ahead = &known.add(follow_course(index_, *each, machine_, state, most_work_for_course), state);
       credit_ -= ahead->work + credit_per_state;
     }
-    if (ahead->length < 0 ||
-        (ahead->length == 0 && hull_.admits({0, each->every.clock, bound::at_most(-each->every.min)})))
+    if (ahead->length < 0 || (ahead->length == 0 && hull_.admits(is_due(each->every))))
       return false;
     runners_.push_back({.ahead = ahead, .horizon = ahead->length});
   }
@@ -107,7 +108,7 @@ bool leaper::is_worth_leaping() {
     const std::int64_t horizon = runners_[k].horizon;
     if (horizon == course::never)
       continue;
-    if (horizon == 0 && hull_.admits({0, every.clock, bound::at_most(-every.min)}))
+    if (horizon == 0 && hull_.admits(is_due(every)))
       return false;
     earliest = std::min(earliest, wide{horizon} * every.min);
     latest = std::min(latest, (wide{horizon} + 1) * every.max);
@@ -172,8 +173,7 @@ void leaper::for_each_landing(stepper& steps, std::span<const zone::dbm> zones, 
       const period& every = leap_[k].every;
       leap_[k].count = runners_[k].horizon;
       stages_[0].matrix() = before_exits.matrix();
-      if (stages_[0].add_ticks(every, leap_[k].count) &&
-          stages_[0].matrix().constrain({0, every.clock, bound::at_most(-every.min)}))
+      if (stages_[0].add_ticks(every, leap_[k].count) && stages_[0].matrix().constrain(is_due(every)))
         land(0, k, steps, visit);
     }
     for (const zone::constraint& alarm : rest_.alarms()) {

@@ -199,14 +199,6 @@ bool mentions_deadlock(const model::persistence& rules) {
 
 } // namespace
 
-search_options in_real_states(search_options options) {
-  options.want_run = false;
-  options.leap = false;
-  options.symmetry = false;
-  options.forget = false;
-  return options;
-}
-
 // The coarse zones hold every reachable valuation, and allow the same transitions as the fine ones. So those
 // are tried only for what a deadlock stands in the way of.
 discrete_proofs rule_out_discretely(const model::network& net, std::span<const model::persistence> wanted,

@@ -18,7 +18,4 @@ struct discrete_proofs {
 discrete_proofs rule_out_discretely(const model::network& net, std::span<const model::persistence> wanted,
                                     const search_options& options, const budget& limits);
 
-/// For a search whose zones are followed further, and so must be in the model's own states. It gives no run.
-search_options in_real_states(search_options options);
-
 } // namespace tdmacheck::explore

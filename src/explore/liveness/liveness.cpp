@@ -2,6 +2,7 @@
 
 #include "explore/liveness/discrete_cycles.hpp"
 #include "explore/liveness/persistence_search.hpp"
+#include "explore/reach/search.hpp"
 #include "model/clocks.hpp"
 
 namespace tdmacheck::explore {

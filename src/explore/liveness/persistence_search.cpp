@@ -1,6 +1,5 @@
 #include "explore/liveness/persistence_search.hpp"
 
-#include "explore/liveness/discrete_cycles.hpp"
 #include "explore/liveness/lasso_search.hpp"
 #include "explore/reach/search.hpp"
 
@@ -229,12 +228,6 @@ private:
 };
 
 } // namespace
-
-void add_earlier(zone_counts& counts, const zone_counts& earlier) {
-  counts.discrete_states = std::max(counts.discrete_states, earlier.discrete_states);
-  counts.zones_stored = std::max(counts.zones_stored, earlier.zones_stored);
-  counts.zones_visited += earlier.zones_visited;
-}
 
 // LU extrapolation only adds valuations, so finding no lasso among them is a proof. Its cycles have runs (Li,
 // "Checking timed Büchi automata emptiness using LU-abstractions"), but a deadlock or a pause of an added

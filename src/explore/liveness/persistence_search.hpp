@@ -11,7 +11,4 @@ namespace tdmacheck::explore {
 outcome search_persistence(const model::network& net, const model::persistence& rules,
                            const search_options& options, std::uint64_t most_zones, const budget& limits);
 
-/// For searches that follow one another: their memory is the largest's, and their work the sum.
-void add_earlier(zone_counts& counts, const zone_counts& earlier);
-
 } // namespace tdmacheck::explore

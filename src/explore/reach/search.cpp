@@ -113,10 +113,8 @@ private:
         only = plan_.asked.goals[*found.goal];
       along.goals = {only};
     }
-    search_options plain = plan_.options;
-    plain.symmetry = false;
-    plain.forget = false;
-    plain.leap = false;
+    search_options plain = in_real_states(plan_.options);
+    plain.want_run = plan_.options.want_run;
     outcome real = search(plan_.index.net, along, plain, plan_.limits);
     if (real.kind == outcome::end::unknown)
       throw limit_reached(real.reason);
@@ -151,6 +149,20 @@ zone::width first_width(const abstraction& abstract, const search_options& optio
 }
 
 } // namespace
+
+void add_earlier(zone_counts& counts, const zone_counts& earlier) {
+  counts.discrete_states = std::max(counts.discrete_states, earlier.discrete_states);
+  counts.zones_stored = std::max(counts.zones_stored, earlier.zones_stored);
+  counts.zones_visited += earlier.zones_visited;
+}
+
+search_options in_real_states(search_options options) {
+  options.want_run = false;
+  options.leap = false;
+  options.symmetry = false;
+  options.forget = false;
+  return options;
+}
 
 outcome in_some_width(const model::network& net, const abstraction& abstract, const search_options& options,
                       const std::function<void(const zone::space&, outcome&)>& attempt) {

@@ -20,6 +20,13 @@ outcome search_each(const model::network& net, const question& asked, const sear
 outcome search(const model::network& net, const question& asked, const search_options& options,
                const budget& limits);
 
+/// Searches follow one another, so their memory is the largest's and their work the sum.
+void add_earlier(zone_counts& counts, const zone_counts& earlier);
+
+/// For a search that must meet each state as it is, and that gives no run: none stands for another, and none
+/// is passed over.
+search_options in_real_states(search_options options);
+
 /// Runs `attempt` in the narrowest width in which no bound overflows. A limit ends it in `unknown`.
 outcome in_some_width(const model::network& net, const abstraction& abstract, const search_options& options,
                       const std::function<void(const zone::space&, outcome&)>& attempt);

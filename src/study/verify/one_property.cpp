@@ -113,13 +113,7 @@ private:
     return {model_.resolved, model_.constants, limits_, default_place_};
   }
 
-  /// Searches follow one another, so their memory is the largest's and their work the sum.
-  void count(const explore::zone_counts& more) {
-    explore::zone_counts& counts = result_.counts;
-    counts.discrete_states = std::max(counts.discrete_states, more.discrete_states);
-    counts.zones_stored = std::max(counts.zones_stored, more.zones_stored);
-    counts.zones_visited += more.zones_visited;
-  }
+  void count(const explore::zone_counts& more) { explore::add_earlier(result_.counts, more); }
 
   [[nodiscard]] explore::outcome search(const model::network& net, const model::goal& goal) const {
     if (goal.forever && !goal.state)
